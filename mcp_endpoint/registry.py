@@ -1,0 +1,74 @@
+"""Turns typed functions into tools. `MCP_TOOL_MODULES` lists the modules that hold them."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Any, get_type_hints
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django_stubs_ext import StrOrPromise
+from pydantic import BaseModel, ValidationError, create_model
+from pydantic.alias_generators import to_camel
+
+from mcp_endpoint.schema import ARGUMENT_CONFIG, FlatSchema, argument_refusal
+
+
+@dataclass
+class Tool:
+    function: Callable[..., BaseModel]
+    title: StrOrPromise
+    writes: bool
+    destructive: bool
+    idempotent: bool
+
+    @cached_property
+    def name(self) -> str:
+        return to_camel(self.function.__name__)
+
+    @cached_property
+    def description(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        hints = get_type_hints(self.function, include_extras=True)
+        _actor, *parameters = inspect.signature(self.function).parameters.values()
+        fields: dict[str, Any] = {
+            each.name: (hints[each.name], ... if each.default is each.empty else each.default) for each in parameters
+        }
+        return create_model(self.name, __config__=ARGUMENT_CONFIG, **fields)
+
+    @cached_property
+    def input_schema(self) -> dict[str, Any]:
+        return self.arguments.model_json_schema(schema_generator=FlatSchema)
+
+    @cached_property
+    def output_schema(self) -> dict[str, Any]:
+        result: type[BaseModel] = get_type_hints(self.function)["return"]
+        return result.model_json_schema(mode="serialization")
+
+    def run(self, actor: User, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The tool's structured content, or a PortalError."""
+        # Models often send null for an argument that they mean to leave out.
+        given = {name: value for name, value in arguments.items() if value is not None}
+        try:
+            parsed = self.arguments.model_validate(given)
+        except ValidationError as error:
+            raise argument_refusal(error, list(self.input_schema["properties"])) from error
+        return self.function(actor, **dict(parsed)).model_dump(mode="json")
+
+
+def tool(
+    title: StrOrPromise, *, writes: bool = False, destructive: bool = False, idempotent: bool = True
+) -> Callable[[Callable[..., BaseModel]], Tool]:
+    """Marks a function as a tool. It takes the acting user first, and its docstring is what a model reads."""
+    return lambda function: Tool(function, title, writes, destructive, idempotent)
+
+
+@cache
+def all_tools() -> dict[str, Tool]:
+    modules = map(import_module, settings.MCP_TOOL_MODULES)
+    return {each.name: each for module in modules for each in vars(module).values() if isinstance(each, Tool)}

@@ -1,0 +1,105 @@
+"""Who may see and do what. Every service asks here."""
+
+from collections.abc import Iterator
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from officeportal.company.errors import PortalError
+from officeportal.company.models import Employee
+
+HR_GROUP = "HR"
+
+
+def operator() -> User:
+    """The acting user of a command: whoever runs one holds the database anyway. It is never stored."""
+    return User(username="operator", is_superuser=True)
+
+
+def stored(actor: User) -> User | None:
+    """The actor as a foreign key's value."""
+    return actor if actor.pk else None
+
+
+def employee_of(user: User) -> Employee | None:
+    return getattr(user, "employee", None)
+
+
+def can_sign_in(user: User) -> bool:
+    employee = employee_of(user)
+    return user.is_active and not (employee and employee.has_left)
+
+
+def is_hr(user: User | AnonymousUser) -> bool:
+    return user.is_superuser or user.groups.filter(name=HR_GROUP).exists()
+
+
+def require_hr(actor: User) -> None:
+    if not is_hr(actor):
+        raise PortalError(_("Only HR may do this. Ask HR to do it for you."), "forbidden")
+
+
+def is_self(actor: User, employee: Employee) -> bool:
+    return employee.user_id == actor.pk
+
+
+def is_manager(user: User) -> bool:
+    employee = employee_of(user)
+    return employee is not None and employee.reports.exists()
+
+
+def managers_of(employee: Employee) -> Iterator[Employee]:
+    """The line above someone, nearest first."""
+    seen = {employee.pk}
+    while employee.manager and employee.manager.pk not in seen:
+        employee = employee.manager
+        seen.add(employee.pk)
+        yield employee
+
+
+def approver_of(employee: Employee) -> Employee | None:
+    """The nearest manager who has not left. With none, HR decides."""
+    return next((manager for manager in managers_of(employee) if not manager.has_left), None)
+
+
+def oversees(actor: User, employee: Employee) -> bool:
+    """Whether the actor is HR or stands above the employee."""
+    return is_hr(actor) or any(is_self(actor, manager) for manager in managers_of(employee))
+
+
+def may_decide_for(actor: User, employee: Employee) -> bool:
+    return not is_self(actor, employee) and oversees(actor, employee)
+
+
+def require_visible(actor: User, employee: Employee) -> None:
+    if not (is_self(actor, employee) or oversees(actor, employee)):
+        raise PortalError(
+            _("You do not have permission to see the records of %(person)s. Only they, their managers and HR do.")
+            % {"person": employee},
+            "forbidden",
+        )
+
+
+def visible_employees(actor: User) -> QuerySet[Employee]:
+    """Everyone whose attendance and requests the actor may see, leavers included."""
+    if is_hr(actor):
+        return Employee.objects.all()
+    own = employee_of(actor)
+    visible: set[int] = set()
+    level = {own.pk} if own else set()
+    while level:
+        visible |= level
+        level = set(Employee.objects.filter(manager__in=level).values_list("pk", flat=True)) - visible
+    return Employee.objects.filter(pk__in=visible)
+
+
+def require_account_control(actor: User, user: User) -> None:
+    """HR looks after ordinary sign-ins. Control of an administrator's would make HR one."""
+    require_hr(actor)
+    if (user.is_superuser or user.is_staff) and not actor.is_superuser and user != actor:
+        raise PortalError(
+            _("%(username)s is an administrator, so only a superuser may change how they sign in.")
+            % {"username": user.username},
+            "forbidden",
+        )

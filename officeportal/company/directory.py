@@ -1,0 +1,108 @@
+"""Finds people and departments by what someone typed. Everyone may look up names, IDs and departments."""
+
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from officeportal.company import access
+from officeportal.company.errors import PortalError
+from officeportal.company.models import Department, Employee
+from officeportal.company.notation import plain
+
+_MOST_CANDIDATES = 10
+
+
+def own_employee(actor: User) -> Employee:
+    employee = access.employee_of(actor)
+    if employee is None:
+        raise PortalError(_("Your sign-in has no employee record. Name an employee by ID or name."))
+    return employee
+
+
+def find_employee(reference: str) -> Employee:
+    """The one person with this ID or, failing that, this name."""
+    people = Employee.objects.select_related("department")
+    spellings = {reference.strip(), plain(reference)}
+    for field in ("code", "name"):
+        matching = Q(*((f"{field}__iexact", spelling) for spelling in spellings), _connector=Q.OR)
+        if matches := list(people.filter(matching)[:_MOST_CANDIDATES]):
+            break
+    else:
+        raise PortalError(
+            _("Employee “%(reference)s” was not found. Check the ID or the name.") % {"reference": reference},
+            "not_found",
+        )
+    if len(matches) > 1:
+        raise PortalError(
+            _("More than one person is called “%(reference)s”: %(candidates)s. Give the employee ID.")
+            % {
+                "reference": reference,
+                "candidates": ", ".join(f"{match.code} {match.department_path}".strip() for match in matches),
+            },
+            details={
+                "candidates": [
+                    {"employeeId": match.code, "name": match.name, "department": match.department_path}
+                    for match in matches
+                ]
+            },
+        )
+    return matches[0]
+
+
+def visible_employee(actor: User, reference: str | None) -> Employee:
+    """The person named, by default the actor, if the actor may see their records."""
+    employee = find_employee(reference) if reference else own_employee(actor)
+    access.require_visible(actor, employee)
+    return employee
+
+
+def find_department(reference: str) -> Department:
+    """The one department with this full name or, failing that, whose full name ends so."""
+    path = plain(reference).strip("/")
+    departments = Department.objects.all()
+    matches = list(departments.filter(path__iexact=path) or departments.filter(path__iendswith=f"/{path}"))
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        message = _("More than one department is called “%(reference)s”: %(candidates)s. Give its full name.")
+    else:
+        message = _("Department “%(reference)s” was not found. Departments include: %(candidates)s.")
+    candidates = ", ".join(match.path for match in (matches or departments.filter(parent=None))[:_MOST_CANDIDATES])
+    raise PortalError(
+        message % {"reference": reference, "candidates": candidates}, "invalid" if matches else "not_found"
+    )
+
+
+def in_department(people: QuerySet[Employee], reference: str | None) -> QuerySet[Employee]:
+    """Narrows people to a department and its sub-departments, if one is named."""
+    if not reference:
+        return people
+    department = find_department(reference)
+    return people.filter(Q(department=department) | Q(department__path__startswith=f"{department.path}/"))
+
+
+def visible_people(actor: User, *, employee: str | None, department: str | None, everyone: bool) -> QuerySet[Employee]:
+    """Whom a read is about: one person (by default the actor), or all whom the actor may see."""
+    if employee or not (department or everyone):
+        people = Employee.objects.filter(pk=visible_employee(actor, employee).pk)
+    else:
+        people = access.visible_employees(actor)
+    people = in_department(people, department).select_related("department")
+    if department and not employee and not access.is_hr(actor) and not people.exists():
+        raise PortalError(
+            _("You do not have permission to see the records of anyone in “%(department)s”.")
+            % {"department": department},
+            "forbidden",
+        )
+    return people
+
+
+def search_employees(actor: User, *, query: str | None, department: str | None) -> QuerySet[Employee]:
+    """People whose ID, name or department holds every word of the query. Only HR finds leavers."""
+    people = in_department(Employee.objects.select_related("department"), department)
+    if not access.is_hr(actor):
+        people = people.exclude(end_date__lt=timezone.localdate())
+    for word in plain(query or "").split():
+        people = people.filter(Q(code__icontains=word) | Q(name__icontains=word) | Q(department__path__icontains=word))
+    return people

@@ -1,0 +1,34 @@
+"""The one error that services raise. Each edge (tool, page, admin, import, command) shows it in its own way."""
+
+from typing import Any, Literal
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.db.models import Model
+from django_stubs_ext import StrOrPromise
+
+Kind = Literal["invalid", "forbidden", "not_found", "conflict"]
+_HTTP_STATUS = {"invalid": 400, "forbidden": 403, "not_found": 404, "conflict": 409}
+
+
+class PortalError(Exception):
+    """A refusal: `message` names the cause and what to try, and `details` is JSON for programs."""
+
+    def __init__(self, message: StrOrPromise, kind: Kind = "invalid", details: dict[str, Any] | None = None) -> None:
+        self.message = str(message)
+        self.kind = kind
+        self.details = details or {}
+        super().__init__(self.message)
+
+    @property
+    def http_status(self) -> int:
+        return _HTTP_STATUS[self.kind]
+
+
+def validate(instance: Model) -> None:
+    """Runs the model's own validation, and raises what it finds as a PortalError."""
+    try:
+        instance.full_clean()
+    except ValidationError as error:
+        labels = {field.name: f"{field.verbose_name}: " for field in instance._meta.fields} | {NON_FIELD_ERRORS: ""}
+        causes = [labels[name] + message for name, messages in error.message_dict.items() for message in messages]
+        raise PortalError(" ".join(causes)) from error

@@ -1,0 +1,105 @@
+from datetime import date
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models.functions import Upper
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+from simple_history.models import HistoricalRecords
+
+
+class Department(models.Model):
+    name = models.CharField(_("name"), max_length=100)
+    parent = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="children", verbose_name=_("parent department")
+    )
+    # Stored so that lists and reports show it without a query per level.
+    path = models.CharField(_("full name"), max_length=1000, unique=True, editable=False)
+    history = HistoricalRecords()
+
+    class Meta:
+        ordering = ["path"]
+        verbose_name = _("department")
+        verbose_name_plural = _("departments")
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class Employee(models.Model):
+    code = models.CharField(_("employee ID"), max_length=64)
+    name = models.CharField(pgettext_lazy("person", "name"), max_length=100, db_index=True)
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        blank=True,
+        related_name="employee",
+        verbose_name=_("sign-in"),
+        help_text=_("Leave it empty to get one named after the employee ID."),
+    )
+    department = models.ForeignKey(
+        Department, models.PROTECT, null=True, blank=True, related_name="employees", verbose_name=_("department")
+    )
+    manager = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="reports", verbose_name=_("manager")
+    )
+    hire_date = models.DateField(_("hire date"), null=True, blank=True)
+    end_date = models.DateField(_("last day"), null=True, blank=True)
+    clock_id = models.CharField(_("clock number"), max_length=64, blank=True)
+    prior_years = models.DecimalField(
+        _("years worked before joining"),
+        max_digits=4,
+        decimal_places=2,
+        default=0,
+        validators=[MinValueValidator(0), MaxValueValidator(70)],
+    )
+    email = models.EmailField(_("email"), blank=True)
+    exempt = models.BooleanField(_("exempt from punching"), default=False)
+    history = HistoricalRecords()
+
+    class Meta:
+        ordering = ["code"]
+        verbose_name = _("employee")
+        verbose_name_plural = _("employees")
+        constraints = [
+            models.UniqueConstraint(
+                Upper("code"), name="employee_code_unique", violation_error_message=_("This employee ID is taken.")
+            ),
+            models.UniqueConstraint(
+                fields=["clock_id"],
+                condition=~models.Q(clock_id=""),
+                name="employee_clock_id_unique",
+                violation_error_message=_("Someone else has this clock number."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.code})"
+
+    def is_employed_on(self, day: date) -> bool:
+        return (self.hire_date or day) <= day <= (self.end_date or day)
+
+    @property
+    def has_left(self) -> bool:
+        return self.end_date is not None and self.end_date < timezone.localdate()
+
+    @property
+    def department_path(self) -> str:
+        return self.department.path if self.department else ""
+
+
+class CalendarOverride(models.Model):
+    date = models.DateField(_("date"), unique=True)
+    is_working = models.BooleanField(_("working day"), help_text=_("Off makes the date a day off for the company."))
+    name = models.CharField(_("name"), max_length=100, blank=True)
+    history = HistoricalRecords()
+
+    class Meta:
+        ordering = ["-date"]
+        verbose_name = _("calendar override")
+        verbose_name_plural = _("calendar overrides")
+
+    def __str__(self) -> str:
+        return f"{self.date} {self.name}".strip()

@@ -1,0 +1,9 @@
+"""How the apps above hear of changes here, inside the transaction. A receiver may refuse with PortalError."""
+
+from django.dispatch import Signal
+
+# dates: the set of dates that are about to change.
+calendar_changing = Signal()
+
+# actor, employee, and previous: the employee as stored before, or None for a new one.
+employee_saved = Signal()

@@ -1,0 +1,32 @@
+"""Runs database work for async code on long-lived threads, which spares each call a new connection."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import ParamSpec, TypeVar
+
+from asgiref.sync import sync_to_async
+from django.db import connection
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+# Two pools, so that writers queueing for a lock never hold up a read.
+_readers = ThreadPoolExecutor(6, "db-read")
+_writers = ThreadPoolExecutor(4, "db-write")
+
+
+def _job(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+    try:
+        return work(*args, **kwargs)
+    finally:
+        # Closing a PostgreSQL connection hands it back to the pool, which replaces a broken one.
+        if connection.vendor != "sqlite":
+            connection.close()
+
+
+async def run_read(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+    return await sync_to_async(_job, thread_sensitive=False, executor=_readers)(work, *args, **kwargs)
+
+
+async def run_write(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+    return await sync_to_async(_job, thread_sensitive=False, executor=_writers)(work, *args, **kwargs)

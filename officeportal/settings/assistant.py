@@ -1,0 +1,1 @@
+"""The model, the MCP connections and the API."""

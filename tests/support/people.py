@@ -1,0 +1,57 @@
+"""A small invented company, made through the services."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from django.contrib.auth.models import Group, User
+
+from mcp_endpoint.registry import all_tools
+from officeportal.company import access, staff
+from officeportal.company.models import Employee
+
+PASSWORD = "correct horse 42"
+
+
+def hire(code, name, department="", manager=None, **fields):
+    """The new employee's user, with PASSWORD. Its record is `.employee`."""
+    operator = access.operator()
+    employee = Employee(
+        code=code,
+        name=name,
+        department=staff.ensure_department(operator, department),
+        manager=manager and manager.employee,
+        **{"hire_date": date(2020, 1, 1), **fields},
+    )
+    staff.save_employee(operator, employee)
+    employee.user.set_password(PASSWORD)
+    employee.user.save()
+    return employee.user
+
+
+@dataclass
+class People:
+    admin: User  # a superuser with no employee record
+    hr: User  # E10001
+    manager: User  # E10002 陈明, above the next two
+    zhang: User  # E10086 张三
+    li: User  # E10087 李四
+    wang: User  # E20001 王芳, in another department
+
+
+def make_people():
+    hr = hire("E10001", "刘敏", "人事部", user=User.objects.create_user("hr"))
+    hr.groups.add(Group.objects.get(name=access.HR_GROUP))
+    manager = hire("E10002", "陈明", "研发部")
+    return People(
+        admin=User.objects.create_superuser("admin", password=PASSWORD),
+        hr=hr,
+        manager=manager,
+        zhang=hire("E10086", "张三", "研发部", manager),
+        li=hire("E10087", "李四", "研发部", manager),
+        wang=hire("E20001", "王芳", "销售部"),
+    )
+
+
+def call(user, tool, **arguments):
+    """A tool's structured content, without the transport. A refusal raises PortalError."""
+    return all_tools()[tool].run(user, arguments)
