@@ -1,0 +1,18 @@
+"""Benchmarks report figures beside their targets. A missed target is shown, not failed: machines differ."""
+
+import pytest
+
+_figures = []
+
+
+@pytest.fixture
+def figure():
+    def report(work, measured, target="", met=None):
+        _figures.append((work, measured, target, {None: "", True: "yes", False: "NO"}[met]))
+
+    return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    for row in [("Work", "Measured", "Target", "Met"), ("---",) * 4, *_figures]:
+        terminalreporter.write_line(f"| {' | '.join(row)} |")
