@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.generic import TemplateView
 
-urlpatterns: list[URLPattern] = []
+app_name = "pages"
+urlpatterns = [
+    path(f"{name}/", TemplateView.as_view(template_name="base.html"), name=name)
+    for name in ("attendance", "requests", "rooms")
+]

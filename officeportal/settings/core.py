@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "officeportal.company",
     "officeportal.accounts",
     "officeportal.imports",
+    "officeportal.pages",
     "attendance",
     "meetingrooms",
     "mcp_endpoint",
