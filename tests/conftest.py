@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.people import make_people
 from tests.support.processes import Portal
+from tests.support.servers import PostgresServer, RedisServer
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -33,3 +34,15 @@ def _shared_portal(django_db_setup):
 def portal(transactional_db, _shared_portal):
     """A running server with default settings, which sees what the test stores."""
     return _shared_portal
+
+
+@pytest.fixture
+def redis_server():
+    with RedisServer() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_server():
+    with PostgresServer() as server:
+        yield server

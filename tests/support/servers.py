@@ -1,0 +1,85 @@
+"""PostgreSQL and Redis servers of a test's own, on loopback, which it may stop and start again."""
+
+import glob
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+
+import psycopg
+import redis
+
+from tests.support.needs import need, need_program
+from tests.support.processes import free_port, wait_until
+
+
+class _Server:
+    user = None
+    stop_signal = signal.SIGTERM
+
+    def __init__(self):
+        self.port = free_port()
+        self.folder = tempfile.mkdtemp(prefix="officeportal-server-")
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self.command, user=self.user, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        wait_until(self._answers)
+
+    def _answers(self):
+        assert self.process.poll() is None, f"{self.command[0]} ended"
+        try:
+            self.ping()
+        except (psycopg.OperationalError, redis.ConnectionError):
+            return False
+        return True
+
+    def stop(self):
+        self.process.send_signal(self.stop_signal)
+        self.process.wait()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+
+class RedisServer(_Server):
+    def __init__(self):
+        program = need_program("redis-server")
+        super().__init__()
+        self.command = [program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def ping(self):
+        with redis.Redis.from_url(self.url) as client:
+            client.ping()
+
+
+def _postgres_program(name):
+    # Debian keeps the server's programs off PATH.
+    folders = [os.environ["PATH"], *sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True)]
+    return need(shutil.which(name, path=os.pathsep.join(folders)), "PostgreSQL's server is not installed")
+
+
+class PostgresServer(_Server):
+    stop_signal = signal.SIGINT  # Does not wait for clients to leave.
+
+    def __init__(self):
+        initdb, postgres = _postgres_program("initdb"), _postgres_program("postgres")
+        super().__init__()
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
+            self.user = "nobody"
+            shutil.chown(self.folder, self.user)
+        options = ["--auth=trust", "--username=postgres", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
+        subprocess.run([initdb, *options, "."], user=self.user, cwd=self.folder, check=True, capture_output=True)
+        self.command = [postgres, "-D", ".", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-N", "300"]
+        self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
+
+    def ping(self):
+        psycopg.connect(self.url).close()
