@@ -1,0 +1,17 @@
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The person chatting, and what their way in allows."""
+
+    user: User
+    # The request's language. A message that is clearly in the other one is answered in that.
+    language: str
+    # Their network address, which decides whether they may clock in.
+    address: str = ""
+    read_only: bool = False
+    # Whether someone follows the turn and can fill in a server's form.
+    answers_forms: bool = False

@@ -1,0 +1,87 @@
+"""What a conversation is made of, in the form that is stored and that models read."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+# Only "ok" and "error" are a tool's own answer. "unknown": it was sent, and no answer came. The others never ran.
+ResultStatus = Literal["ok", "error", "unknown", "refused", "declined", "expired", "cancelled"]
+
+
+class Usage(BaseModel):
+    requests: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
+
+
+class ToolCall(BaseModel):
+    name: str
+    arguments: dict[str, Any] = {}
+    # The loop makes one up when this is empty.
+    id: str = ""
+    # The model's arguments were not a JSON object, so the call is never run.
+    malformed: bool = False
+    # Some providers sign a call, and want the signature back.
+    extra_content: Any = None
+
+
+class Step(BaseModel):
+    """A call with its result."""
+
+    kind: Literal["step"] = "step"
+    call: ToolCall
+    status: ResultStatus
+    text: str
+    # The tool's structured content.
+    data: Any = None
+    title: str = ""
+    writes: bool = False
+    # Whether the portal answered, as against another server with a tool of the same name.
+    from_portal: bool = False
+
+    @property
+    def is_error(self) -> bool:
+        return self.status != "ok"
+
+    @property
+    def ran(self) -> bool:
+        return self.status in ("ok", "error", "unknown")
+
+
+class Question(BaseModel):
+    kind: Literal["question"] = "question"
+    text: str
+
+
+class Reply(BaseModel):
+    """One round of a model: words, calls, or both."""
+
+    kind: Literal["reply"] = "reply"
+    text: str = ""
+    calls: list[ToolCall] = []
+    # JSON that the model gets back with this reply, such as a request that still lacks a detail.
+    state: dict[str, Any] = {}
+    reasoning: str | None = None
+    # Set when a language model wrote it. Other replies are replayed to one as plain text.
+    by_language_model: bool = False
+
+
+class Notice(BaseModel):
+    """The portal's own words to the person. No model reads them."""
+
+    kind: Literal["notice"] = "notice"
+    text: str
+
+
+class Fragment(BaseModel):
+    """The start of an answer that was stopped or cut off. No model reads it."""
+
+    kind: Literal["fragment"] = "fragment"
+    text: str
+
+
+Message = Question | Reply | Step
+Entry = Message | Notice | Fragment
