@@ -1,0 +1,42 @@
+"""Chromium, driven by Playwright, against a real server.
+
+A test fails if a page logs an error, breaks the content security policy or asks anything of another address.
+"""
+
+import pytest
+from django.db import connections
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.browsing import Visitor
+from tests.support.needs import need_program
+
+expect.set_options(timeout=30_000)
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="package")
+def browser(django_db_setup):
+    """Lives for this folder only: Playwright keeps an event loop running, which async tests cannot share."""
+    chromium = need_program("chromium")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Django takes that loop as a sign that the test is async, and would refuse its queries.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *_OFFLINE])
+        yield browser
+        browser.close()
+        connections.close_all()
+
+
+@pytest.fixture
+def visit(portal, browser):
+    """`visit(user, "/rooms/")` gives a page in a browser profile of its own. With no user, it is signed out."""
+    visitors = []
+
+    def visit(user, path="/", *, server=portal, **options):
+        visitors.append(visitor := Visitor(browser, server.url, user, **options))
+        return visitor.open(path)
+
+    yield visit
+    for visitor in visitors:
+        visitor.context.close()
+    assert [fault for visitor in visitors for fault in visitor.faults] == []
