@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import re_path
 
-urlpatterns: list[URLPattern] = []
+from mcp_endpoint.views import endpoint
+
+urlpatterns = [re_path(r"^mcp/?$", endpoint, name="mcp")]

@@ -1,0 +1,105 @@
+"""Wraps whatever a caller has done for them: maps its errors, and leaves a call-log entry, a log line and metrics."""
+
+import json
+import logging
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from django.db import Error as DatabaseError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from mcp.server import ServerRequestContext
+from opentelemetry import metrics, trace
+
+from mcp_endpoint import calllog
+from mcp_endpoint.models import ToolCall
+from mcp_endpoint.visit import current_visit
+from officeportal.company.errors import PortalError
+
+logger = logging.getLogger(__name__)
+
+Value = TypeVar("Value")
+Context = ServerRequestContext[Any, Any]
+
+_duration = metrics.get_meter(__name__).create_histogram(
+    "officeportal.tool.duration", unit="s", description="Time taken by tool calls, by tool and outcome"
+)
+UNKNOWN = "unknown"
+
+
+class Failure(PortalError):
+    """The portal's fault, not the caller's."""
+
+
+def shielded(work: Callable[[], Value]) -> Value:
+    """Does the work, and turns any error into a PortalError that gives nothing away."""
+    try:
+        return work()
+    except PortalError:
+        raise
+    except DatabaseError as error:
+        logger.error(
+            "The database failed a call: %s", type(error).__name__, exc_info=logger.isEnabledFor(logging.DEBUG)
+        )
+        raise Failure(_("The database is not answering. Try again in a moment.")) from error
+    except Exception as error:
+        logger.exception("A call failed")
+        raise Failure(
+            _("Something went wrong in the portal. Give your administrator the trace ID %(trace)s.")
+            % {"trace": _trace_id()}
+        ) from error
+
+
+def audited(context: Context, name: str, arguments: Mapping[str, Any], work: Callable[[], Value], kind: str) -> Value:
+    """Runs in the database thread, so that a caller who hangs up cannot leave a write without its record.
+
+    `kind` labels the metric and the log line, which must not hold a caller's own text as `name` may.
+    """
+    began, clock = timezone.now(), time.perf_counter()
+    outcome, cause = ToolCall.Outcome.OK, ""
+    try:
+        return shielded(work)
+    except PortalError as refusal:
+        outcome, cause = _outcome(refusal), refusal.message
+        raise
+    finally:
+        seconds, visit = time.perf_counter() - clock, current_visit.get()
+        entry = ToolCall(
+            time=began,
+            username=visit.credential.user.username,
+            client=_storable(_client(context), 300),
+            address=_storable(visit.address or "", 64),
+            tool=_storable(name, 300),
+            arguments=_storable(json.dumps(arguments, ensure_ascii=False), 4000),
+            outcome=outcome,
+            cause=_storable(cause, 1000),
+            milliseconds=round(seconds * 1000),
+            trace_id=_trace_id(),
+        )
+        calllog.record(entry)
+        _duration.record(seconds, {"tool": kind, "outcome": outcome.value})
+        logger.info("%s by %s: %s in %d ms", kind, entry.username, outcome.value, entry.milliseconds)
+
+
+def _outcome(refusal: PortalError) -> ToolCall.Outcome:
+    if isinstance(refusal, Failure):
+        return ToolCall.Outcome.FAILED
+    return ToolCall.Outcome.FORBIDDEN if refusal.kind == "forbidden" else ToolCall.Outcome.REFUSED
+
+
+def _client(context: Context) -> str:
+    """How the caller got in, which the portal knows, then what their program says it is."""
+    visit, hello = current_visit.get(), context.session.client_params
+    program = f"{hello.client_info.name} {hello.client_info.version}" if hello else visit.user_agent
+    way_in = f"{visit.credential.kind} {visit.credential.name}".strip()
+    return f"{way_in} ({program.strip()})" if program else way_in
+
+
+def _storable(text: str, length: int) -> str:
+    return text[:length].replace("\0", "\ufffd").encode(errors="replace").decode()
+
+
+def _trace_id() -> str:
+    span = trace.get_current_span().get_span_context()
+    return trace.format_trace_id(span.trace_id) if span.is_valid else ""

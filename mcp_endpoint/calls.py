@@ -1,0 +1,108 @@
+"""`tools/list` and `tools/call`."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+from django.utils.translation import gettext as _
+from mcp import MCPError, types
+
+from mcp_endpoint.audit import UNKNOWN, Context, audited, shielded
+from mcp_endpoint.models import ToolSwitch
+from mcp_endpoint.registry import Tool, all_tools
+from mcp_endpoint.visit import current_visit
+from officeportal.company.caller import caller_address, progress_listener
+from officeportal.company.errors import PortalError
+from officeportal.company.threads import run_read, run_write
+
+
+def switched_off() -> set[str]:
+    return set(ToolSwitch.objects.filter(enabled=False).values_list("name", flat=True))
+
+
+def describe(tool: Tool) -> types.Tool:
+    return types.Tool(
+        name=tool.name,
+        title=str(tool.title),
+        description=tool.description,
+        input_schema=tool.input_schema,
+        output_schema=tool.output_schema,
+        annotations=types.ToolAnnotations(
+            title=str(tool.title),
+            read_only_hint=not tool.writes,
+            destructive_hint=tool.destructive,
+            idempotent_hint=tool.idempotent,
+            open_world_hint=False,
+        ),
+    )
+
+
+async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+    try:
+        off = await run_read(shielded, switched_off)
+    except PortalError as failure:
+        raise MCPError(types.INTERNAL_ERROR, failure.message) from None
+    read_only = current_visit.get().credential.read_only
+    tools = (tool for tool in all_tools().values() if tool.name not in off and not (tool.writes and read_only))
+    return types.ListToolsResult(tools=[describe(tool) for tool in tools])
+
+
+async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+    try:
+        content = await run_tool(context, params.name, params.arguments or {})
+    except PortalError as refusal:
+        if params.name not in all_tools():
+            raise MCPError(types.INVALID_PARAMS, refusal.message) from None
+        # Not in structured content, which some clients check against the output schema even in an error.
+        meta = {"officeportal/refusal": {"kind": refusal.kind, **refusal.details}}
+        return types.CallToolResult(content=[types.TextContent(text=refusal.message)], is_error=True, _meta=meta)
+    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=content)
+
+
+async def run_tool(context: Context, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    tool, visit = all_tools().get(name), current_visit.get()
+    reports: list[Future[None]] = []
+    caller_address.set(visit.address)
+    progress_listener.set(_progress_sender(context, reports))
+
+    def work() -> dict[str, Any]:
+        return usable_tool(name).run(visit.credential.user, arguments)
+
+    run = run_write if tool and tool.writes else run_read
+    try:
+        return await run(audited, context, name, arguments, work, name if tool else UNKNOWN)
+    finally:
+        # Progress that arrived after the result would be dropped.
+        for report in reports:
+            await asyncio.wrap_future(report)
+
+
+def usable_tool(name: str) -> Tool:
+    if (tool := all_tools().get(name)) is None:
+        raise PortalError(_("Unknown tool: %(name)s. Use tools/list to see the tools.") % {"name": name[:100]})
+    if tool.writes and current_visit.get().credential.read_only:
+        raise PortalError(
+            _("This token is read-only, and %(name)s changes data. Use one that may write.") % {"name": name},
+            "forbidden",
+        )
+    if name in switched_off():
+        raise PortalError(_("An administrator has switched %(name)s off.") % {"name": name}, "forbidden")
+    return tool
+
+
+def _progress_sender(context: Context, reports: list[Future[None]]) -> Callable[[int, int], None] | None:
+    if (context.meta or {}).get("progress_token") is None:
+        return None
+    loop, last = asyncio.get_running_loop(), -1
+
+    def send(done: int, total: int) -> None:
+        nonlocal last
+        # The protocol wants progress to rise, and a hundred steps are plenty.
+        if (percent := 100 * done // max(total, 1)) > last:
+            last = percent
+            reports.append(asyncio.run_coroutine_threadsafe(context.session.report_progress(done, total), loop))
+
+    return send

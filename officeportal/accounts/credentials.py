@@ -1,0 +1,62 @@
+"""Finds out whom a bearer token stands for: a personal token, the assistant's signed one, or an OAuth app's."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Literal
+
+from django.contrib.auth.models import User
+from django.core import signing
+from django.http import HttpRequest
+
+from officeportal.accounts import tokens
+from officeportal.accounts.models import Token
+from officeportal.company import access
+
+_SIGNED_PREFIX = "ops_"
+_SIGNED_LIFE = timedelta(minutes=30)
+_SALT = "officeportal.accounts.credentials"
+
+
+@dataclass(frozen=True)
+class Credential:
+    user: User
+    read_only: bool
+    kind: Literal["token", "assistant", "oauth", "stdio"]
+    # The token's or the app's name.
+    name: str = ""
+    # For the assistant: where the person chatting is.
+    address: str | None = None
+
+
+def sign_credential(user: User, *, read_only: bool, address: str | None) -> str:
+    """A short-lived bearer token with which the assistant calls `/mcp`, and nothing else, as the person chatting."""
+    return _SIGNED_PREFIX + signing.dumps([user.pk, read_only, address], salt=_SALT)
+
+
+def bearer_of(request: HttpRequest) -> str | None:
+    scheme, _space, secret = request.META.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+def personal_credential(secret: str) -> Credential | None:
+    """What the API and downloads accept."""
+    token = Token.objects.select_related("user__employee").filter(digest=tokens.digest(secret)).first()
+    if token is None or token.has_expired or not access.can_sign_in(token.user):
+        return None
+    return Credential(token.user, token.read_only, "token", token.name)
+
+
+def _assistant_credential(secret: str) -> Credential | None:
+    try:
+        key, read_only, address = signing.loads(secret.removeprefix(_SIGNED_PREFIX), salt=_SALT, max_age=_SIGNED_LIFE)
+    except signing.BadSignature:
+        return None
+    user = User.objects.select_related("employee").filter(pk=key).first()
+    return Credential(user, read_only, "assistant", address=address) if user and access.can_sign_in(user) else None
+
+
+def mcp_credential(secret: str) -> Credential | None:
+    """What `/mcp` accepts."""
+    if secret.startswith(_SIGNED_PREFIX):
+        return _assistant_credential(secret)
+    return personal_credential(secret)

@@ -1,0 +1,26 @@
+"""What the way in knows about the caller and a service may need: their address, and who hears of progress."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from django.contrib.auth.decorators import login_required
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+# The person's IP address, for every HTTP request and socket. None in a terminal, where there is no network.
+caller_address: ContextVar[str | None] = ContextVar("caller_address", default=None)
+progress_listener: ContextVar[Callable[[int, int], None] | None] = ContextVar("progress_listener", default=None)
+
+
+def report_progress(done: int, total: int) -> None:
+    """Tells an MCP client that asked how far long work has come. It never waits, and otherwise does nothing."""
+    if listener := progress_listener.get():
+        listener(done, total)
+
+
+def session_or_token(view: View) -> View:
+    """Like `login_required`, for a download that a bearer token opens too. `BearerMiddleware` reads the mark."""
+    guarded = login_required(view)
+    vars(guarded)["accepts_token"] = True
+    return guarded
