@@ -5,7 +5,11 @@ import sys
 
 import django
 from django.core.management import execute_from_command_line
+from django.db import OperationalError
 from django.utils import translation
+from django.utils.translation import gettext as _
+
+from officeportal.company.errors import PortalError
 
 
 def main() -> None:
@@ -13,4 +17,9 @@ def main() -> None:
     django.setup()
     locale = os.environ.get("LC_ALL") or os.environ.get("LANG", "")
     translation.activate(os.environ.get("LANGUAGE_CODE") or ("zh-hans" if locale.startswith("zh") else "en"))
-    execute_from_command_line(sys.argv)
+    try:
+        execute_from_command_line(sys.argv)
+    except PortalError as refusal:
+        sys.exit(refusal.message)
+    except OperationalError as error:
+        sys.exit(_("The database cannot be used: %(cause)s") % {"cause": error})

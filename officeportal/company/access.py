@@ -94,10 +94,14 @@ def visible_employees(actor: User) -> QuerySet[Employee]:
     return Employee.objects.filter(pk__in=visible)
 
 
-def require_account_control(actor: User, user: User) -> None:
+def outranks(user: User, actor: User) -> bool:
     """HR looks after ordinary sign-ins. Control of an administrator's would make HR one."""
+    return (user.is_superuser or user.is_staff) and not actor.is_superuser and user != actor
+
+
+def require_account_control(actor: User, user: User) -> None:
     require_hr(actor)
-    if (user.is_superuser or user.is_staff) and not actor.is_superuser and user != actor:
+    if outranks(user, actor):
         raise PortalError(
             _("%(username)s is an administrator, so only a superuser may change how they sign in.")
             % {"username": user.username},

@@ -1,6 +1,7 @@
 """Django itself: apps, addresses, pages, language, mail and logs."""
 
 import os
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -87,6 +88,13 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# `serve` speaks no TLS, so an https address means that a proxy stands in front, by default on this machine.
+TRUSTED_PROXIES = setting(
+    "TRUSTED_PROXIES",
+    [ip_network("127.0.0.1"), ip_network("::1")] if PUBLIC_URL.startswith("https:") else [],
+    lambda text: [ip_network(network, strict=False) for network in text.replace(",", " ").split()],
+    _("List the addresses or networks of your reverse proxies, such as 127.0.0.1, 10.0.0.0/24."),
+)
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],

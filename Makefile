@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench messages
+
+demo: .venv/.runtime
+	OFFICEPORTAL_HOME=.demo DATABASE_URL= REDIS_URL= $(BIN)/python manage.py serve --demo $(ARGS)
+
+test: .venv/.development
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: export OFFICEPORTAL_HOME = .cache/home
+lint: .venv/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+bench: .venv/.development
+	$(BIN)/python -m pytest tests/benchmarks $(ARGS)
+
+# Run it, translate the new entries of django.po, and run it again. Needs gettext.
+messages: export OFFICEPORTAL_HOME = .cache/home
+messages: .venv/.runtime
+	$(BIN)/python manage.py makemessages -l zh_Hans --no-location --no-wrap --no-obsolete -i tests -i docs
+	msgfmt --check-format -o officeportal/locale/zh_Hans/LC_MESSAGES/django.mo officeportal/locale/zh_Hans/LC_MESSAGES/django.po
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11 or newer is needed. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.development: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/.runtime

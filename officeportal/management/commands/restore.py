@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils.translation import gettext as _
+
+from officeportal.backups.files import restore
+
+
+class Command(BaseCommand):
+    help = "Replaces all data with a backup's. What was there is kept in the data folder."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        try:
+            kept = restore(Path(file))
+        except OSError as error:
+            cause = {"file": file, "cause": error.strerror}
+            raise CommandError(_("%(file)s could not be restored: %(cause)s") % cause) from error
+        self.stdout.write(_("Restored from %(file)s.") % {"file": file})
+        if kept:
+            self.stdout.write(_("The data that it replaced is kept in %(file)s.") % {"file": kept})
