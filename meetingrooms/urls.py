@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from meetingrooms import views
+
+urlpatterns = [
+    path("rooms/bookings/<int:booking_id>.ics", views.booking_ics, name="booking-ics"),
+    path("rooms/feeds/<slug:secret>.ics", views.room_feed, name="room-feed"),
+]

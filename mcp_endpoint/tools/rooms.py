@@ -1,1 +1,154 @@
-"""Tools for rooms."""
+"""Tools for meeting rooms."""
+
+from typing import Annotated
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from pydantic import BeforeValidator, Field
+
+from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Page, Text, Time
+from mcp_endpoint.registry import tool
+from mcp_endpoint.tools.room_results import (
+    Booked,
+    Cancelled,
+    FreeRoom,
+    FreeRooms,
+    RoomBooking,
+    RoomUsage,
+    Schedule,
+    UsageReport,
+)
+from meetingrooms import booking, changes, schedules, usage
+from meetingrooms.changes import Change, Scope
+from meetingrooms.models import MOST_PEOPLE, Booking
+from meetingrooms.recurrence import Repeat
+from meetingrooms.rooms import find_room
+from meetingrooms.spans import DAY, clock_text, minute_of
+from meetingrooms.viewing import Viewer
+from officeportal.company import directory
+
+RoomId = Annotated[Text, Field(description="Room ID or name")]
+Attendees = Annotated[int, Field(ge=1, le=MOST_PEOPLE, description="Number of people")]
+Equipment = Annotated[
+    list[Text],
+    Field(max_length=20, description="In Chinese or English, such as projector, whiteboard, video"),
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+]
+
+
+@tool(_("Room schedule"))
+def query_room_schedule(actor: User, room_id: RoomId, date: Date | None = None) -> Schedule:
+    """One meeting room's bookings and free slots on a date (default today)."""
+    return Schedule.of(schedules.room_day(actor, find_room(room_id), date or timezone.localdate()))
+
+
+@tool(_("Book a meeting room"), writes=True)
+def book_meeting_room(
+    actor: User,
+    room_id: RoomId,
+    date: Date,
+    start_time: Time,
+    end_time: Time,
+    subject: Text = "",
+    attendees: Attendees | None = None,
+    organizer_id: Annotated[Text, Field(description="HR only: book for this employee (ID or name)")] | None = None,
+    private: bool = False,
+    repeat: Repeat | None = None,
+    repeat_until: Date | None = None,
+    skip_conflicts: bool = False,
+) -> Booked:
+    """Book a meeting room. For a series give repeat and repeatUntil (included); it skips days off, and with a
+    conflict books nothing unless skipConflicts. A conflict offers other times and rooms. Safe to send again."""
+    draft = Booking(
+        room=find_room(room_id),
+        date=date,
+        start_time=start_time,
+        end_time=end_time,
+        subject=subject,
+        attendees=attendees,
+        private=private,
+        organizer=directory.find_employee(organizer_id).user if organizer_id else actor,
+    )
+    outcome = booking.book(actor, draft, repeat=repeat, until=repeat_until, skip_conflicts=skip_conflicts)
+    return Booked.of_outcome(Viewer(actor), outcome)
+
+
+@tool(_("Cancel a booking"), writes=True, destructive=True)
+def cancel_booking(actor: User, booking_id: Text, scope: Scope = "this") -> Cancelled:
+    """Cancel a room booking: this meeting, this and the following, or its whole series. listBookings gives the ID."""
+    viewer, bookings = Viewer(actor), changes.cancel(actor, booking_id, scope)
+    return Cancelled(
+        cancelled=[str(each.pk) for each in bookings], bookings=[RoomBooking.of(viewer.see(each)) for each in bookings]
+    )
+
+
+@tool(_("Change a booking"), writes=True, destructive=True)
+def update_booking(
+    actor: User,
+    booking_id: Text,
+    room_id: RoomId | None = None,
+    date: Date | None = None,
+    start_time: Time | None = None,
+    end_time: Time | None = None,
+    subject: Text | None = None,
+    attendees: Attendees | None = None,
+    private: bool | None = None,
+    scope: Scope = "this",
+) -> Booked:
+    """Move or edit a room booking. Only what is given changes, so to move a meeting give both startTime and endTime.
+    In a series, scope says which meetings. If it is refused, the booking stays as it was."""
+    change = Change(
+        room=find_room(room_id) if room_id else None,
+        date=date,
+        start_time=start_time,
+        end_time=end_time,
+        subject=subject,
+        attendees=attendees,
+        private=private,
+    )
+    return Booked.of_outcome(Viewer(actor), changes.update(actor, booking_id, change, scope))
+
+
+@tool(_("Find free rooms"))
+def find_available_rooms(
+    actor: User,
+    date: Date | None = None,
+    start_time: Time | None = None,
+    end_time: Time | None = None,
+    attendees: Attendees | None = None,
+    equipment: Equipment | None = None,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> FreeRooms:
+    """Meeting rooms that are free at a time (default: any time left today), the smallest that fits first."""
+    day = date or timezone.localdate()
+    vacancies = schedules.available_rooms(day, start_time, end_time, attendees=attendees, needs=equipment or ())
+    return FreeRooms(
+        **dict(Page[FreeRoom].of(vacancies, FreeRoom.of, limit, offset)),
+        date=day,
+        start_time=clock_text(minute_of(start_time)) if start_time else None,
+        end_time=clock_text(minute_of(end_time) or DAY) if end_time else None,
+        attendees=attendees,
+    )
+
+
+@tool(_("List bookings"))
+def list_bookings(
+    actor: User,
+    employee_id: EmployeeId | None = None,
+    start_date: Date | None = None,
+    end_date: Date | None = None,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Page[RoomBooking]:
+    """A person's room bookings with their IDs. By default the caller's coming ones; startDate alone is that day."""
+    viewer, bookings = Viewer(actor), schedules.bookings_of(actor, employee_id, start_date, end_date)
+    return Page[RoomBooking].of(bookings, lambda each: RoomBooking.of(viewer.see(each)), limit, offset)
+
+
+@tool(_("Room usage report"))
+def room_usage_report(actor: User, month: Month | None = None, limit: Limit = 50, offset: Offset = 0) -> UsageReport:
+    """Hours booked and share of opening hours for each meeting room in a month (default this one), busiest first."""
+    month = month or timezone.localdate()
+    return UsageReport(**dict(Page[RoomUsage].of(usage.month_usage(month), RoomUsage.of, limit, offset)), month=month)

@@ -1,0 +1,191 @@
+"""What the room tools answer. An end at midnight reads 24:00."""
+
+from datetime import date
+from typing import Any, Self
+
+from mcp_endpoint.fields import MonthText, Page, Result
+from meetingrooms.booking import Outcome
+from meetingrooms.models import Room
+from meetingrooms.schedules import RoomDay, Vacancy
+from meetingrooms.usage import Usage
+from meetingrooms.viewing import SeenBooking, Viewer
+
+
+class Slot(Result):
+    start_time: str
+    end_time: str
+
+
+class ClosedSlot(Slot):
+    reason: str
+
+
+class RoomFacts(Result):
+    room_id: str
+    room_name: str
+    capacity: int
+    equipment: list[str]
+    equipment_labels: list[str]
+    opens_at: str
+    closes_at: str
+    buffer_minutes: int
+
+    @classmethod
+    def of_room(cls, room: Room, **more: Any) -> Self:
+        return cls(
+            room_id=room.code,
+            room_name=room.name,
+            capacity=room.capacity,
+            equipment=room.equipment_items,
+            equipment_labels=room.equipment_labels,
+            opens_at=room.hours.start_time,
+            closes_at=room.hours.end_time,
+            buffer_minutes=room.buffer_minutes,
+            **more,
+        )
+
+
+class Meeting(Result):
+    """A private booking's subject, organiser and attendees are empty for those who may not see them."""
+
+    booking_id: str
+    start_time: str
+    end_time: str
+    subject: str
+    organizer: str
+    organizer_id: str
+    attendees: int | None
+    private: bool
+    repeat: str | None
+    mine: bool
+    can_change: bool
+
+    @classmethod
+    def of_seen(cls, seen: SeenBooking, **more: Any) -> Self:
+        return cls(
+            booking_id=str(seen.booking_id),
+            start_time=seen.span.start_time,
+            end_time=seen.span.end_time,
+            subject=seen.subject,
+            organizer=seen.organizer,
+            organizer_id=seen.organizer_id,
+            attendees=seen.attendees,
+            private=seen.private,
+            repeat=seen.repeat or None,
+            mine=seen.mine,
+            can_change=seen.can_change,
+            **more,
+        )
+
+
+class RoomBooking(Meeting):
+    room_id: str
+    room_name: str
+    date: date
+    ics_url: str
+
+    @classmethod
+    def of(cls, seen: SeenBooking, **more: Any) -> Self:
+        return cls.of_seen(
+            seen, room_id=seen.room.code, room_name=seen.room.name, date=seen.date, ics_url=seen.ics_url, **more
+        )
+
+
+class Occurrence(Result):
+    booking_id: str
+    date: date
+
+
+class SkippedDate(Result):
+    date: date
+    reason: str
+
+
+class Booked(RoomBooking):
+    """`changed` is false if all of it was so before the call."""
+
+    occurrences: list[Occurrence]
+    skipped: list[SkippedDate]
+    changed: bool
+
+    @classmethod
+    def of_outcome(cls, viewer: Viewer, outcome: Outcome) -> Self:
+        booked = cls.of(
+            viewer.see(outcome.booking),
+            occurrences=[Occurrence(booking_id=str(each.pk), date=each.date) for each in outcome.occurrences],
+            skipped=outcome.skipped,
+            changed=outcome.changed,
+        )
+        if len(outcome.occurrences) > 1:
+            booked.ics_url += "?scope=series"
+        return booked
+
+
+class Cancelled(Result):
+    """What this call cancelled: nothing, if it was all cancelled before."""
+
+    cancelled: list[str]
+    bookings: list[RoomBooking]
+
+
+class Schedule(RoomFacts):
+    date: date
+    bookings: list[Meeting]
+    closures: list[ClosedSlot]
+    free_slots: list[Slot]
+
+    @classmethod
+    def of(cls, day: RoomDay) -> Self:
+        return cls.of_room(
+            day.room,
+            date=day.date,
+            bookings=[Meeting.of_seen(seen) for seen in day.bookings],
+            closures=[
+                ClosedSlot(start_time=span.start_time, end_time=span.end_time, reason=reason)
+                for span, reason in day.closures
+            ],
+            free_slots=day.free_slots,
+        )
+
+
+class FreeRoom(RoomFacts):
+    free_slots: list[Slot]
+
+    @classmethod
+    def of(cls, vacancy: Vacancy) -> Self:
+        return cls.of_room(vacancy.room, free_slots=vacancy.free_slots)
+
+
+class FreeRooms(Page[FreeRoom]):
+    date: date
+    start_time: str | None
+    end_time: str | None
+    attendees: int | None
+
+
+class RoomUsage(Result):
+    """`share` is `hours` over `openHours`, from 0 to 1."""
+
+    room_id: str
+    room_name: str
+    capacity: int
+    booking_count: int
+    hours: float
+    open_hours: float
+    share: float
+
+    @classmethod
+    def of(cls, usage: Usage) -> Self:
+        return cls(
+            room_id=usage.room.code,
+            room_name=usage.room.name,
+            capacity=usage.room.capacity,
+            booking_count=usage.booking_count,
+            hours=usage.hours,
+            open_hours=usage.open_hours,
+            share=usage.share,
+        )
+
+
+class UsageReport(Page[RoomUsage]):
+    month: MonthText

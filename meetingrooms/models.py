@@ -1,0 +1,207 @@
+import secrets
+from datetime import date, datetime, time
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Upper
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from simple_history.models import HistoricalRecords
+
+from meetingrooms import equipment
+from meetingrooms.spans import DAY, Span, clock_of, minute_of, now
+from officeportal.company.addresses import absolute_url
+from officeportal.company.notation import format_moment
+
+MOST_PEOPLE = 100_000
+_HEAD_COUNT = [MinValueValidator(1), MaxValueValidator(MOST_PEOPLE)]
+
+
+class Room(models.Model):
+    code = models.CharField(_("room ID"), max_length=64)
+    name = models.CharField(_("name"), max_length=100, blank=True)
+    capacity = models.PositiveIntegerField(_("capacity"), validators=_HEAD_COUNT)
+    equipment = models.CharField(
+        _("equipment"), max_length=500, blank=True, help_text=_("Separated by commas, in Chinese or English.")
+    )
+    opens_at = models.TimeField(_("opens at"), default=time(8))
+    closes_at = models.TimeField(_("closes at"), default=time(22), help_text=_("00:00 is the end of the day."))
+    horizon_days = models.PositiveIntegerField(
+        _("days ahead that it can be booked"), default=366, validators=[MaxValueValidator(1100)]
+    )
+    buffer_minutes = models.PositiveIntegerField(
+        _("minutes kept free between meetings"), default=0, validators=[MaxValueValidator(240)]
+    )
+    is_active = models.BooleanField(_("in use"), default=True, help_text=_("Off retires the room and keeps its past."))
+    history = HistoricalRecords()
+
+    class Meta:
+        ordering = ["code"]
+        verbose_name = _("room")
+        verbose_name_plural = _("rooms")
+        constraints = [
+            models.UniqueConstraint(
+                Upper("code"), name="room_code_unique", violation_error_message=_("This room ID is taken.")
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name if self.code in self.name else f"{self.code} {self.name}".strip()
+
+    @property
+    def hours(self) -> Span:
+        return Span.between(self.opens_at, self.closes_at)
+
+    @property
+    def equipment_items(self) -> list[str]:
+        return self.equipment.split(", ") if self.equipment else []
+
+    @property
+    def equipment_labels(self) -> list[str]:
+        return [equipment.label(item) for item in self.equipment_items]
+
+
+class Closure(models.Model):
+    room = models.ForeignKey(
+        Room,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="closures",
+        verbose_name=_("room"),
+        help_text=_("Leave it empty to close every room."),
+    )
+    start = models.DateTimeField(_("closed from"))
+    end = models.DateTimeField(_("closed until"), db_index=True)
+    reason = models.CharField(_("reason"), max_length=200, blank=True, help_text=_("Everyone can read it."))
+    cancels_bookings = models.BooleanField(_("cancel the bookings in its way"), default=False)
+    history = HistoricalRecords()
+
+    class Meta:
+        ordering = ["-start"]
+        verbose_name = _("room closure")
+        verbose_name_plural = _("room closures")
+
+    def __str__(self) -> str:
+        return f"{self.room or _('All rooms')} {format_moment(self.start)} – {format_moment(self.end)}"
+
+    def span_on(self, day: date) -> Span | None:
+        start, end = (_minute_on(day, moment) for moment in (self.start, self.end))
+        return Span(start, end) if start < end else None
+
+
+def _minute_on(day: date, moment: datetime) -> int:
+    local = timezone.localtime(moment)
+    return min(max((local.date() - day).days * DAY + minute_of(local.time()), 0), DAY)
+
+
+class BookingQuerySet(models.QuerySet["Booking"]):
+    def live(self) -> "BookingQuerySet":
+        return self.filter(cancelled_at=None)
+
+    def coming(self) -> "BookingQuerySet":
+        """Live and not over yet."""
+        today, minute = now()
+        return self.live().filter(
+            Q(date__gt=today) | Q(end_time__gt=clock_of(minute)) | Q(end_time=time()), date__gte=today
+        )
+
+
+class Booking(models.Model):
+    """One meeting, on the company's wall clock. The database keeps live ones apart: see migration 0002."""
+
+    room = models.ForeignKey(Room, models.PROTECT, related_name="bookings", db_index=False, verbose_name=_("room"))
+    date = models.DateField(_("date"), db_index=True)
+    start_time = models.TimeField(_("start time"))
+    end_time = models.TimeField(_("end time"), help_text=_("00:00 is the end of the day."))
+    subject = models.CharField(_("subject"), max_length=500, blank=True)
+    attendees = models.PositiveIntegerField(_("attendees"), null=True, blank=True, validators=_HEAD_COUNT)
+    private = models.BooleanField(_("private"), default=False, help_text=_("Others see only that the time is taken."))
+    # A user rather than an employee, because a superuser needs no employee record.
+    organizer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="bookings", db_index=False, verbose_name=_("organiser")
+    )
+    booked_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        editable=False,
+        related_name="+",
+        verbose_name=_("booked by"),
+    )
+    series = models.UUIDField(_("series"), null=True, editable=False, db_index=True)
+    repeat = models.CharField(
+        _("repeats"),
+        max_length=10,
+        blank=True,
+        editable=False,
+        choices=[
+            ("daily", _("Every working day")),
+            ("weekly", _("Every week")),
+            ("biweekly", _("Every two weeks")),
+            ("monthly", _("Every month")),
+        ],
+    )
+    # Calendars take the copy of an event with the highest revision.
+    revision = models.PositiveIntegerField(_("revision"), default=0, editable=False)
+    created_at = models.DateTimeField(_("booked at"), auto_now_add=True)
+    updated_at = models.DateTimeField(_("changed at"), auto_now=True)
+    cancelled_at = models.DateTimeField(_("cancelled at"), null=True, editable=False)
+    # HR reads the history, and a subject may be private or become so.
+    history = HistoricalRecords(excluded_fields=["subject", "revision", "updated_at"])
+
+    objects = BookingQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["date", "start_time", "pk"]
+        verbose_name = _("booking")
+        verbose_name_plural = _("bookings")
+        indexes = [models.Index(fields=["room", "date"]), models.Index(fields=["organizer", "date"])]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(start_time__lt=F("end_time")) | Q(end_time=time()),
+                name="booking_ends_after_start",
+                violation_error_message=_("The end time must be after the start time, on the same day."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.room.code} {self.date} {self.span}"
+
+    @property
+    def span(self) -> Span:
+        return Span.between(self.start_time, self.end_time)
+
+    @property
+    def is_over(self) -> bool:
+        return (self.date, self.span.end) <= now()
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(32)
+
+
+class Feed(models.Model):
+    """A secret calendar address: of one room or, with no room, of its owner's bookings."""
+
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="room_feeds", verbose_name=_("owner")
+    )
+    room = models.ForeignKey(Room, models.CASCADE, null=True, related_name="feeds", verbose_name=_("room"))
+    secret = models.CharField(max_length=43, unique=True, default=new_secret, editable=False)
+    created_at = models.DateTimeField(_("created at"), auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name = _("calendar feed")
+        verbose_name_plural = _("calendar feeds")
+
+    def __str__(self) -> str:
+        return str(self.room or _("My meeting room bookings"))
+
+    @property
+    def url(self) -> str:
+        return absolute_url(reverse("room-feed", args=[self.secret]))

@@ -1,0 +1,109 @@
+"""Finds rooms, and lets HR keep them and their closures."""
+
+from django.contrib.auth.models import User
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from meetingrooms import equipment
+from meetingrooms.models import Booking, Closure, Room
+from meetingrooms.wording import some_of
+from meetingrooms.writing import release, sole_writer
+from officeportal.company import access
+from officeportal.company.errors import PortalError, validate
+from officeportal.company.notation import FIRST_YEAR, LAST_YEAR, plain
+
+
+def find_room(reference: str) -> Room:
+    """The one room with this ID or, failing that, this name."""
+    wanted = plain(reference)
+    matches = list(Room.objects.filter(Q(code__iexact=wanted) | Q(name__iexact=wanted))) if wanted else []
+    matches = (
+        [room for room in matches if room.code.casefold() == wanted.casefold()]
+        or [room for room in matches if room.is_active]
+        or matches
+    )
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise PortalError(
+            _("More than one room is called “%(reference)s”: %(candidates)s. Give the room ID.")
+            % {"reference": reference, "candidates": some_of([room.code for room in matches])},
+            details={"candidates": [{"roomId": room.code, "name": room.name} for room in matches]},
+        )
+    if rooms := list(Room.objects.filter(is_active=True)):
+        message = _("Room “%(reference)s” was not found. The rooms are: %(candidates)s.")
+    else:
+        message = _("Room “%(reference)s” was not found. There are no rooms yet: ask HR to add them.")
+    rooms.sort(key=lambda room: wanted.casefold() not in str(room).casefold())
+    raise PortalError(message % {"reference": reference, "candidates": some_of(rooms)}, "not_found")
+
+
+def tidy_room(room: Room) -> None:
+    """Puts a room's text in the form in which it is stored."""
+    room.code, room.name = plain(room.code), plain(room.name)
+    room.equipment = ", ".join(equipment.split(room.equipment))
+
+
+@sole_writer()
+def save_room(actor: User, room: Room) -> None:
+    """New hours, seats or a new buffer apply to bookings made or moved from now on."""
+    access.require_hr(actor)
+    tidy_room(room)
+    validate(room)
+    if room.hours.minutes <= 0:
+        raise PortalError(_("A room must close after it opens."))
+    if (
+        room.pk
+        and not room.is_active
+        and (coming := list(Booking.objects.filter(room=room).coming().select_related("room")))
+    ):
+        raise PortalError(
+            _("The room still has bookings: %(bookings)s. Move or cancel them first.") % {"bookings": some_of(coming)},
+            "conflict",
+        )
+    room.save()
+
+
+@sole_writer()
+def delete_room(actor: User, room: Room) -> None:
+    access.require_hr(actor)
+    if room.bookings.exists():
+        raise PortalError(_("A room that has been booked cannot be deleted. Switch off “in use” instead."), "conflict")
+    room.delete()
+
+
+@sole_writer()
+def save_closure(actor: User, closure: Closure) -> None:
+    access.require_hr(actor)
+    validate(closure)
+    if not (closure.start.year >= FIRST_YEAR and closure.end.year <= LAST_YEAR):
+        raise PortalError(
+            _("A closure must lie in the years %(first)d to %(last)d.") % {"first": FIRST_YEAR, "last": LAST_YEAR}
+        )
+    if closure.end <= closure.start:
+        raise PortalError(_("A closure must end after it starts."))
+    in_the_way = _bookings_during(closure)
+    if in_the_way and not closure.cancels_bookings:
+        raise PortalError(
+            _("These bookings fall in the closure: %(bookings)s. Move them, or tick “cancel the bookings in its way”.")
+            % {"bookings": some_of(in_the_way)},
+            "conflict",
+        )
+    release(actor, in_the_way)
+    closure.save()
+
+
+def _bookings_during(closure: Closure) -> list[Booking]:
+    days = timezone.localdate(closure.start), timezone.localdate(closure.end)
+    bookings = Booking.objects.coming().filter(date__range=days).select_related("room")
+    return [
+        booking
+        for booking in (bookings.filter(room=closure.room) if closure.room else bookings)
+        if (closed := closure.span_on(booking.date)) and closed.overlaps(booking.span)
+    ]
+
+
+def delete_closure(actor: User, closure: Closure) -> None:
+    access.require_hr(actor)
+    closure.delete()

@@ -1,0 +1,30 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from meetingrooms import feeds, ics, schedules
+from officeportal.company.adminbase import actor_of
+from officeportal.company.caller import session_or_token
+from officeportal.company.errors import PortalError
+
+
+def _calendar_response(content: bytes, filename: str) -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{filename}"', "Cache-Control": "private, no-store"}
+    return HttpResponse(content, content_type="text/calendar; charset=utf-8", headers=headers)
+
+
+@require_safe
+@session_or_token
+def booking_ics(request: HttpRequest, booking_id: int) -> HttpResponse:
+    try:
+        booking = schedules.find_booking(booking_id)
+    except PortalError as error:
+        raise Http404(error.message) from error
+    content = ics.booking_file(actor_of(request), booking, whole_series=request.GET.get("scope") == "series")
+    return _calendar_response(content, f"booking-{booking.pk}.ics")
+
+
+@require_safe
+def room_feed(request: HttpRequest, secret: str) -> HttpResponse:
+    if not (feed := feeds.find_feed(secret)):
+        raise Http404
+    return _calendar_response(ics.feed_file(feed), "rooms.ics")
