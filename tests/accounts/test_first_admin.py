@@ -4,7 +4,6 @@ import pytest
 import time_machine
 from django.contrib.auth.models import User
 from django.test import Client
-from django.utils import timezone
 
 from officeportal.accounts import first_admin
 from tests.support.people import PASSWORD
@@ -40,6 +39,6 @@ def test_it_refuses_an_altered_or_expired_link(client):
     link = first_admin.link()
 
     assert client.post(link.replace("/1.", "/2."), form("boss")).status_code == 404
-    with time_machine.travel(timezone.now() + timedelta(hours=25)):
+    with time_machine.travel(timedelta(hours=25)):
         assert client.post(link, form("boss")).status_code == 404
     assert superusers() == []

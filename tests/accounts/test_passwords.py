@@ -58,7 +58,7 @@ def test_it_exports_a_link_that_works_once(people):
 
 def test_it_lets_a_link_expire(people):
     url = link_for(people, people.zhang)
-    with time_machine.travel(timezone.now() + timedelta(days=password_links.valid_days(), minutes=1)):
+    with time_machine.travel(timedelta(days=password_links.valid_days(), minutes=1)):
         set_password(url)
     assert not signs_in("E10086", NEW_PASSWORD)
 
@@ -128,7 +128,7 @@ def test_it_shuts_a_leaver_out_after_their_last_day(people, client):
     client.force_login(leaver)
     assert client.get("/accounts/password/").status_code == 200
 
-    with time_machine.travel(timezone.now() + timedelta(days=2)):
+    with time_machine.travel(timedelta(days=2)):
         assert client.get("/accounts/password/").status_code == 302
         assert "has been used or has expired" in Client().get(url, follow=True).text
         assert not signs_in("E3", PASSWORD)
