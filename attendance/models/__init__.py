@@ -1,0 +1,18 @@
+from attendance.models.closing import ClosedMonth, ClosedSheet
+from attendance.models.leave import BalanceAdjustment, LeaveType
+from attendance.models.punches import Punch
+from attendance.models.requests import Request
+from attendance.models.schedule import Policy, RotaEntry, Shift, ShiftAssignment
+
+__all__ = [
+    "BalanceAdjustment",
+    "ClosedMonth",
+    "ClosedSheet",
+    "LeaveType",
+    "Policy",
+    "Punch",
+    "Request",
+    "RotaEntry",
+    "Shift",
+    "ShiftAssignment",
+]

@@ -1,0 +1,78 @@
+import zlib
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from pydantic import TypeAdapter
+from simple_history.models import HistoricalRecords
+
+from attendance.rules.figures import Figures
+from attendance.rules.results import Day
+from officeportal.company.models import Employee
+
+_DAYS = TypeAdapter(list[Day])
+_FIGURES = TypeAdapter(Figures)
+
+
+class ClosedMonth(models.Model):
+    """The row outlives a reopening, so that its history shows every closing and reopening."""
+
+    month = models.DateField(_("month"), unique=True)
+    is_closed = models.BooleanField(_("closed"), default=True)
+    changed_at = models.DateTimeField(_("closed or reopened at"), default=timezone.now)
+    changed_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("closed or reopened by")
+    )
+    history = HistoricalRecords()
+
+    class Meta:
+        ordering = ["-month"]
+        verbose_name = _("closed month")
+        verbose_name_plural = _("closed months")
+
+    def __str__(self) -> str:
+        return f"{self.month:%Y-%m}"
+
+
+class ClosedSheet(models.Model):
+    """One person's results in a closed month."""
+
+    employee = models.ForeignKey(Employee, models.PROTECT, db_index=False, related_name="+")
+    month = models.DateField(db_index=True)
+    # The first and last day that counted, and the minutes at which they opened and closed.
+    first_day = models.DateField()
+    last_day = models.DateField()
+    opens = models.IntegerField()
+    closes = models.IntegerField()
+    figures_json = models.TextField()
+    # Compressed, since plain it would outweigh the punches many times over.
+    days_json = models.BinaryField()
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("results of a closed month")
+        constraints = [models.UniqueConstraint(fields=["employee", "month"], name="one_sheet_a_month")]
+
+    def __str__(self) -> str:
+        return f"{self.employee} {self.month:%Y-%m}"
+
+    @classmethod
+    def of(cls, employee: Employee, days: list[Day]) -> "ClosedSheet":
+        return cls(
+            employee=employee,
+            month=days[0].date.replace(day=1),
+            first_day=days[0].date,
+            last_day=days[-1].date,
+            opens=days[0].opens,
+            closes=days[-1].closes,
+            figures_json=_FIGURES.dump_json(Figures.of(days)).decode(),
+            days_json=zlib.compress(_DAYS.dump_json(days, exclude_defaults=True)),
+        )
+
+    @property
+    def figures(self) -> Figures:
+        return _FIGURES.validate_json(self.figures_json)
+
+    @property
+    def days(self) -> list[Day]:
+        return _DAYS.validate_json(zlib.decompress(self.days_json))

@@ -1,0 +1,1 @@
+"""How days and months are counted: pure functions of facts, with no database."""

@@ -1,0 +1,74 @@
+"""Which shift someone has on a date, and when each of their days opens."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import accumulate
+
+from attendance.rules.minutes import DAY, HOUR, ONE_DAY, Span, halfway, minute_at
+from attendance.rules.shifts import DatedShift, ShiftRule
+from officeportal.company.workcalendar import CalendarDay
+
+_OPENS_BEFORE_SHIFT = 4 * HOUR
+_STAYS_OPEN_AFTER_SHIFT = 4 * HOUR
+_REST_DAY_OPENS = 5 * HOUR
+
+
+@dataclass(slots=True)
+class Schedule:
+    calendar: Mapping[date, CalendarDay]
+    default: ShiftRule
+    # The usual shift from each start date on.
+    usual: dict[date, ShiftRule] = field(default_factory=dict)
+    # None is rest.
+    rota: dict[date, ShiftRule | None] = field(default_factory=dict)
+    first_day: date = date.min
+    last_day: date = date.max
+    # Openings at the edges of closed months. They stay put, or a punch could count in two months or in none.
+    fixed_openings: dict[date, int] = field(default_factory=dict)
+
+    def usual_on(self, day: date) -> ShiftRule:
+        since = self.usual and max((start for start in self.usual if start <= day), default=None)
+        return self.usual[since] if since else self.default
+
+    def shift_on(self, day: date) -> DatedShift | None:
+        if not self.first_day <= day <= self.last_day:
+            return None
+        if day in self.rota:
+            rule = self.rota[day]
+            return rule.on(day) if rule else None
+        return self.usual_on(day).on(day) if self.calendar[day].is_working else None
+
+    def overlaps_next(self, day: date) -> bool:
+        shift, following = self.shift_on(day), self.shift_on(day + ONE_DAY)
+        return shift is not None and following is not None and following.start < shift.end
+
+
+def _opening(day: date, shift: DatedShift | None, previous: DatedShift | None) -> int:
+    if shift is None:
+        opens = minute_at(day, _REST_DAY_OPENS)
+        return max(opens, previous.end + _STAYS_OPEN_AFTER_SHIFT) if previous else opens
+    opens = shift.start - _OPENS_BEFORE_SHIFT
+    return max(opens, halfway(min(previous.end, shift.start), shift.start)) if previous else opens
+
+
+def _held_back(opens: int, shift: DatedShift | None, overtime: Sequence[Span]) -> int:
+    held = opens
+    for start, end in overtime:
+        if start < opens and end - start < DAY:
+            until = min(end + HOUR, halfway(min(end, shift.start), shift.start)) if shift else end + HOUR
+            held = max(held, until)
+    return held
+
+
+def openings(
+    dates: Sequence[date], shifts: Sequence[DatedShift | None], overtime: Sequence[Span], fixed: Mapping[date, int]
+) -> list[int]:
+    """When each of these consecutive dates opens. The first and the last are only there as neighbours."""
+    opens = list(map(_opening, dates, shifts, [None, *shifts]))
+    if overtime:
+        opens = [_held_back(minute, shift, overtime) for minute, shift in zip(opens, shifts, strict=True)]
+    if fixed:
+        opens = list(map(fixed.get, dates, opens))
+    # A rest day that is held back past the next day's opening has no time of its own.
+    return list(accumulate(reversed(opens), min))[::-1]

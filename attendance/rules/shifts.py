@@ -1,0 +1,78 @@
+"""A shift's hours as people write them, and a shift placed on a date."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import pairwise
+
+from django.utils.translation import gettext as _
+
+from attendance.rules.minutes import DAY, HOUR, Span, minute_at
+from officeportal.company.errors import PortalError
+from officeportal.company.notation import plain
+
+_CLOCK = r"(?:次日)? ?(\d{1,2})[:.](\d\d)(?::00)?(?: ?\(?\+1\)?)?"
+_SPAN = re.compile(rf"{_CLOCK} ?(?:[-~–—〜至到]+|to) ?{_CLOCK}", re.IGNORECASE)
+_SEPARATORS = " ,;、/&"
+
+
+def looks_like_hours(text: str) -> bool:
+    return _SPAN.match(plain(text)) is not None
+
+
+def parse_hours(text: str) -> tuple[Span, ...]:
+    """One or two spans, in minutes from the midnight of the date on which the shift starts."""
+    written = _SPAN.findall(plain(text))
+    clocks = [(int(hour), int(minute)) for span in written for hour, minute in (span[:2], span[2:])]
+    readable = len(written) in (1, 2) and not _SPAN.sub("", plain(text)).strip(_SEPARATORS)
+    if not readable or any(minute >= HOUR or hour * HOUR + minute > DAY for hour, minute in clocks):
+        raise PortalError(
+            _("“%(text)s” is not a shift's hours. Write one or two spans, as 09:00-18:00 or 09:00-12:00,13:00-18:00.")
+            % {"text": text}
+        )
+    offsets = [(hour * HOUR + minute) % DAY for hour, minute in clocks]
+    edges = offsets[:1]
+    for position, (before, after) in enumerate(pairwise(offsets)):
+        is_break = position == 1
+        edges.append(edges[-1] + ((after - before) % DAY or (0 if is_break else DAY)))
+    if edges[-1] - edges[0] > DAY:
+        raise PortalError(_("The spans of “%(text)s” overlap, or last more than 24 hours.") % {"text": text})
+    return tuple(zip(edges[::2], edges[1::2], strict=True))
+
+
+def format_hours(spans: tuple[Span, ...]) -> str:
+    return ",".join("-".join(f"{edge % DAY // HOUR:02}:{edge % HOUR:02}" for edge in span) for span in spans)
+
+
+@dataclass(frozen=True, slots=True)
+class DatedShift:
+    rule: "ShiftRule"
+    spans: tuple[Span, ...]
+    start: int
+    end: int
+
+    @property
+    def halves(self) -> tuple[Span, ...]:
+        """They part at the break, else at the midpoint."""
+        middle = (self.start + self.end) // 2
+        return self.spans if len(self.spans) == 2 else ((self.start, middle), (middle, self.end))
+
+    @property
+    def breaks(self) -> list[Span]:
+        return [(before[1], after[0]) for before, after in pairwise(self.spans)]
+
+
+@dataclass(frozen=True, slots=True)
+class ShiftRule:
+    name: str
+    hours: str
+    grace: int = 0
+    flex: int = 0
+    check_next_to_leave: bool = True
+    _dated: dict[date, DatedShift] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def on(self, day: date) -> DatedShift:
+        if day not in self._dated:
+            spans = tuple((minute_at(day, start), minute_at(day, end)) for start, end in parse_hours(self.hours))
+            self._dated[day] = DatedShift(self, spans, spans[0][0], spans[-1][1])
+        return self._dated[day]
