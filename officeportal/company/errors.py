@@ -24,10 +24,14 @@ class PortalError(Exception):
         return _HTTP_STATUS[self.kind]
 
 
-def validate(instance: Model) -> None:
-    """Runs the model's own validation, and raises what it finds as a PortalError."""
+def validate(instance: Model, *, queries: bool = True) -> None:
+    """Runs the model's own validation, and raises what it finds as a PortalError.
+
+    Without `queries`, relations and uniqueness are left to a caller that checks many records at once.
+    """
+    unchecked = [] if queries else [field.name for field in instance._meta.fields if field.is_relation]
     try:
-        instance.full_clean()
+        instance.full_clean(unchecked, validate_unique=queries, validate_constraints=queries)
     except ValidationError as error:
         labels = {field.name: f"{field.verbose_name}: " for field in instance._meta.fields} | {NON_FIELD_ERRORS: ""}
         causes = [labels[name] + message for name, messages in error.message_dict.items() for message in messages]

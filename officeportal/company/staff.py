@@ -8,49 +8,15 @@ from officeportal.company import access
 from officeportal.company.errors import PortalError, validate
 from officeportal.company.models import Department, Employee
 from officeportal.company.notation import plain
-from officeportal.company.signals import employee_saved
+from officeportal.company.roster import save_employees
 
 _DEEPEST_DEPARTMENT = 20
 
 
-@transaction.atomic
 def save_employee(actor: User, employee: Employee) -> None:
     """Adds or changes an employee. A new one gets a sign-in, with no password yet."""
-    access.require_hr(actor)
-    previous = Employee.objects.filter(pk=employee.pk).first() if employee.pk else None
-    employee.code, employee.clock_id = plain(employee.code), plain(employee.clock_id)
-    employee.name = " ".join(employee.name.split())
-    validate(employee)
-    if employee.hire_date and employee.end_date and employee.end_date < employee.hire_date:
-        raise PortalError(_("The last day is before the hire date."))
-    if employee.pk and employee.manager and employee in (employee.manager, *access.managers_of(employee.manager)):
-        raise PortalError(
-            _("%(manager)s cannot manage %(person)s: the reporting line would run in a circle.")
-            % {"manager": employee.manager, "person": employee}
-        )
-    _attach_user(actor, employee, previous)
-    employee.save()
-    employee_saved.send(Employee, actor=actor, employee=employee, previous=previous)
-
-
-def _attach_user(actor: User, employee: Employee, previous: Employee | None) -> None:
-    if employee.user_id is None:
-        namesake = User.objects.filter(username__iexact=employee.code).first()
-        if namesake and access.employee_of(namesake):
-            raise PortalError(_("Someone else already signs in as “%(username)s”.") % {"username": namesake.username})
-        employee.user = namesake or User.objects.create_user(employee.code)
-    if not previous or any(
-        getattr(previous, key) != getattr(employee, key) for key in ("user_id", "email", "end_date")
-    ):
-        access.require_account_control(actor, employee.user)
-    user = employee.user
-    renamed = previous is not None and user.username == previous.code != employee.code
-    if renamed and not User.objects.filter(username__iexact=employee.code).exists():
-        user.username = employee.code
-    user.first_name = employee.name
-    if employee.email or (previous and previous.email):
-        user.email = employee.email
-    user.save(update_fields=["username", "first_name", "email"])
+    if refusal := save_employees(actor, [employee])[0]:
+        raise refusal
 
 
 @transaction.atomic

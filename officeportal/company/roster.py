@@ -1,0 +1,203 @@
+"""Adds and changes many employees with a handful of queries. They are judged together, as they will be in the end."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from officeportal.company import access
+from officeportal.company.errors import PortalError, validate
+from officeportal.company.models import Employee
+from officeportal.company.notation import plain
+from officeportal.company.signals import employee_saved
+
+_FIELDS = [field.name for field in Employee._meta.fields if not field.primary_key]
+_BATCH = 2000
+
+
+@dataclass(eq=False)
+class _Change:
+    employee: Employee
+    previous: Employee | None
+    manager: Employee | None
+    user: User | None = None
+    refusal: PortalError | None = None
+
+
+@transaction.atomic
+def save_employees(actor: User, employees: Sequence[Employee]) -> list[PortalError | None]:
+    """Gives each one's refusal, or None if it was saved. A manager may be anywhere in the list, saved or not."""
+    access.require_hr(actor)
+    stored = Employee.objects.select_related("user").in_bulk([employee.pk for employee in employees if employee.pk])
+    changes = [_Change(employee, stored.get(employee.pk), employee.manager) for employee in employees]
+    accounts = _Accounts(changes)
+    for change in changes:
+        try:
+            _check(change.employee)
+            change.user = accounts.sign_in_for(actor, change)
+        except PortalError as refusal:
+            change.refusal = refusal
+    # Each refusal changes the end state, and so may bring on others.
+    while accepted := [change for change in changes if not change.refusal]:
+        refusals = dict([*_duplicates(accepted), *_broken_lines(accepted)]) or _write(actor, accepted)
+        if not refusals:
+            break
+        for change, cause in refusals.items():
+            change.refusal = cause
+    return [change.refusal for change in changes]
+
+
+def _check(employee: Employee) -> None:
+    employee.code, employee.clock_id = plain(employee.code), plain(employee.clock_id)
+    employee.name = " ".join(employee.name.split())
+    validate(employee, queries=False)
+    if employee.hire_date and employee.end_date and employee.end_date < employee.hire_date:
+        raise PortalError(_("The last day is before the hire date."))
+
+
+class _Accounts:
+    def __init__(self, changes: list[_Change]) -> None:
+        users = User.objects.values_list("username", "pk", "employee")
+        self._by_name = {username.upper(): (pk, employee) for username, pk, employee in users}
+        wanted = [change.employee.user_id or self._named(change.employee.code)[0] for change in changes]
+        self._users = User.objects.in_bulk(set(filter(None, wanted)))
+
+    def _named(self, username: str) -> tuple[int | None, int | None]:
+        return self._by_name.get(username.upper(), (None, None))
+
+    def sign_in_for(self, actor: User, change: _Change) -> User:
+        employee, previous = change.employee, change.previous
+        user = self._users.get(employee.user_id or self._named(employee.code)[0]) or User(username=employee.code)
+        if self._named(user.username)[1] not in (None, employee.pk):
+            is_same_id = Employee.objects.filter(user=user, code__iexact=employee.code).exists()
+            message = _("Someone else already signs in as “%(username)s”.") % {"username": user.username}
+            raise PortalError(_("This employee ID is taken.") if is_same_id else message)
+        controls = (user.pk, employee.email, employee.end_date)
+        if access.outranks(user, actor) and (
+            not previous or controls != (previous.user_id, previous.email, previous.end_date)
+        ):
+            access.require_account_control(actor, user)
+        if previous and user.username == previous.code != employee.code and not self._named(employee.code)[0]:
+            user.username = employee.code
+        if not user.pk:
+            user.set_unusable_password()
+        user.first_name = employee.name
+        if employee.email or (previous and previous.email):
+            user.email = employee.email
+        return user
+
+
+def _duplicates(changes: list[_Change]) -> Iterator[tuple[_Change, PortalError]]:
+    """Whoever already holds an ID or a clock number keeps it; otherwise the first to ask gets it."""
+    changing = {change.employee.pk for change in changes}
+    for field, message in (
+        ("code", _("This employee ID is taken.")),
+        ("clock_id", _("Someone else has this clock number.")),
+    ):
+        holders = Counter(
+            value.upper() for pk, value in Employee.objects.values_list("pk", field) if pk not in changing
+        )
+        for change in sorted(changes, key=lambda change: _is_new_value(change, field)):
+            value = getattr(change.employee, field).upper()
+            holders[value] += 1
+            if value and holders[value] > 1 and _is_new_value(change, field):
+                yield change, PortalError(message)
+
+
+def _is_new_value(change: _Change, field: str) -> bool:
+    return not change.previous or getattr(change.previous, field) != getattr(change.employee, field)
+
+
+def _key(employee: Employee | None) -> Hashable:
+    return employee and (employee.pk or ("unsaved", id(employee)))
+
+
+def _broken_lines(changes: list[_Change]) -> Iterator[tuple[_Change, PortalError]]:
+    """New reporting lines that run in a circle, or up to someone who will not be saved."""
+    above: dict[Hashable, Hashable] = dict(Employee.objects.values_list("pk", "manager"))
+    moved = {
+        _key(change.employee): change
+        for change in changes
+        if not change.previous or change.previous.manager_id != _key(change.manager)
+    }
+    above |= {key: _key(change.manager) for key, change in moved.items()}
+    is_sound: dict[Hashable, bool] = {None: True}
+    for key in moved:
+        line: dict[Hashable, int] = {}
+        while key in above and key not in is_sound and key not in line:
+            line[key] = len(line)
+            key = above[key]
+        circle_from = line.get(key, len(line))
+        holds = is_sound.get(key, key in line)
+        for member, position in reversed(line.items()):
+            change = moved.get(member)
+            is_sound[member] = True
+            if change and (position >= circle_from or not holds):
+                yield change, _line_refusal(change, is_circle=position >= circle_from)
+                is_sound[member] = change.previous is not None
+            holds = is_sound[member]
+
+
+def _line_refusal(change: _Change, *, is_circle: bool) -> PortalError:
+    if is_circle:
+        message = _("%(manager)s cannot manage %(person)s: the reporting line would run in a circle.")
+    else:
+        message = _("%(manager)s could not be added, and so cannot manage %(person)s.")
+    return PortalError(message % {"manager": change.manager, "person": change.employee})
+
+
+@transaction.atomic
+def _write(actor: User, changes: list[_Change]) -> dict[_Change, PortalError]:
+    """If the apps that hear of a change refuse any, nothing is written."""
+    before = [vars(copy(change.employee)) for change in changes]
+    _store(actor, changes)
+    refusals = {}
+    for change in changes:
+        try:
+            employee_saved.send(Employee, actor=actor, employee=change.employee, previous=change.previous)
+        except PortalError as refusal:
+            refusals[change] = refusal
+    if refusals:
+        transaction.set_rollback(True)
+        for change, state in zip(changes, before, strict=True):
+            vars(change.employee).update(state)
+    return refusals
+
+
+def _store(actor: User, changes: list[_Change]) -> None:
+    users = [copy(change.user) for change in changes if change.user]
+    _upsert(users, ["username", "first_name", "email"])
+    swapping = [change.employee.pk for change in changes if change.previous and _is_new_value(change, "clock_id")]
+    Employee.objects.filter(pk__in=swapping).update(clock_id="")
+    waiting = [change for change in changes if change.manager and not change.manager.pk]
+    for change, user in zip(changes, users, strict=True):
+        change.employee.user = user
+    for change in waiting:
+        change.employee.manager = None
+    _upsert([change.employee for change in changes], _FIELDS)
+    for change in waiting:
+        change.employee.manager = change.manager
+    _upsert([change.employee for change in waiting], ["manager"])
+    for is_update in (False, True):
+        Employee.history.bulk_history_create(
+            [change.employee for change in changes if bool(change.previous) == is_update],
+            _BATCH,
+            update=is_update,
+            default_user=access.stored(actor),
+        )
+
+
+def _upsert(records: list[User] | list[Employee], fields: list[str]) -> None:
+    """Many times quicker than `bulk_update`, which writes a CASE for every field of every row."""
+    if records:
+        type(records[0])._default_manager.bulk_create(
+            records,  # type: ignore[arg-type]
+            _BATCH,
+            update_conflicts=True,
+            update_fields=fields,
+            unique_fields=["id"],
+        )

@@ -1,0 +1,62 @@
+"""CSV, TSV and their relatives."""
+
+import csv
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+from charset_normalizer import from_bytes
+
+from officeportal.imports.reading.headings import HEADER_DEPTH, is_heading
+from officeportal.imports.reading.sheets import DAMAGE, MOST_COLUMNS, Line, Sheet, check_height
+
+_ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le", "cp1252"]
+_SEPARATORS = "\t,;|，；"
+
+
+def read_delimited(name: str, data: bytes) -> Sheet:
+    # A clock that loses power leaves runs of NUL bytes, which would pass for UTF-16.
+    data = re.sub(b"\0{4,}", b"\0", data)
+    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    text = data.decode(match.encoding if match else "utf_8", errors="replace")
+    text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    check_height(text.count("\n"))
+    lines = text.rstrip("\x1a\0").split("\n")
+    return Sheet(name, len(lines), partial(_records, lines, _separator(lines)), is_text=True)
+
+
+def _separator(lines: list[str]) -> str:
+    """The one that cuts a header into known headings or, with no header, that most lines hold."""
+    top = [line[:10_000] for line in islice(filter(str.strip, lines), HEADER_DEPTH)]
+
+    def fit(separator: str) -> tuple[int, int]:
+        headings = max((sum(map(is_heading, line.split(separator, MOST_COLUMNS))) for line in top), default=0)
+        return headings if headings > 1 else 0, sum(separator in line for line in top)
+
+    return max(_SEPARATORS, key=fit)
+
+
+def _records(lines: list[str], separator: str) -> Iterator[Line]:
+    index = folded = 0
+    while index < len(lines):
+        line = lines[index]
+        cells, length = _quoted(lines, index, separator) if '"' in line else (line.split(separator, MOST_COLUMNS), 1)
+        cells = [cell.strip() for cell in cells[: MOST_COLUMNS + 1]]
+        if any(cells):
+            # Rows are numbered as a spreadsheet shows them, where a cell's own line breaks do not count.
+            yield index - folded + 1, cells
+        index += length
+        folded += length - 1
+
+
+def _quoted(lines: list[str], first: int, separator: str) -> tuple[list[str], int]:
+    """A record with quotes in it, and how many lines it takes. A stray quote spoils only its own line."""
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    reader = read((lines[index] + "\n" for index in range(first, len(lines))), strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        line = lines[first][: csv.field_size_limit() - 1]
+        is_whole = line == lines[first] and line.count('"') % 2 == 0
+        return next(read([line if is_whole else line.replace('"', DAMAGE) + DAMAGE])), 1
