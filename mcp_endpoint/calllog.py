@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from collections import deque
+from datetime import datetime
 from functools import cache
 
 from django.db import connection
@@ -38,6 +39,14 @@ def flush() -> bool:
             _waiting.extend(batch)
             return False
     return True
+
+
+def prune(before: datetime) -> int:
+    """Deletes older entries in steps, so that clock-ins are not held up meanwhile, and counts them."""
+    old, total = ToolCall.objects.filter(time__lt=before), 0
+    while deleted := ToolCall.objects.filter(pk__in=old.values("pk")[:10_000]).delete()[0]:
+        total += deleted
+    return total
 
 
 def _keep_storing() -> None:

@@ -10,16 +10,12 @@ from django.utils.translation import gettext as _
 from mcp import MCPError, types
 
 from mcp_endpoint.audit import UNKNOWN, Context, audited, shielded
-from mcp_endpoint.models import ToolSwitch
 from mcp_endpoint.registry import Tool, all_tools
+from mcp_endpoint.switches import switched_off
 from mcp_endpoint.visit import current_visit
 from officeportal.company.caller import caller_address, progress_listener
 from officeportal.company.errors import PortalError
 from officeportal.company.threads import run_read, run_write
-
-
-def switched_off() -> set[str]:
-    return set(ToolSwitch.objects.filter(enabled=False).values_list("name", flat=True))
 
 
 def describe(tool: Tool) -> types.Tool:

@@ -35,7 +35,7 @@ class ToolCall(models.Model):
 class ToolSwitch(models.Model):
     """A tool with no row is on."""
 
-    name = models.CharField(_("tool"), max_length=100, unique=True)
+    name = models.CharField(_("tool"), max_length=100, primary_key=True)
     enabled = models.BooleanField(_("switched on"), default=True)
     history = HistoricalRecords()
 

@@ -18,7 +18,7 @@ from mcp_endpoint.server import server
 from mcp_endpoint.visit import Visit, current_visit
 from officeportal.accounts import ratelimit
 from officeportal.accounts.credentials import Credential, bearer_of, mcp_credential
-from officeportal.accounts.oauth.addresses import base_url, is_own_origin
+from officeportal.accounts.oauth.addresses import base_url, is_own_origin, mcp_url
 from officeportal.company.caller import caller_address
 from officeportal.company.threads import run_read
 
@@ -66,7 +66,7 @@ async def _admit(request: HttpRequest) -> Credential:
         raise _unauthorized(request, _("Send a bearer token, or sign in with OAuth."))
     try:
         async with asyncio.timeout(_ADMISSION_SECONDS):
-            credential, seconds = await run_read(_identify_and_count, secret)
+            credential, seconds = await run_read(_identify_and_count, secret, mcp_url(request))
     except (DatabaseError, TimeoutError) as error:
         logger.warning("The database does not answer: %r", error)
         raise _unavailable(_("The database is not answering. Try again in a moment.")) from error
@@ -79,11 +79,12 @@ async def _admit(request: HttpRequest) -> Credential:
     return credential
 
 
-def _identify_and_count(secret: str) -> tuple[Credential | None, int]:
-    credential = mcp_credential(secret)
+def _identify_and_count(secret: str, resource: str) -> tuple[Credential | None, int]:
+    credential = mcp_credential(secret, resource)
     # The chat message that the assistant is answering has been counted already.
-    counted = credential is not None and credential.kind != "assistant"
-    return credential, ratelimit.seconds_to_wait(credential.user) if credential and counted else 0
+    if credential is None or credential.kind == "assistant":
+        return credential, 0
+    return credential, ratelimit.seconds_to_wait(credential.user)
 
 
 def _unauthorized(request: HttpRequest, cause: str, error: str = "") -> Refusal:

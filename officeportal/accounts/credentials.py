@@ -7,9 +7,11 @@ from typing import Literal
 from django.contrib.auth.models import User
 from django.core import signing
 from django.http import HttpRequest
+from oauth2_provider.models import AccessToken
 
 from officeportal.accounts import tokens
 from officeportal.accounts.models import Token
+from officeportal.accounts.oauth.addresses import names_resource
 from officeportal.company import access
 
 _SIGNED_PREFIX = "ops_"
@@ -55,8 +57,21 @@ def _assistant_credential(secret: str) -> Credential | None:
     return Credential(user, read_only, "assistant", address=address) if user and access.can_sign_in(user) else None
 
 
-def mcp_credential(secret: str) -> Credential | None:
-    """What `/mcp` accepts."""
+def _app_credential(secret: str, resource: str) -> Credential | None:
+    issued = AccessToken.objects.select_related("user__employee", "application")
+    token = issued.filter(token_checksum=tokens.digest(secret), user__isnull=False).first()
+    if token is None or token.is_expired() or not token.scopes or not access.can_sign_in(token.user):
+        return None
+    # The toolkit's own check lets a token that names no resource pass anywhere.
+    if not names_resource(token.resource, resource):
+        return None
+    return Credential(token.user, "write" not in token.scopes, "oauth", str(token.application))
+
+
+def mcp_credential(secret: str, resource: str) -> Credential | None:
+    """What `/mcp`, at the address `resource`, accepts."""
+    if secret.startswith(tokens.PREFIX):
+        return personal_credential(secret)
     if secret.startswith(_SIGNED_PREFIX):
         return _assistant_credential(secret)
-    return personal_credential(secret)
+    return _app_credential(secret, resource)

@@ -1,5 +1,8 @@
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.core.management import CommandError
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from officeportal.company import access
@@ -15,3 +18,8 @@ def user_named(username: str) -> User:
     if not access.can_sign_in(user):
         raise CommandError(_("%(username)s has left or is switched off.") % {"username": user.username})
     return user
+
+
+def lockout_key(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """One key for every spelling that signs in as one user. The database matches them in upper case."""
+    return str((credentials or request.POST).get("username", "")).strip().upper().casefold()

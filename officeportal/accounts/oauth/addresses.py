@@ -1,6 +1,7 @@
 """The addresses by which outside clients know this portal."""
 
 import re
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -16,3 +17,17 @@ def base_url(request: HttpRequest) -> str:
 def is_own_origin(origin: str) -> bool:
     origin = origin.lower()
     return origin == settings.PUBLIC_URL if settings.PUBLIC_URL else bool(_LOOPBACK.fullmatch(origin))
+
+
+def mcp_url(request: HttpRequest) -> str:
+    return f"{base_url(request)}/mcp"
+
+
+def names_resource(named: list[str], resource: str) -> bool:
+    return {each.lower().removesuffix("/") for each in named} == {resource.lower()}
+
+
+def is_safe_callback(url: str) -> bool:
+    """A code may cross the network only encrypted."""
+    parts = urlsplit(url)
+    return parts.scheme != "http" or parts.hostname in ("localhost", "127.0.0.1", "::1")

@@ -1,0 +1,16 @@
+from typing import Any
+
+from django.core.checks import CheckMessage, Error
+from django.utils.translation import gettext as _
+
+from mcp_endpoint.registry import all_tools
+
+
+def check_tool_modules(**kwargs: Any) -> list[CheckMessage]:
+    try:
+        all_tools()
+    except ImportError as error:
+        message = _("The setting %(name)s cannot be used.") % {"name": "EXTRA_TOOL_MODULES"}
+        hint = _("List modules that Python can import: %(cause)s") % {"cause": error}
+        return [Error(message, hint=hint, id="mcp_endpoint.E001")]
+    return []

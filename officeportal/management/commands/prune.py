@@ -1,0 +1,33 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from assistant import conversations
+from mcp_endpoint import calllog
+from officeportal.accounts.oauth import connections
+
+_UNUSED_APP_DAYS = 180
+# Further back than any record, and near enough for a date to hold.
+_FOREVER_DAYS = 36_500
+
+
+def _days_ago(days: int) -> datetime:
+    return timezone.now() - timedelta(min(days or _FOREVER_DAYS, _FOREVER_DAYS))
+
+
+class Command(BaseCommand):
+    help = (
+        "Deletes call-log entries older than CALL_LOG_DAYS, conversations idle for CONVERSATION_DAYS and dead tokens."
+    )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        counts = {
+            "calls": calllog.prune(_days_ago(settings.CALL_LOG_DAYS)),
+            "conversations": conversations.prune(_days_ago(settings.CONVERSATION_DAYS)),
+        }
+        connections.forget_unused(_days_ago(_UNUSED_APP_DAYS))
+        self.stdout.write(_("Deleted call-log entries: %(calls)d. Deleted conversations: %(conversations)d.") % counts)
