@@ -6,6 +6,7 @@ from datetime import date
 from uuid import uuid4
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from meetingrooms import conflicts, limits, recurrence
@@ -16,6 +17,7 @@ from meetingrooms.wording import some_of
 from meetingrooms.writing import sole_writer, store
 from officeportal.company import access
 from officeportal.company.errors import PortalError, validate
+from officeportal.company.workcalendar import calendar_warnings
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,11 @@ class Outcome:
     skipped: list[Skipped] = field(default_factory=list)
     # False if all of it was there before, as when a request is sent again.
     changed: bool = True
+
+    @property
+    def warnings(self) -> list[str]:
+        dates = [booking.date for booking in self.occurrences]
+        return calendar_warnings(min(dates), max(dates)) if len(dates) > 1 else []
 
 
 @sole_writer()
@@ -38,8 +45,9 @@ def book(
     skip_conflicts: bool = False,
 ) -> Outcome:
     """Books an unsaved draft, all or nothing. Its organiser is by default the actor."""
-    _prepare(actor, draft, until or draft.date)
+    _prepare(actor, draft)
     days, skipped = _dates(draft, repeat, until)
+    limits.require_employed(draft.organizer, days[-1])
     existing = _sent_before(draft, days)
     if new_days := [day for day in days if day not in existing]:
         limits.require_not_over(new_days[0], draft.span)
@@ -59,7 +67,8 @@ def book(
 def record_booking(actor: User, draft: Booking) -> Booking:
     """For HR to enter a single booking that may be over. Every other rule holds."""
     access.require_hr(actor)
-    _prepare(actor, draft, draft.date)
+    _prepare(actor, draft)
+    limits.require_employed(draft.organizer, draft.date)
     if existing := _sent_before(draft, [draft.date]):
         return existing[draft.date]
     if clash := conflicts.find_clash(Timetable.load([draft.date], [draft.room]), draft.room, draft.date, draft.span):
@@ -68,16 +77,15 @@ def record_booking(actor: User, draft: Booking) -> Booking:
     return draft
 
 
-def _prepare(actor: User, draft: Booking, last_day: date) -> None:
+def _prepare(actor: User, draft: Booking) -> None:
     if draft.organizer_id is None:
         draft.organizer = actor
     if draft.organizer != actor and not access.is_hr(actor):
         raise PortalError(_("Only HR may book a room for someone else. Book it in your own name."), "forbidden")
     draft.booked_by = access.stored(actor)
     draft.room.refresh_from_db()
-    limits.require_open(draft.room, last_day, draft.span)
+    limits.require_open(draft.room, draft.date, draft.span)
     limits.require_seats(draft.room, draft.attendees)
-    limits.require_employed(draft.organizer, last_day)
     tidy(draft)
 
 
@@ -99,7 +107,12 @@ def _dates(draft: Booking, repeat: Repeat | None, until: date | None) -> tuple[l
         raise PortalError(_("A series needs a last date (repeatUntil)."))
     if until < draft.date:
         raise PortalError(_("The last date of the series is before its first."))
-    dates = recurrence.series_dates(draft.date, repeat, until)
+    if draft.date < timezone.localdate():
+        limits.require_not_over(draft.date, draft.span)
+    dates = []
+    for day in recurrence.series_dates(draft.date, repeat, until):
+        limits.require_open(draft.room, day, draft.span)
+        dates.append(day)
     skipped = recurrence.reasons_to_skip(dates, repeat, draft.date)
     if len(skipped) == len(dates):
         raise PortalError(

@@ -25,7 +25,7 @@ Scope = Literal["this", "following", "series"]
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
-    """What is None stays as it is."""
+    """What is None stays as it is, and 0 attendees clears their number."""
 
     room: Room | None = None
     date: Date | None = None
@@ -37,7 +37,8 @@ class Change:
 
     @property
     def named(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if value is not None}
+        named = {name: value for name, value in vars(self).items() if value is not None}
+        return named | {"attendees": None} if self.attendees == 0 else named
 
 
 @sole_writer()

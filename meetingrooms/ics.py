@@ -1,19 +1,26 @@
 """Bookings as iCalendar files."""
 
-import re
 from datetime import UTC, date, datetime, time, timedelta
 
 from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, vText
 
 from meetingrooms.models import Booking, BookingQuerySet, Feed
 from meetingrooms.viewing import SeenBooking, Viewer, with_organizers
 
 _DAYS_KEPT = timedelta(days=60)
-# iCalendar has no way to write these.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
+# iCalendar has no way to write the other control characters.
+_ESCAPES = str.maketrans(
+    dict.fromkeys(map(chr, [*range(32), 127]), "") | {"\t": "\t", "\n": r"\n", "\\": r"\\", ";": r"\;", ",": r"\,"}
+)
+
+
+class _Text(vText):
+    def to_ical(self) -> bytes:
+        # The library's own escaping turns a backslash before an N into a line break.
+        return self.translate(_ESCAPES).encode()
 
 
 def booking_file(actor: User, booking: Booking, *, whole_series: bool = False) -> bytes:
@@ -29,7 +36,7 @@ def feed_file(feed: Feed) -> bytes:
     """Whoever holds the address reads it, a calendar provider for one, so it shows only what anyone may see."""
     bookings = Booking.objects.filter(room=feed.room) if feed.room else Booking.objects.filter(organizer=feed.owner)
     calendar = _calendar()
-    calendar.add("x-wr-calname", _text(str(feed)))
+    calendar.add("x-wr-calname", _Text(str(feed)))
     calendar.add("x-published-ttl", "PT15M")
     return _file(calendar, Viewer(None), bookings.filter(date__gte=timezone.localdate() - _DAYS_KEPT))
 
@@ -59,18 +66,14 @@ def _event(booking: Booking, seen: SeenBooking) -> Event:
     event.add("dtstart", start)
     # A start in the hour that daylight saving skips can fall after the end.
     event.add("dtend", max(_moment(seen.date, seen.span.end), start + timedelta(minutes=1)))
-    event.add("summary", _text(seen.subject) or (_("Private booking") if seen.private else _("Meeting")))
-    event.add("location", _text(str(seen.room)))
+    event.add("summary", _Text(seen.subject or (_("Private booking") if seen.private else _("Meeting"))))
+    event.add("location", _Text(str(seen.room)))
     event.add("status", "CANCELLED" if booking.cancelled_at else "CONFIRMED")
     event.add("class", "PRIVATE" if seen.private else "PUBLIC")
     if seen.organizer:
-        event.add("description", _text(_("Organiser: %(name)s") % {"name": seen.organizer}))
+        event.add("description", _Text(_("Organiser: %(name)s") % {"name": seen.organizer}))
     return event
 
 
 def _moment(day: date, minute: int) -> datetime:
     return timezone.make_aware(datetime.combine(day, time()) + timedelta(minutes=minute)).astimezone(UTC)
-
-
-def _text(text: str) -> str:
-    return _CONTROLS.sub("", text)

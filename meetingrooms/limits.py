@@ -31,18 +31,23 @@ def require_not_over(day: date, span: Span) -> None:
 
 def require_open(room: Room, day: date, span: Span) -> None:
     require_order(span)
-    if not room.is_active:
-        raise PortalError(_("%(room)s is no longer in use. Choose another room.") % {"room": room})
+    if cause := why_unbookable(room, day):
+        raise PortalError(cause)
     if not room.hours.holds(span):
         raise PortalError(
             _("%(time)s is outside the opening hours of %(room)s, which are %(hours)s.")
             % {"time": span, "room": room, "hours": room.hours}
         )
+
+
+def why_unbookable(room: Room, day: date) -> str:
+    """Empty, unless the room is retired or the date is past its horizon."""
+    if not room.is_active:
+        return _("%(room)s is no longer in use. Choose another room.") % {"room": room}
     if day > (last := timezone.localdate() + timedelta(days=room.horizon_days)):
-        raise PortalError(
-            _("%(date)s is too far ahead: %(room)s can be booked %(days)d days ahead, up to %(last)s.")
-            % {"date": day, "room": room, "days": room.horizon_days, "last": last}
-        )
+        message = _("%(date)s is too far ahead: %(room)s can be booked %(days)d days ahead, up to %(last)s.")
+        return message % {"date": day, "room": room, "days": room.horizon_days, "last": last}
+    return ""
 
 
 def require_seats(room: Room, attendees: int | None) -> None:

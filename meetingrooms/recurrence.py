@@ -1,6 +1,8 @@
 """The dates of a series."""
 
-from datetime import date, timedelta
+from collections.abc import Iterator
+from datetime import date
+from itertools import count, takewhile
 from typing import Literal, NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -22,19 +24,16 @@ class Skipped(NamedTuple):
     reason: str
 
 
-def series_dates(first: date, repeat: Repeat, until: date) -> list[date]:
+def series_dates(first: date, repeat: Repeat, until: date) -> Iterator[date]:
     """A month that lacks the day stands here with its last day."""
-    dates: list[date] = []
-    while (day := first + _STEPS[repeat] * len(dates)) <= until:
-        dates.append(day)
-    return dates
+    return takewhile(lambda day: day <= until, (first + _STEPS[repeat] * number for number in count()))
 
 
 def shifted(day: date, repeat: str, old: date, new: date) -> date:
     """Where an occurrence goes when another of its series moves from `old` to `new`."""
     if repeat == "monthly":
         return day + relativedelta(years=new.year - old.year, months=new.month - old.month, day=new.day)
-    return day + timedelta(days=(new - old).days)
+    return day + (new - old)
 
 
 def reasons_to_skip(dates: list[date], repeat: str, pattern: date) -> dict[date, str]:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from meetingrooms import equipment, limits
 from meetingrooms.models import Booking, BookingQuerySet, Room
-from meetingrooms.spans import DAY, Span, minute_of
+from meetingrooms.spans import DAY, Span, minute_of, now
 from meetingrooms.timetable import Closed, Timetable
 from meetingrooms.viewing import SeenBooking, Viewer, with_organizers
 from officeportal.company import access, directory
@@ -26,6 +26,13 @@ class RoomDay:
     bookings: list[SeenBooking]
     closures: list[Closed]
     free_slots: list[Span]
+
+    @property
+    def note(self) -> str:
+        """Why nothing can be booked on the date, where bookings and closures are not the cause."""
+        if (self.date, self.room.hours.end) <= now():
+            return _("The room's opening hours on this date are over.")
+        return limits.why_unbookable(self.room, self.date)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,10 +116,15 @@ def bookings_of(
     return bookings.live().filter(date__range=(first, last))
 
 
-def find_booking(reference: int | str) -> Booking:
+def with_id(reference: int | str) -> BookingQuerySet:
+    """One booking or none, whoever organises it, and even if it is over or cancelled."""
     number = plain(str(reference)).removeprefix("#")
     bookings = with_organizers(Booking.objects.select_related("room"))
-    if number.isdecimal() and len(number) < 19 and (booking := bookings.filter(pk=int(number)).first()):
+    return bookings.filter(pk=int(number)) if number.isdecimal() else bookings.none()
+
+
+def find_booking(reference: int | str) -> Booking:
+    if booking := with_id(reference).first():
         return booking
     raise PortalError(
         _("Booking “%(reference)s” was not found. List the bookings to get its ID.") % {"reference": reference},

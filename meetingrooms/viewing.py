@@ -1,10 +1,11 @@
 """A booking as one person may see it. Nothing else hands out a subject or an organiser."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 from django.urls import reverse
 
 from meetingrooms.models import Booking, BookingQuerySet, Room
@@ -21,6 +22,7 @@ class SeenBooking:
     room: Room
     date: date
     span: Span
+    cancelled: bool
     private: bool
     mine: bool
     can_change: bool
@@ -66,22 +68,28 @@ class Viewer:
             return True
         return self._user is not None and booking.booked_by_id == self._user.pk and self.is_hr
 
+    @property
+    def readable_subjects(self) -> Q:
+        """`reads_subject` as a filter."""
+        own = Q(private=False) | Q(organizer=self._user)
+        return own | Q(booked_by=self._user) if self.is_hr else own
+
     def see(self, booking: Booking) -> SeenBooking:
-        can_change = not (booking.cancelled_at or booking.is_over) and self.manages(booking)
-        taken = (
+        taken = SeenBooking(
             booking.pk,
             booking.room,
             booking.date,
             booking.span,
-            booking.private,
-            self.organises(booking),
-            can_change,
+            cancelled=booking.cancelled_at is not None,
+            private=booking.private,
+            mine=self.organises(booking),
+            can_change=not (booking.cancelled_at or booking.is_over) and self.manages(booking),
         )
         if booking.private and not self.manages(booking):
-            return SeenBooking(*taken)
+            return taken
         employee = access.employee_of(booking.organizer)
-        return SeenBooking(
-            *taken,
+        return replace(
+            taken,
             subject=booking.subject if self.reads_subject(booking) else "",
             organizer=name_of(booking.organizer),
             organizer_id=employee.code if employee else "",

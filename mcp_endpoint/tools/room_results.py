@@ -1,7 +1,7 @@
 """What the room tools answer. An end at midnight reads 24:00."""
 
 from datetime import date
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from mcp_endpoint.fields import MonthText, Page, Result
 from meetingrooms.booking import Outcome
@@ -82,12 +82,19 @@ class RoomBooking(Meeting):
     room_id: str
     room_name: str
     date: date
+    status: Literal["booked", "cancelled"]
     ics_url: str
 
     @classmethod
     def of(cls, seen: SeenBooking, **more: Any) -> Self:
         return cls.of_seen(
-            seen, room_id=seen.room.code, room_name=seen.room.name, date=seen.date, ics_url=seen.ics_url, **more
+            seen,
+            room_id=seen.room.code,
+            room_name=seen.room.name,
+            date=seen.date,
+            status="cancelled" if seen.cancelled else "booked",
+            ics_url=seen.ics_url,
+            **more,
         )
 
 
@@ -107,6 +114,7 @@ class Booked(RoomBooking):
     occurrences: list[Occurrence]
     skipped: list[SkippedDate]
     changed: bool
+    warnings: list[str]
 
     @classmethod
     def of_outcome(cls, viewer: Viewer, outcome: Outcome) -> Self:
@@ -115,6 +123,7 @@ class Booked(RoomBooking):
             occurrences=[Occurrence(booking_id=str(each.pk), date=each.date) for each in outcome.occurrences],
             skipped=outcome.skipped,
             changed=outcome.changed,
+            warnings=outcome.warnings,
         )
         if len(outcome.occurrences) > 1:
             booked.ics_url += "?scope=series"
@@ -133,6 +142,7 @@ class Schedule(RoomFacts):
     bookings: list[Meeting]
     closures: list[ClosedSlot]
     free_slots: list[Slot]
+    note: str
 
     @classmethod
     def of(cls, day: RoomDay) -> Self:
@@ -145,6 +155,7 @@ class Schedule(RoomFacts):
                 for span, reason in day.closures
             ],
             free_slots=day.free_slots,
+            note=day.note,
         )
 
 

@@ -139,11 +139,15 @@ def list_bookings(
     employee_id: EmployeeId | None = None,
     start_date: Date | None = None,
     end_date: Date | None = None,
+    booking_id: Annotated[Text, Field(description="Just this booking, whoever's it is")] | None = None,
     limit: Limit = 50,
     offset: Offset = 0,
 ) -> Page[RoomBooking]:
     """A person's room bookings with their IDs. By default the caller's coming ones; startDate alone is that day."""
-    viewer, bookings = Viewer(actor), schedules.bookings_of(actor, employee_id, start_date, end_date)
+    viewer = Viewer(actor)
+    bookings = (
+        schedules.with_id(booking_id) if booking_id else schedules.bookings_of(actor, employee_id, start_date, end_date)
+    )
     return Page[RoomBooking].of(bookings, lambda each: RoomBooking.of(viewer.see(each)), limit, offset)
 
 
