@@ -8,6 +8,6 @@ class AttendanceConfig(AppConfig):
     verbose_name = _("Attendance")
 
     def ready(self) -> None:
-        from attendance import seeds
+        from attendance import receivers, seeds  # noqa: F401
 
         post_migrate.connect(seeds.seed, sender=self)

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from attendance import views
+
+urlpatterns = [path("attendance/report.xlsx", views.payroll_sheet, name="payroll-sheet")]

@@ -69,7 +69,7 @@ class BalanceAdjustment(models.Model):
         CARRIED_OUT = "carriedOut", _("Carried over to the next year")
 
     employee = models.ForeignKey(Employee, models.PROTECT, related_name="+", verbose_name=_("employee"))
-    leave_type = models.ForeignKey(LeaveType, models.PROTECT, related_name="+", verbose_name=_("leave type"))
+    leave_type = models.ForeignKey(LeaveType, models.PROTECT, related_name="adjustments", verbose_name=_("leave type"))
     year = models.PositiveSmallIntegerField(
         _("year"), validators=[MinValueValidator(FIRST_YEAR), MaxValueValidator(LAST_YEAR)]
     )

@@ -144,6 +144,7 @@ def _flex(day: Day, shift: DatedShift, uncovered: Sequence[Span], punch_in: int)
     first, last = uncovered[0][0], uncovered[-1][1]
     moved = max(-shift.rule.flex, min(punch_in - first, shift.rule.flex))
     if last == shift.end:
+        day.end_moved_by = moved
         last += moved
         if day.due_out is not None:
             day.due_out = last

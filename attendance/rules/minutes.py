@@ -1,4 +1,4 @@
-"""Time as whole minutes since the epoch, and stretches of it. Whole numbers drop seconds and survive daylight saving."""
+"""Time as whole minutes since the epoch, and stretches of it. They drop seconds and survive daylight saving."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo

@@ -27,11 +27,9 @@ def _by_date(start: int, end: int) -> Iterator[tuple[date, int]]:
         start = until
 
 
-def _pieces(
-    day: Day, schedule: Schedule, claims: Sequence[Claim], window: Span, ordinary: Sequence[Span]
-) -> Iterator[OvertimeWorked]:
+def _pieces(day: Day, schedule: Schedule, claims: Sequence[Claim], window: Span) -> Iterator[OvertimeWorked]:
     usual_class: OvertimeClass = "workday" if day.shift else "restDay"
-    spent = list(ordinary)
+    spent = schedule.ordinary_time(day.date, day.end_moved_by)
     for claim in sorted(claims, key=lambda claim: claim.span):
         for span in without(within([claim.span], *window), spent):
             for calendar_date, minutes in _by_date(*span):
@@ -47,16 +45,10 @@ def count_overtime(day: Day, schedule: Schedule, claims: Sequence[Claim], roundi
     day.approved_overtime = tuple(within((claim.span for claim in claims), day.opens, day.closes))
     if day.absent:
         return
-    if shift := schedule.shift_on(day.date):
-        # Flexible hours move the shift's end, so the same hour is never both ordinary time and overtime.
-        moved = day.due_out is not None and not day.leave and not day.offsite
-        ordinary = [(shift.start, day.due_out if moved and day.due_out else max(shift.end, day.due_out or 0))]
-    else:
-        ordinary = schedule.usual_on(day.date).on(day.date).breaks
     first, last = day.opens, day.closes
     if day.punch_in is not None and day.punch_out is not None:
         first, last = day.punch_in, day.punch_out
-    pieces = list(_pieces(day, schedule, claims, (first, min(last, now)), ordinary))
+    pieces = list(_pieces(day, schedule, claims, (first, min(last, now))))
     left = rounding.apply(sum(piece.minutes for piece in pieces))
     for piece in pieces:
         if counted := min(piece.minutes, left):

@@ -52,6 +52,8 @@ class Day:
     # None where no punch is due.
     due_in: int | None = None
     due_out: int | None = None
+    # By flexible hours.
+    end_moved_by: int = 0
     punch_in: int | None = None
     punch_out: int | None = None
     is_over: bool = False

@@ -1,1 +1,151 @@
 """Tools for attendance."""
+
+from typing import Annotated
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext_lazy as _
+from pydantic import Field
+
+from attendance import closing, daylist, punches, reports
+from attendance.leavetypes import leave_names
+from attendance.models import LeaveType
+from attendance.rules.figures import Figures
+from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Text
+from mcp_endpoint.registry import tool
+from mcp_endpoint.tools import attendance_results as results
+from officeportal.company.notation import last_of_month
+from officeportal.company.workcalendar import calendar_days, calendar_warnings
+
+_MOST_NAMED = 50
+
+
+@tool(_("Check attendance"))
+def check_attendance(
+    actor: User, employee_id: EmployeeId | None = None, month: Month | None = None
+) -> results.Attendance:
+    """One person's attendance figures (考勤) for a month, and the days that need attention. Defaults: the caller,
+    this month."""
+    return results.Attendance.of(reports.personal_month(actor, employee_id, month or reports.this_month()))
+
+
+@tool(_("Clock in"), writes=True, idempotent=False)
+def clock_in(actor: User, employee_id: EmployeeId | None = None) -> results.ClockedIn:
+    """Punch in or out (打卡) now. Omit employeeId for the caller; only HR may name someone else. For a past time, use
+    submitRequest with type correction."""
+    clocked = punches.clock_in(actor, employee_id)
+    return results.ClockedIn(
+        employee_id=clocked.punch.employee.code,
+        name=clocked.punch.employee.name,
+        time=clocked.punch.time,
+        work_date=clocked.work_date,
+        kind="out" if clocked.is_out else "in",
+        repeated=clocked.repeated,
+        late_minutes=clocked.day.late_minutes if clocked.day else 0,
+    )
+
+
+@tool(_("List attendance days"))
+def list_attendance_days(
+    actor: User,
+    employee_id: EmployeeId | None = None,
+    department: Text | None = None,
+    everyone: bool = False,
+    start_date: Date | None = None,
+    end_date: Date | None = None,
+    status: daylist.Wanted | None = None,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> results.AttendanceDays:
+    """Days with their shift, punches, requests, result and its reason: who is late, absent, on leave or not in yet,
+    and why. Defaults: the caller, today."""
+    dates = daylist.date_range(start_date, end_date)
+    days, total = daylist.list_days(
+        actor,
+        dates,
+        employee=employee_id,
+        department=department,
+        everyone=everyone,
+        wanted=status,
+        limit=limit,
+        offset=offset,
+    )
+    names = leave_names()
+    items = [results.AttendanceDay.of(day, names) for day in days]
+    return results.AttendanceDays(items=items, total=total, warnings=calendar_warnings(*dates))
+
+
+@tool(_("Attendance report"))
+def attendance_report(
+    actor: User,
+    month: Month | None = None,
+    department: Text | None = None,
+    sort_by: reports.FigureName | None = None,
+    at_least: Annotated[float, Field(allow_inf_nan=False, description="Least value of sortBy")] | None = None,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> results.AttendanceReport:
+    """A month's figures for everyone the caller may see, with totals and a link to the payroll xlsx. sortBy ranks
+    highest first."""
+    month = month or reports.this_month()
+    report = reports.month_report(actor, month, department=department, sort_by=sort_by, at_least=at_least)
+    leave_types, totals = LeaveType.objects.in_bulk(), report.totals
+    page = report.rows[offset : offset + limit]
+    return results.AttendanceReport(
+        items=[results.PersonFigures(**results.person_fields(*row, leave_types)) for row in page],
+        total=len(report.rows),
+        month=month,
+        department=department,
+        closed=report.closed,
+        totals=results.MonthFigures(**results.figure_fields(totals, leave_types)),
+        leave_names=results.names_of_leave(totals, leave_types),
+        download_url=reports.download_url(month, department=department, sortBy=sort_by, atLeast=at_least),
+        warnings=calendar_warnings(month, last_of_month(month)),
+    )
+
+
+@tool(_("Work calendar"))
+def get_work_calendar(
+    actor: User, start_date: Date | None = None, end_date: Date | None = None
+) -> results.WorkCalendar:
+    """The company's count of working days, its holidays and its make-up working days (补班). Default: this month."""
+    month = reports.this_month()
+    first, last = daylist.date_range(start_date, end_date) if start_date or end_date else (month, last_of_month(month))
+    days = calendar_days(first, last).values()
+    return results.WorkCalendar(
+        start_date=first,
+        end_date=last,
+        work_days=sum(day.is_working for day in days),
+        holidays=[
+            results.Holiday(date=day.date, name=day.name, statutory=day.is_statutory)
+            for day in days
+            if not day.is_working and (day.name or day.date.weekday() < 5)
+        ],
+        make_up_days=[results.NamedDate(date=day.date, name=day.name) for day in days if day.is_make_up],
+        warnings=calendar_warnings(first, last),
+    )
+
+
+@tool(_("Close a month"), writes=True, destructive=True)
+def close_month(actor: User, month: Month, force: bool = False) -> results.ClosedMonth:
+    """HR only: freeze a finished month's results for payroll (封账). Refused while requests are pending; force
+    rejects them."""
+    closed = closing.close_month(actor, month, force=force)
+    totals = Figures.total([figures for _person, figures in closed.people])
+    short = [(person, each) for person, each in closed.people if each.absent_days or each.missing_punches]
+    return results.ClosedMonth(
+        month=month,
+        closed=True,
+        already_closed=closed.was_closed,
+        employees=len(closed.people),
+        absent_days=totals.absent_days,
+        missing_punches=totals.missing_punches,
+        rejected_requests=[str(request.pk) for request in closed.rejected],
+        attention=[
+            results.Shortfall(
+                **results.whose(person), absent_days=each.absent_days, missing_punches=each.missing_punches
+            )
+            for person, each in short[:_MOST_NAMED]
+        ],
+        attention_total=len(short),
+        download_url=reports.download_url(month),
+    )

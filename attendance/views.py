@@ -1,0 +1,58 @@
+from io import BytesIO
+from typing import Any, get_args
+
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils import translation
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from attendance import payroll, reports
+from officeportal.company.adminbase import actor_of
+from officeportal.company.caller import session_or_token
+from officeportal.company.errors import PortalError
+from officeportal.company.notation import parse_month
+
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+class _Query(forms.Form):
+    """Named as the arguments of attendanceReport are."""
+
+    month = forms.CharField(required=False, max_length=100)
+    department = forms.CharField(required=False, max_length=500)
+    sortBy = forms.ChoiceField(required=False, choices=[(name, name) for name in get_args(reports.FigureName)])
+    atLeast = forms.FloatField(required=False)
+    language = forms.CharField(required=False)
+
+
+@session_or_token
+@require_safe
+@never_cache
+def payroll_sheet(request: HttpRequest) -> HttpResponse:
+    query = _Query(request.GET)
+    if not query.is_valid():
+        return HttpResponse(query.errors.as_text(), "text/plain; charset=utf-8", status=400)
+    language = query.cleaned_data["language"]
+    with translation.override(language if language in dict(settings.LANGUAGES) else translation.get_language()):
+        try:
+            return _download(request, query.cleaned_data)
+        except PortalError as refusal:
+            return HttpResponse(refusal.message, "text/plain; charset=utf-8", status=refusal.http_status)
+
+
+def _download(request: HttpRequest, query: dict[str, Any]) -> HttpResponse:
+    report = reports.month_report(
+        actor_of(request),
+        parse_month(query["month"]) if query["month"] else reports.this_month(),
+        department=query["department"],
+        sort_by=query["sortBy"] or None,
+        at_least=query["atLeast"],
+    )
+    file = BytesIO()
+    payroll.write_workbook(report, file)
+    name = _("attendance-%(month)s.xlsx") % {"month": f"{report.month:%Y-%m}"}
+    return HttpResponse(file.getvalue(), _XLSX, headers={"Content-Disposition": content_disposition_header(True, name)})

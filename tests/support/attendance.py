@@ -1,0 +1,66 @@
+"""Attendance facts, written briefly and stored through the services."""
+
+from datetime import date
+
+from attendance import history, punches, rota, shifts
+from attendance.drafts import Draft
+from attendance.models import Policy, Punch, Shift
+from officeportal.company import access, staff
+from officeportal.company.errors import PortalError
+from officeportal.company.notation import parse_date_or_moment, parse_moment
+
+OPERATOR = access.operator()
+
+
+def _stored(outcomes):
+    for outcome in outcomes:
+        if isinstance(outcome, PortalError):
+            raise outcome
+    return outcomes
+
+
+def punch(user, *moments):
+    rows = [(user.employee.pk, parse_moment(moment)) for moment in moments]
+    return _stored(punches.store_punches(OPERATOR, rows, Punch.Source.CLOCK))
+
+
+def draft(user, type, start, end="", **more):
+    return Draft(user.employee, type, parse_date_or_moment(start), parse_date_or_moment(end) if end else None, **more)
+
+
+def record(user, type, start, end="", status="approved", **more):
+    return _stored(history.record_requests(OPERATOR, [(draft(user, type, start, end, **more), status)]))[0]
+
+
+def shift(hours, **options):
+    if not options:
+        return None if hours == "rest" else shifts.ensure_shift(OPERATOR, hours)
+    made = Shift(name=f"{hours} {options}", hours=hours, **options)
+    shifts.save_shift(OPERATOR, made)
+    return made
+
+
+def work(user, hours, start=None, **options):
+    row = (user.employee, shift(hours, **options), start and date.fromisoformat(start))
+    return _stored(rota.set_usual_shifts(OPERATOR, [row]))[0]
+
+
+def rota_rows(user, entries):
+    return [(user.employee.pk, date.fromisoformat(day), shift(hours)) for day, hours in entries.items()]
+
+
+def plan(user, entries):
+    return _stored(rota.store_rota(OPERATOR, rota_rows(user, entries)))
+
+
+def set_policy(**fields):
+    policy = Policy.current()
+    vars(policy).update(fields)
+    shifts.save_policy(OPERATOR, policy)
+
+
+def amend(user, **fields):
+    employee = user.employee
+    employee.refresh_from_db()
+    vars(employee).update(fields)
+    staff.save_employee(OPERATOR, employee)
