@@ -43,7 +43,8 @@ class ClosureAdmin(HistoryAdmin[Closure]):
 class FeedAdmin(ServiceAdmin[Feed]):
     """HR sees who has a feed and can revoke it, but never sees its address."""
 
-    list_display = fields = ["owner", "room", "created_at"]
+    list_display = ["owner", "room", "created_at"]
+    fields = ["owner", "room", "created_at"]
     list_filter = ["room"]
     list_select_related = ["owner", "room"]
     search_fields = ["owner__username", "owner__first_name"]

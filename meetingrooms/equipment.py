@@ -44,7 +44,7 @@ def _kind(item: str) -> int | str:
 def split(text: str) -> list[str]:
     """The items of a list as people type it. Spaces part items too, if all are known or all are Chinese."""
     items = []
-    for part in filter(None, map(str.strip, re.split(r"[,;、/|+]| and ", plain(text.replace("\n", ","))))):
+    for part in filter(None, map(str.strip, re.split(r"[,;、/|+和]| and ", plain(text.replace("\n", ","))))):
         words = part.split()
         several = isinstance(_kind(part), str) and all(
             isinstance(_kind(word), int) or not word.isascii() for word in words

@@ -1,7 +1,8 @@
 """Finds rooms, and lets HR keep them and their closures."""
 
+import re
+
 from django.contrib.auth.models import User
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,14 +16,10 @@ from officeportal.company.notation import FIRST_YEAR, LAST_YEAR, plain
 
 
 def find_room(reference: str) -> Room:
-    """The one room with this ID or, failing that, this name."""
+    """The one room with this ID or, failing that, this name. Of namesakes, those in use come first."""
     wanted = plain(reference)
-    matches = list(Room.objects.filter(Q(code__iexact=wanted) | Q(name__iexact=wanted))) if wanted else []
-    matches = (
-        [room for room in matches if room.code.casefold() == wanted.casefold()]
-        or [room for room in matches if room.is_active]
-        or matches
-    )
+    matches = list(Room.objects.filter(code__iexact=wanted).order_by()) or _named(wanted)
+    matches = [room for room in matches if room.is_active] or matches
     if len(matches) == 1:
         return matches[0]
     if matches:
@@ -37,6 +34,19 @@ def find_room(reference: str) -> Room:
         message = _("Room “%(reference)s” was not found. There are no rooms yet: ask HR to add them.")
     rooms.sort(key=lambda room: wanted.casefold() not in str(room).casefold())
     raise PortalError(message % {"reference": reference, "candidates": some_of(rooms)}, "not_found")
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"会议室|\b(?:meeting |conference )?room\b|\s", "", name.casefold())
+
+
+def _named(wanted: str) -> list[Room]:
+    """People add and drop the word for a room: 长江会议室 is 长江, and “room A301” is A301."""
+    rooms = Room.objects.all()
+    exact = [room for room in rooms if wanted and room.name.casefold() == wanted.casefold()]
+    return exact or [
+        room for room in rooms if _bare(wanted) in {_bare(room.code), _bare(room.name), _bare(str(room))} - {""}
+    ]
 
 
 def tidy_room(room: Room) -> None:

@@ -119,6 +119,11 @@ def test_it_finds_a_room_by_name_and_lists_namesakes(people):
     assert "B201, C2" in refusal(schedule, people.li, room="长江").message
 
 
+@pytest.mark.parametrize("name", ["长江会议室", "会议室 b201", "Meeting room B201", "B201 长江"])
+def test_it_finds_a_room_as_people_call_it(people, name):
+    assert schedule(people.li, room=name)["roomId"] == "B201"
+
+
 def test_it_lets_only_hr_record_a_past_booking_under_the_other_rules(people, rooms):
     def record(actor, start, end):
         draft = Booking(room=rooms["A301"], date=date(2025, 3, 3), start_time=time(start), end_time=time(end))

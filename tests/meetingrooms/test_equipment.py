@@ -8,6 +8,7 @@ from meetingrooms import equipment
     ("text", "items"),
     [
         ("投影仪、白板；视频会议，白板", ["投影仪", "白板", "视频会议"]),
+        ("投影和白板", ["投影", "白板"]),
         ("projector whiteboard", ["projector", "whiteboard"]),
         ("投影 咖啡机", ["投影", "咖啡机"]),
         (
