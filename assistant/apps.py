@@ -1,7 +1,13 @@
 from django.apps import AppConfig
+from django.core import checks
 from django.utils.translation import gettext_lazy as _
+
+from assistant.checks import check_connections
 
 
 class AssistantConfig(AppConfig):
     name = "assistant"
     verbose_name = _("Assistant")
+
+    def ready(self) -> None:
+        checks.register(check_connections)

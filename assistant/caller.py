@@ -10,8 +10,8 @@ class Caller:
     user: User
     # The request's language. A message that is clearly in the other one is answered in that.
     language: str
-    # Their network address, which decides whether they may clock in.
-    address: str = ""
+    # Their network address, which decides whether they may clock in. None in a terminal.
+    address: str | None = None
     read_only: bool = False
     # Whether someone follows the turn and can fill in a server's form.
     answers_forms: bool = False

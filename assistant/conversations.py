@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from assistant import endings
 from assistant.events import TurnRecord
 from assistant.models import TITLE_LENGTH, Conversation, Turn
 from assistant.records import turn_record
@@ -24,16 +25,23 @@ def search(user: User, query: str = "") -> QuerySet[Conversation]:
     return own.filter(Q(title__icontains=query) | Exists(turns))
 
 
+def not_found() -> PortalError:
+    return PortalError(_("You have no such conversation. Start a new one."), "not_found")
+
+
 def get(user: User, conversation_id: UUID | str) -> Conversation:
     try:
         return Conversation.objects.get(user=user, pk=conversation_id)
     except (Conversation.DoesNotExist, ValidationError):
-        raise PortalError(_("You have no such conversation. Start a new one."), "not_found") from None
+        raise not_found() from None
 
 
 def transcript(user: User, conversation_id: UUID | str) -> list[TurnRecord]:
     """Every turn, the oldest first. The last may still be running: `turns.follow` gives all of that one."""
-    return [turn_record(turn) for turn in get(user, conversation_id).turns.select_related("action")]
+    turns = list(get(user, conversation_id).turns.select_related("action"))
+    for last in turns[-1:]:
+        endings.close_if_abandoned(last)
+    return [turn_record(turn) for turn in turns]
 
 
 def title_from(text: str) -> str:

@@ -31,6 +31,7 @@ class TurnRecord(BaseModel):
     conversation_id: UUID
     started_at: datetime
     status: TurnStatus
+    language: str
     # Empty when a button began the turn.
     message: str
     # Replies that have text, and steps that ran, in order.
@@ -45,6 +46,10 @@ class TurnRecord(BaseModel):
     @property
     def steps(self) -> list[Step]:
         return [part for part in self.parts if isinstance(part, Step)]
+
+    @property
+    def pending(self) -> Action | None:
+        return self.action if self.action and self.action.status == "pending" else None
 
     @property
     def can_retry(self) -> bool:

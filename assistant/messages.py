@@ -1,5 +1,6 @@
 """What a conversation is made of, in the form that is stored and that models read."""
 
+import json
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -13,9 +14,6 @@ class Usage(BaseModel):
     prompt_tokens: int = 0
     completion_tokens: int = 0
 
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(**{name: count + getattr(other, name) for name, count in self})
-
 
 class ToolCall(BaseModel):
     name: str
@@ -26,6 +24,13 @@ class ToolCall(BaseModel):
     malformed: bool = False
     # Some providers sign a call, and want the signature back.
     extra_content: Any = None
+    # The server and its own name for the tool, fixed when the person is asked: offered names may shift meanwhile.
+    target: tuple[str, str] | None = None
+
+    @property
+    def key(self) -> str:
+        """Equal for calls that ask for the same thing."""
+        return json.dumps([self.name, self.arguments, self.malformed], sort_keys=True)
 
 
 class Step(BaseModel):

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Protocol
 
 from assistant.messages import Message, Reply, Usage
+from officeportal.company.workcalendar import CalendarDay
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,12 @@ class Prompt:
     now: datetime
     # "zh-hans" or "en". It is also the active language of gettext.
     language: str
+    # Whole weeks around today.
+    calendar: Sequence[CalendarDay] = ()
+    # Whether earlier turns were left out.
+    history_cut: bool = False
+    # Whether the turn has used up its rounds, so that no tools are offered.
+    last_round: bool = False
 
 
 class ModelError(Exception):

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from django.utils import timezone
 from pydantic import Field, TypeAdapter
 
-from assistant.events import Action, TurnRecord
+from assistant.events import Action, Started, TurnRecord
 from assistant.messages import Entry, Question, Reply, Step, Usage
 from assistant.models import PendingAction, Turn
 
@@ -28,6 +28,16 @@ def action_record(row: PendingAction) -> Action:
     return action
 
 
+def started(turn: Turn, settled: Action | None = None) -> Started:
+    return Started(
+        turn_id=turn.pk,
+        conversation_id=turn.conversation_id,
+        title=turn.conversation.title,
+        message=turn.message,
+        settled=settled,
+    )
+
+
 def _is_shown(entry: Entry) -> bool:
     if isinstance(entry, Step):
         return entry.ran
@@ -40,6 +50,7 @@ def turn_record(turn: Turn) -> TurnRecord:
         conversation_id=turn.conversation_id,
         started_at=turn.started_at,
         status=turn.status,
+        language=turn.language,
         message=turn.message,
         parts=[entry for entry in entries_of(turn) if _is_shown(entry)],
         action=action_record(turn.action) if turn.status == Turn.Status.WAITING else None,

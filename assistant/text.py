@@ -1,9 +1,12 @@
 """Text from people, models and servers, made safe to store and send."""
 
+import json
+import math
 import re
 from typing import Any
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+JSON_DEPTH = 32
 
 
 def storable(text: str) -> str:
@@ -11,9 +14,21 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
 
-def storable_json(value: Any) -> Any:
+def storable_json(value: Any, depth: int = JSON_DEPTH) -> Any:
+    """Infinities, and what is nested too deeply, become null."""
     if isinstance(value, dict):
-        return {storable(key): storable_json(each) for key, each in value.items()}
+        return {storable(key): storable_json(each, depth - 1) for key, each in value.items()} if depth else None
     if isinstance(value, list):
-        return [storable_json(each) for each in value]
+        return [storable_json(each, depth - 1) for each in value] if depth else None
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
     return storable(value) if isinstance(value, str) else value
+
+
+def compact_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def one_line(text: str) -> str:
+    """Without line breaks or invisible characters, with which a value could pose as the text around it."""
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())

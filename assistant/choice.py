@@ -1,0 +1,15 @@
+"""Which model answers."""
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from assistant.llm.client import LanguageModel
+from assistant.model import Model
+
+
+def uses_language_model() -> bool:
+    return bool(settings.LLM_API_KEY or settings.LLM_BASE_URL)
+
+
+def configured_model() -> Model:
+    return LanguageModel() if uses_language_model() else import_string("assistant.builtin.Interpreter")()

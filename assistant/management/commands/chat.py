@@ -1,0 +1,108 @@
+import asyncio
+import sys
+from typing import Any
+from uuid import UUID
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from assistant import choice, endings, engine, language, turns
+from assistant.caller import Caller
+from assistant.connections import pool
+from assistant.events import CallStarted, Event, Progress, Text, TextWithdrawn, TurnRecord
+from assistant.messages import Notice
+from assistant.text import one_line
+from officeportal.accounts.usernames import user_named
+from officeportal.company.errors import PortalError
+
+
+def _harmless(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return "".join(each for each in text if each.isprintable() or each in "\n\t\u3000")
+
+
+class Command(BaseCommand):
+    help = "The assistant in a terminal, as that user. Without a message, it reads one a line until the input ends."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("username")
+        parser.add_argument("message", nargs="?")
+
+    def handle(self, *args: Any, username: str, message: str | None, **options: Any) -> None:
+        self._caller = Caller(user_named(username), language.supported(translation.get_language()))
+        self._conversation_id: UUID | None = None
+        try:
+            if message is None:
+                self._converse()
+            else:
+                self._once(message)
+        except KeyboardInterrupt:
+            self.stderr.write("")
+        finally:
+            engine.submit(pool.close_all()).result()
+
+    def _read(self) -> str | None:
+        try:
+            return input("> " if sys.stdin.isatty() else "")
+        except EOFError:
+            return None
+
+    def _once(self, message: str) -> None:
+        turn = self._turn(message)
+        while turn.pending and (reply := self._read()):
+            turn = self._turn(reply)
+        if turn.pending:
+            self.stdout.write(_("Cancelled. Nothing was changed."))
+
+    def _converse(self) -> None:
+        if sys.stdin.isatty():
+            self.stdout.write(
+                _("%(model)s answers. Press Ctrl-D to leave.") % {"model": choice.configured_model().name}
+            )
+        while (message := self._read()) not in (None, "exit", "quit", "退出"):
+            try:
+                if message and message.strip():
+                    self._turn(message)
+            except CommandError as error:
+                self.stderr.write(str(error))
+
+    def _turn(self, message: str) -> TurnRecord:
+        try:
+            turn = asyncio.run(self._shown(message))
+        except PortalError as refusal:
+            raise CommandError(refusal.message) from refusal
+        if turn.error:
+            raise CommandError(turn.error)
+        if turn.pending:
+            with translation.override(turn.language):
+                self.stdout.write(f"{turn.pending.summary}\n{endings.how_to_confirm()}")
+        return turn
+
+    async def _shown(self, message: str) -> TurnRecord:
+        started = await turns.start(self._caller, message, self._conversation_id)
+        self._conversation_id = started.conversation_id
+        in_a_line = False
+        try:
+            async for event in turns.follow(self._caller.user, started.turn_id):
+                if in_a_line and not isinstance(event, Text):
+                    self.stdout.write("")
+                in_a_line = isinstance(event, Text)
+                self._show(event)
+        except asyncio.CancelledError:
+            await turns.stop(self._caller.user, started.conversation_id)
+            await turns.outcome(self._caller.user, started.turn_id)
+            raise
+        return await turns.outcome(self._caller.user, started.turn_id)
+
+    def _show(self, event: Event) -> None:
+        match event:
+            case Text(text=text):
+                self.stdout.write(_harmless(text), ending="")
+                self.stdout.flush()
+            case Notice(text=text):
+                self.stdout.write(_harmless(text))
+            case CallStarted(title=text) | Progress(message=text) if text:
+                self.stderr.write(f"· {one_line(text)}", style_func=str)
+            case TextWithdrawn():
+                self.stderr.write(_("That answer broke off. Asking again…"), style_func=str)

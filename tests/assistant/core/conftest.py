@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from assistant import engine, runner
+from assistant.connections import pool
+from assistant.llm import client
+from tests.support.chatting import Chat
+from tests.support.model_server import ModelServer
+from tests.support.people import make_people
+from tests.support.rooms import make_rooms
+
+
+@pytest.fixture(autouse=True)
+def _fresh_engine(monkeypatch):
+    monkeypatch.setattr(client, "FIRST_PAUSE", 0.01)
+    yield
+    engine.submit(pool.close_all()).result()
+    runner.runs.clear()
+
+
+@pytest.fixture
+def people(transactional_db):
+    """Committed, since turns and tools run on other threads."""
+    make_rooms()
+    return make_people()
+
+
+@pytest.fixture
+def model(settings):
+    with ModelServer() as server:
+        for name, value in server.settings.items():
+            setattr(settings, name, value)
+        yield server
+
+
+@pytest.fixture
+def chat(people):
+    return Chat(people.zhang)
+
+
+@pytest.fixture
+def connect(settings, tmp_path):
+    """Writes MCP_CONFIG."""
+
+    def write(**servers):
+        path = tmp_path / f"mcp{len(list(tmp_path.iterdir()))}.json"
+        path.write_text(json.dumps({"mcpServers": servers}))
+        settings.MCP_CONFIG = str(path)
+        return str(path)
+
+    return write
