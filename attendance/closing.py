@@ -29,6 +29,10 @@ class Closing:
     rejected: list[Request]
     was_closed: bool
 
+    @property
+    def totals(self) -> Figures:
+        return Figures.total([figures for _person, figures in self.people])
+
 
 @transaction.atomic
 def close_month(actor: User, month: date, *, force: bool = False) -> Closing:

@@ -9,7 +9,6 @@ from pydantic import Field
 from attendance import closing, daylist, punches, reports
 from attendance.leavetypes import leave_names
 from attendance.models import LeaveType
-from attendance.rules.figures import Figures
 from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Text
 from mcp_endpoint.registry import tool
 from mcp_endpoint.tools import attendance_results as results
@@ -130,7 +129,7 @@ def close_month(actor: User, month: Month, force: bool = False) -> results.Close
     """HR only: freeze a finished month's results for payroll (封账). Refused while requests are pending; force
     rejects them."""
     closed = closing.close_month(actor, month, force=force)
-    totals = Figures.total([figures for _person, figures in closed.people])
+    totals = closed.totals
     short = [(person, each) for person, each in closed.people if each.absent_days or each.missing_punches]
     return results.ClosedMonth(
         month=month,

@@ -1,0 +1,49 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+from django_stubs_ext import StrOrPromise
+
+from officeportal.company.adminbase import HistoryAdmin, Record
+from officeportal.company.errors import PortalError
+
+
+class EmployeeRecordAdmin(HistoryAdmin[Record]):
+    """For rows that belong to one employee."""
+
+    search_fields = ["employee__code", "employee__name", "employee__department__path"]
+    show_full_result_count = False
+
+
+class TaskAdmin(HistoryAdmin[Record]):
+    """A list with a button for one task, such as closing a month, which has a form of its own."""
+
+    change_list_template = "attendance/task_list.html"
+    task_title: StrOrPromise
+    task_help: StrOrPromise
+    task_form: type[forms.Form]
+
+    def run_task(self, request: HttpRequest, answers: dict[str, Any]) -> str:
+        """Does the task, and says what was done."""
+        raise NotImplementedError
+
+    def get_urls(self) -> list[URLPattern]:
+        name = f"{self.opts.app_label}_{self.opts.model_name}_task"
+        return [path("task/", self.admin_site.admin_view(self._task_view), name=name), *super().get_urls()]
+
+    def _task_view(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        form = self.task_form(request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            try:
+                self.message_user(request, self.run_task(request, form.cleaned_data))
+            except PortalError as refusal:
+                form.add_error(None, refusal.message)
+            else:
+                return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
+        context = {"title": self.task_title, "help": self.task_help, "form": form, "opts": self.opts}
+        return render(request, "attendance/task_form.html", self.admin_site.each_context(request) | context)
