@@ -1,0 +1,176 @@
+"""Tells an order from talk about an action. Only an order may lead to a write."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from assistant.builtin.names import SOMEONE_ELSE, names_in
+from assistant.builtin.text import find, has, without
+
+# "asked" and "told" are about facts, which a read can show. "how" is about the action itself.
+Doubt = Literal["refused", "how", "supposed", "asked", "told", "several"]
+
+_BREAK = r"[,;!?:]|\.(?!\d)| - |\b(?:so|but|and then|because|since|as)\b|但是|不过|所以|因为"
+_MARKS = "ⒹⓈⓉⓁⓇⓅⓃ"
+POLITE = (
+    r"(?:能不能|可不可以|能否|可否|可以|能|方便)(?:麻烦你?|请你?)?[帮给替]|帮[我忙]|麻烦|给我|替我"
+    r"|\b(?:(?:can|could|would|will) you|please|kindly|(?:can|could|may) (?:i|we) (?:get|have|grab))\b"
+)
+_TAG = r"(?:好|行|可以|成|ok)[吗么不嘛]\??|好不好|行不行|\b(?:ok(?:ay)?|will you|would you|can you|could you)\?"
+_STRONG_NO = (
+    r"(?<![特分区个级类告识差性])别(?![的人])|(?<!要)不要(?!了)|(?<!用)不用(?!了)|不必|不需要|无需|无须|甭|勿|禁止|不许|暂不|先不|暂缓|不急"
+    r"|\b(?:not|never|no need|no(?= [a-z]+ing)|hold off|stop|avoid|without|nobody|no one)\b|n't\b"
+)
+_WEAK_NO = (
+    rf"[不没未忘](?:[有想能会再去给帮替把我你他她记了法让是要该准得着急 {_MARKS}]|打算|准备|可以|来得及|同意|决定)*$"
+)
+_HARMLESS_NO = (
+    r"不要?公开|[别不][要]?让[别其]他?人(?:看到?见?|知道)|不[要用需]+(?:投影仪?|白板|视频|加班费|钱|调休)|别忘[了记]"
+    r"|don't forget to|(?:don't|no longer) need(?= (?:it|the|that|booking|Ⓡ))|if you don't mind"
+)
+_TAKEN_BACK = r"算了|等[等下一会]|再说|先[放缓别不]|不用了|开玩笑|逗你|才怪|不对|不是|还没[定想]|\b(?:never ?mind|wait|not yet|not now|scratch that|kidding|forget it|hold on|actually,? no)\b|^\W*(?:no|[哦啊额]?不)\W*$"
+_SUPPOSED = (
+    r"如果|要是|假如|假设|假使|万一|若是?|的话|可能|也许|或许|说不定|考虑|犹豫|纠结|本来|原本|差点|比如|例如|要不要|该不该|还是(?!.*吧)"
+    r"|\b(?:if|suppos(?:e|ing)|assuming|imagine|hypothetically|in case|unless|whether|maybe|might|perhaps|thinking|considering|wonder(?:ing)?|for example)\b"
+)
+_HARMLESS_IF = (
+    r"(?:如果|要是|若)?(?:可以|方便|有?空着?|没人用?|[有遇]?冲突)(?:的话|就)|(?:如果|要是|如|若)(?:可以|方便|有?空|没人|[有遇]?冲突)|还是(?=[老原])"
+    r"|\bif (?:possible|you (?:can|could)|(?:it's|it is|that's|Ⓡ is) (?:free|available|ok)|free|available|so|there (?:is|are) (?:a |any )?(?:conflict|clash))"
+)
+_REPORTED = r"(?<![再虽])说(?![明一下])|告诉|听[讲闻]|提到|[让叫催问]我|建议|通知|写着|\b(?:said|says?|told|tells|asked|asks|mentioned|heard|suggest(?:s|ed)|wrote|claims?)\b"
+_HOW = (
+    r"怎么(?!样)|怎样|咋(?!样)|如何|在哪|哪[里儿]|流程|步骤|规[则定]|政策|制度|条件|意思|影响|后果|会怎|会不会|找谁|能不能|可不可以|能否|可否"
+    r"|(?:能|可以|需要|必须|要|得|该|用|会(?!议)).*[吗么嘛?]|需不需要|用不用"
+    r"|\b(?:how(?! many| much)|why|where|policy|rules?|what (?:happens|does|would|will)|(?:can|could|may|should|shall|must) (?:i|we)|possible|allowed|do (?:i|we) (?:need|have to)|would)\b"
+)
+_ASKED = (
+    r"[吗么呢]|[了过]没|没有?\W*$|有没有|是不是|是否|(.)[不没]\1|谁|哪|啥|几[点天次个号]|多少|多久|何时|来着|\?"
+    r"|^\W*(?:who|what|when|which|how|did|does|is|are|was|were|has|have (?:i|we|you)|am|do (?:i|we|you))\b"
+)
+_LOOKING = r"(?<![检审调抽])查|(?<![给来去])看(?![病房望医牙])|瞅|瞧|列[出一]|显示|统计|导出|搜"
+_LATER = r"提醒|记得|待会|等会|一会|过会|稍后|回头|晚点|改天|到时候?再|[以之]后再|再说|^等|\b(?:remind|later|once|when|after that)\b"
+_DONE = r"已经?|刚[刚才]?(?!到|来|进)|曾经|被|早就"
+_LEAD_IN = (
+    rf"^(?:\W|[{_MARKS}]|\b(?:hi|hey|hello|morning|afternoon|ok(?:ay)?|yes|yeah|sure|great|now|just|also|then|and|go|ahead|do|quickly|actually"
+    r"|i|we|d|m|would|like|love|wants?|need|have|got|gotta|wish|to|let|s|us|me|help|time|am|here|for|on|from|at|every|each|starting|in|the"
+    r"|booking|request|room|next|this|leaving|arrived|heading|home|out|done|thanks)\b)*$"
+)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A verb in marked text, with the clause around it."""
+
+    earlier: str
+    before: str
+    verb: str
+    after: str
+    later: str
+
+    @classmethod
+    def of(cls, match: re.Match[str]) -> "Mention":
+        head, tail = match.string[: match.start()], match.string[match.end() :]
+        start = max((each.end() for each in re.finditer(_BREAK, head, re.IGNORECASE | re.ASCII)), default=0)
+        stop = find(_BREAK, tail)
+        end = (stop.end() if stop[0] == "?" else stop.start()) if stop else len(tail)
+        return cls(head[:start], head[start:], match[0], tail[:end], tail[end:])
+
+    @property
+    def clause(self) -> str:
+        return self.before + self.verb + self.after
+
+    @property
+    def whole(self) -> str:
+        return self.earlier + self.clause + self.later
+
+
+def is_refusal(text: str) -> bool:
+    return has(f"{_STRONG_NO}|{_TAKEN_BACK}", without(_HARMLESS_NO, text))
+
+
+def is_supposed(text: str) -> bool:
+    return has(_SUPPOSED, without(_HARMLESS_IF, text))
+
+
+def is_question(text: str) -> bool:
+    return has(f"{_HOW}|{_ASKED}", without(_TAG, text))
+
+
+def _is_refused(mention: Mention) -> bool:
+    before, later = without(_HARMLESS_NO, mention.before), without(_HARMLESS_NO, mention.later)
+    return (
+        has(_STRONG_NO, before + without(_HARMLESS_NO, mention.after))
+        or has(_WEAK_NO, without(r"能不能|可不可以|要不要?|用不用|需不需要|是不是|有没有|该不该", before))
+        or has(rf"(?:{_STRONG_NO})\W*$", without(r"not \w+", mention.earlier))
+        or any(has(_TAKEN_BACK, clause) for clause in [mention.after, *re.split("[,;.]", later)])
+    )
+
+
+def _question(mention: Mention) -> Doubt | None:
+    clause, later = without(_TAG, mention.clause), without(_TAG, mention.later)
+    if has(POLITE, mention.before + mention.verb) or has(r"\bplease\b", mention.after):
+        # The question of "能帮我订一下吗" or "could you book it?" is only manners.
+        clause = without(
+            rf"{POLITE}|(?<![了过])[吗么嘛]\W*$|\?|\b(?:can|could|may) (?:i|we)\b",
+            without(r"(?<=[^了过][吗么嘛])\?", clause),
+        )
+    clause = without(r"\b(?:i|we) would (?:like|love)", clause)
+    if (
+        has(_HOW, clause)
+        or has(_HOW, later)
+        or has(r"(?:怎么|如何|请问|how)\W*$", mention.earlier) > has(POLITE, mention.clause)
+    ):
+        return "how"
+    return "asked" if has(_ASKED, clause) or has(_ASKED, without(r"^\W+", later)) else None
+
+
+def _is_statement(mention: Mention) -> bool:
+    if has("^[a-z]", mention.verb):
+        lead_in = re.split(rf"{POLITE}|\band\b", mention.before, flags=re.IGNORECASE | re.ASCII)[-1]
+        return not has(_LEAD_IN, lead_in) and not has(r"[\u4e00-\u9fff]", lead_in[-1:])
+    is_urged = has(r"[把帮给替将都全]|麻烦|直接|可以", mention.before) or has("吧|呗", mention.after)
+    is_past = has("^[好完]?[了过]|^成功|^失败|^不[了上]", mention.after) or has("[^不].?[了过].", mention.verb)
+    subject = "" if is_urged or has("的|Ⓝ|申请|假", mention.before) else mention.before
+    is_of_another = has(f"{SOMEONE_ELSE}|Ⓟ", subject) or any(
+        name.certainty == "whole" and name.kind == "person" for name in names_in(subject, [])
+    )
+    return (is_past and not is_urged) or has(_DONE, mention.before) or is_of_another
+
+
+def doubt_about(mention: Mention) -> Doubt | None:
+    """Why this is not an order, if it is not."""
+    question = _question(mention)
+    if not question and _is_refused(mention):
+        return "refused"
+    if is_supposed(mention.whole) or has(_REPORTED, mention.before) or has(rf"(?:{_REPORTED})\W*$", mention.earlier):
+        return "supposed"
+    if question or has(_LOOKING, mention.before):
+        return question or "asked"
+    if has(_LATER, mention.clause):
+        return "supposed"
+    return "told" if _is_statement(mention) else None
+
+
+_PUNCH_LEAD_IN = (
+    r"(?:^|[了啦咯喽 ])(?:[请我要想来先就快再你好早Ⓓ的 ]|帮忙|麻烦|现在|马上|赶紧|立刻|直接|顺便|需要|[上下]班|早上|到岗|能不能|可以|能"
+    r"|[帮给替为代][^,;]{1,8})*$"
+)
+_PUNCH_TAIL = (
+    r"^(?:\W|[ⒹⓅ]|[吧啦呀啊哈呗哦咯喽吗]|一下|[上下]班了?|走人|回家|谢谢你?|谢了|多谢|好吗"
+    r"|\b(?:please|now|right|thanks|thx|thank you|the|day|work|me|this|morning)\b|\bfor\b.*)*$"
+)
+
+
+def doubt_about_punch(mention: Mention) -> Doubt | None:
+    """A punch is made at once, with no confirmation, so every word around it must be a known one."""
+    if is_refusal(
+        without(r"\b(?:isn't|not) working|(?:can't|couldn't|didn't) [^,;]*", mention.earlier + mention.later)
+    ):
+        return "refused"
+    if has(
+        rf"{_LATER}|{_REPORTED}|[以之]后|时候|[ⓈⓉⓁ]|每|自动|\b(?:every|after|before|until|soon|on (?:my|the) way)\b|路上|还没到",
+        mention.whole,
+    ):
+        return "supposed"
+    is_plain = has("^[a-z]", mention.verb) or has(_PUNCH_LEAD_IN, mention.before)
+    return None if is_plain and has(_PUNCH_TAIL, mention.after) and not has("了再", mention.before) else "told"

@@ -1,0 +1,77 @@
+"""From the dates and times in a request to the ones that a tool takes."""
+
+from datetime import date
+
+from django.utils.translation import gettext as _
+
+from assistant.builtin.details import Request
+from assistant.builtin.text import has
+from assistant.builtin.times import Clock, Span
+from assistant.builtin.turn import Turn
+
+NOON, DAY = 12 * 60, 24 * 60
+# Nobody means 3 am by "三点": up to this hour, an office time is in the afternoon.
+_OFFICE_OPENS = 8 * 60
+VAGUE = r"或者?|还是|左右的样子|随便|[哪某]天|找一?[天个]时间|\b(?:or|sometime|some time|whenever|either)\b"
+
+
+def clock_text(minutes: int) -> str:
+    return f"{minutes // 60:02}:{minutes % 60:02}"
+
+
+def minutes_of(text: str) -> int:
+    return int(text[:2]) * 60 + int(text[3:5])
+
+
+def office_time(clock: Clock, half: str | None = None) -> int:
+    if clock.certain or clock.minutes >= NOON or half == "am":
+        return clock.minutes
+    return clock.minutes + NOON * (half == "pm" or clock.minutes < _OFFICE_OPENS)
+
+
+def hours(request: Request, half: str | None = None) -> tuple[int | None, int | None]:
+    """The start and the end in minutes. An end that could be either half of the day is the next one after the start."""
+    if not request.clocks:
+        return None, None
+    first, last = request.clocks[0], request.clocks[-1]
+    start = office_time(first, half)
+    if len(request.clocks) == 1:
+        return start, start + request.minutes if request.minutes else None
+    if last.certain and not first.certain:
+        # In "9-11pm" the end says which half both are in.
+        start = (
+            first.minutes + NOON
+            if first.minutes + NOON < last.minutes <= first.minutes + NOON + 6 * 60
+            else first.minutes
+        )
+    return start, last.minutes + NOON * (not last.certain and last.minutes <= start and last.minutes <= NOON)
+
+
+def overall(request: Request) -> Span | None:
+    """From the first date named to the last."""
+    if len(request.spans) < 2:
+        return next(iter(request.spans), None)
+    return Span(min(span.first for span in request.spans), max(span.last for span in request.spans), "other")
+
+
+def month_of(turn: Turn) -> str | None:
+    span = overall(turn.request)
+    if span and (span.first.year, span.first.month) != (span.last.year, span.last.month):
+        turn.ask("date", _("I can show one month at a time. Which month?"))
+    return f"{span.first:%Y-%m}" if span else None
+
+
+def one_day(turn: Turn, request: Request) -> date | None:
+    """The day named, if any. A week, or a choice of days, gets a question."""
+    if request.spans and (len(request.spans) > 1 or request.spans[0].first != request.spans[0].last):
+        request.spans = []
+        turn.ask("date", _("On which day exactly?"))
+    return request.spans[0].first if request.spans else None
+
+
+def require_one_time(turn: Turn, request: Request) -> None:
+    if len(request.clocks) > 2 or (
+        len(request.clocks) == 2 and has(rf"Ⓣ[^Ⓣ;]*(?:{VAGUE}|不行|不是)[^Ⓣ;]*Ⓣ[^Ⓣ]*$", request.words)
+    ):
+        request.clocks = []
+        turn.ask("time", _("From what time to what time?"))
