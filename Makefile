@@ -18,6 +18,7 @@ lint: .venv/.development
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
 bench: .venv/.development
+	bash .ci/install-clients peers
 	$(BIN)/python -m pytest tests/benchmarks $(ARGS)
 
 # Run it, translate the new entries of django.po, and run it again. Needs gettext.

@@ -8,9 +8,13 @@ from django.utils import translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from assistant import choice
 from officeportal.accounts import first_admin
 from officeportal.backups.upgrade import upgrade_database
 from officeportal.company.addresses import absolute_url
+from officeportal.company.models import Employee
+from officeportal.demo.company import load_demo
+from officeportal.demo.signins import demo_password, sign_ins
 from officeportal.proxies import behind_proxies
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -34,14 +38,13 @@ class Command(BaseCommand):
         settings.LOCAL_URL = f"http://{'[::1]' if host == '::1' else '127.0.0.1'}:{port}"
         if backup := upgrade_database():
             self.stdout.write(_("The database was upgraded. Its earlier state is kept in %(file)s.") % {"file": backup})
-        lines = [_("Office Portal is at %(url)s") % {"url": absolute_url("/")}]
-        if first_admin.is_needed():
-            lines.append(_("Create the first administrator with this link, which works once:"))
-            lines.append(first_admin.link())
+        if demo and not Employee.objects.exists():
+            load_demo(demo_password())
+        banner = _banner(demo)
         connections.close_all()
         # The terminal's language is not the requests'.
         translation.deactivate()
-        self._run(host, port, "\n".join(lines))
+        self._run(host, port, banner)
 
     def _run(self, host: str, port: int, banner: str) -> None:
         # Importing daphne installs Twisted's reactor, which no other command should get.
@@ -59,6 +62,21 @@ class Command(BaseCommand):
         server.run()
         if server.abort_start:
             raise CommandError(_("The server did not start."))
+
+
+def _banner(demo: bool) -> str:
+    lines = [_("Office Portal is at %(url)s") % {"url": absolute_url("/")}]
+    if choice.uses_language_model():
+        lines.append(_("Answers come from the language model %(model)s.") % {"model": choice.configured_model().name})
+    else:
+        lines.append(
+            _("Answers come from the built-in interpreter, which is not a language model. Set LLM_API_KEY to use one.")
+        )
+    if demo:
+        lines += sign_ins()
+    if first_admin.is_needed():
+        lines += [_("Create the first administrator with this link, which works once:"), first_admin.link()]
+    return "\n".join(lines)
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:

@@ -1,0 +1,107 @@
+"""The demo company's staff. Every name is invented."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from random import Random
+
+from django.contrib.auth.models import Group, User
+
+from attendance import rota, shifts
+from officeportal.company import access, roster, staff
+from officeportal.company.models import Employee
+from officeportal.demo.outcomes import require_stored
+
+OFFICE_HOURS = "09:00-12:00,13:00-18:00"
+LATE_HOURS = "13:00-17:00,18:00-22:00"
+NIGHT_HOURS = "22:00-06:00"
+_SHIFT_NAMES = {LATE_HOURS: "中班", NIGHT_HOURS: "夜班"}
+
+
+@dataclass(frozen=True)
+class Person:
+    code: str
+    name: str
+    department: str
+    manager: str = ""
+    hours: str = OFFICE_HOURS
+    exempt: bool = False
+
+
+# Those whom a visitor signs in as.
+CAST = [
+    Person("E10001", "刘敏", "人事部", "E10000"),
+    Person("E10002", "陈明", "研发部", "E10000"),
+    Person("E10086", "张三", "研发部", "E10002"),
+    Person("E10087", "李四", "研发部", "E10002"),
+    Person("E20001", "王芳", "销售部", "E20000"),
+]
+_ESSENTIAL = [
+    *CAST,
+    Person("E10000", "周建国", "总经办", exempt=True),
+    Person("E20000", "赵强", "销售部", "E10000"),
+    Person("E10011", "张伟", "研发部", "E10002"),
+    Person("E20002", "张伟", "销售部", "E20000"),
+]
+_STAFF = [
+    *_ESSENTIAL,
+    Person("E10003", "孙丽", "人事部", "E10001"),
+    Person("E10010", "吴磊", "研发部/后端组", "E10002"),
+    Person("E10012", "郑浩", "研发部/后端组", "E10010"),
+    Person("E10013", "黄婷", "研发部/后端组", "E10010"),
+    Person("E10014", "徐鹏", "研发部/后端组", "E10010"),
+    Person("E10020", "林晓", "研发部/前端组", "E10002"),
+    Person("E10021", "何静", "研发部/前端组", "E10020"),
+    Person("E10022", "高远", "研发部/前端组", "E10020"),
+    Person("E10023", "欧阳雪", "研发部/前端组", "E10020"),
+    Person("E20003", "马超", "销售部", "E20000"),
+    Person("E20004", "罗娜", "销售部", "E20000"),
+    Person("E20005", "梁军", "销售部", "E20000"),
+    Person("E20006", "宋佳", "销售部", "E20000"),
+    Person("E30001", "唐慧", "财务部", "E10000"),
+    Person("E30002", "韩冬", "财务部", "E30001"),
+    Person("E30003", "冯媛", "财务部", "E30001"),
+    Person("E40001", "曹阳", "客服部", "E10000"),
+    Person("E40002", "彭悦", "客服部", "E40001"),
+    Person("E40003", "董洁", "客服部", "E40001", LATE_HOURS),
+    Person("E40004", "袁帅", "客服部", "E40001", LATE_HOURS),
+    Person("E40005", "蒋涛", "客服部", "E40001", NIGHT_HOURS),
+]
+FEWEST, USUAL, MOST = len(_ESSENTIAL), len(_STAFF), 20_000
+
+
+def staff_of(size: int) -> list[Person]:
+    """Past the named staff, numbered colleagues join the same teams."""
+    teams = [person for person in _STAFF[FEWEST:] if person.manager != "E10000"]
+    extras = [
+        Person(f"E{50001 + index}", f"员工{index + 1}", like.department, like.manager, like.hours)
+        for index in range(size - USUAL)
+        for like in [teams[index % len(teams)]]
+    ]
+    return [*_STAFF[:size], *extras]
+
+
+def hire(actor: User, people: list[Person]) -> dict[Person, Employee]:
+    departments = {path: staff.ensure_department(actor, path) for path in dict.fromkeys(p.department for p in people)}
+    employees = {person.code: _employee(person) for person in people}
+    for person in people:
+        employees[person.code].department = departments[person.department]
+        employees[person.code].manager = employees.get(person.manager)
+    employees["E10001"].user = User.objects.create_user("hr")
+    employees["E10001"].user.groups.add(Group.objects.get(name=access.HR_GROUP))
+    require_stored(roster.save_employees(actor, list(employees.values())))
+    for hours, name in _SHIFT_NAMES.items():
+        shift = shifts.ensure_shift(actor, hours, name=name)
+        workers = [employees[person.code] for person in people if person.hours == hours]
+        require_stored(rota.set_usual_shifts(actor, [(worker, shift, None) for worker in workers]))
+    return {person: employees[person.code] for person in people}
+
+
+def _employee(person: Person) -> Employee:
+    luck = Random(person.code)
+    return Employee(
+        code=person.code,
+        name=person.name,
+        hire_date=date(2018, 3, 1) + timedelta(days=luck.randrange(1900)),
+        prior_years=luck.randrange(1, 9),
+        exempt=person.exempt,
+    )

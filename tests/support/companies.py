@@ -1,0 +1,33 @@
+"""A company with a data folder and a database of its own, reached only through commands and HTTP."""
+
+import json
+
+from tests.support.processes import Portal, manage
+
+MAIN_QUESTION = "帮我查下 E10086 2025-03 的考勤"
+
+
+class Company:
+    def __init__(self, home, database_url="", **settings):
+        self.home = home
+        self.settings = {"OFFICEPORTAL_HOME": str(home), "DATABASE_URL": database_url, "RATE_LIMIT": "0", **settings}
+
+    def attempt(self, *arguments):
+        return manage(*arguments, **self.settings)
+
+    def run(self, *arguments):
+        outcome = self.attempt(*arguments)
+        assert outcome.returncode == 0, outcome.stderr
+        return outcome.stdout
+
+    def serve(self, *arguments, **options):
+        return Portal(*arguments, **self.settings, **options)
+
+    def bearer(self, username):
+        return {"Authorization": f"Bearer {self.run('create_token', username).strip()}"}
+
+    def rows(self, *labels):
+        """Every stored row of these apps or models, by default of all."""
+        return sorted(
+            json.loads(self.run("dumpdata", "--all", *labels)), key=lambda row: (row["model"], str(row["pk"]))
+        )
