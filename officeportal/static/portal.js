@@ -29,7 +29,6 @@ const portal = (() => {
     if (!drawerButton || open === document.body.classList.contains("drawer-open")) return;
     document.body.classList.toggle("drawer-open", open);
     drawerButton.setAttribute("aria-expanded", open);
-    document.getElementById("main").inert = open;
     (open ? document.querySelector(".navigation a") : drawerButton).focus();
   }
 

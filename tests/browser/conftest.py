@@ -8,7 +8,10 @@ from django.db import connections
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browsing import Visitor
+from tests.support.chat_page import ChatPage
+from tests.support.model_server import ModelServer
 from tests.support.needs import need_program
+from tests.support.processes import Portal
 
 expect.set_options(timeout=30_000)
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -40,3 +43,26 @@ def visit(portal, browser):
     for visitor in visitors:
         visitor.context.close()
     assert [fault for visitor in visitors for fault in visitor.faults] == []
+
+
+@pytest.fixture(scope="package")
+def model():
+    with ModelServer() as model:
+        yield model
+
+
+@pytest.fixture(scope="package")
+def _model_portal(django_db_setup, model):
+    with Portal(**model.settings, RATE_LIMIT="0", DJANGO_ALLOW_ASYNC_UNSAFE="") as portal:
+        yield portal
+
+
+@pytest.fixture
+def chat(people, visit, model, _model_portal):
+    """`chat(says("Hello."))` opens the chat of a portal whose model gives those answers."""
+
+    def chat(*answers, user=people.zhang, **options):
+        model.script(*answers)
+        return ChatPage(visit(user, server=_model_portal, **options))
+
+    return chat

@@ -1,0 +1,142 @@
+// Joins the message box, the transcript and the socket.
+import * as composer from "./composer.js";
+import { Connection } from "./connection.js";
+import * as conversations from "./history.js";
+import * as transcript from "./transcript.js";
+
+const element = (id) => document.getElementById(id);
+let conversationId = element("turns").dataset.conversation || null;
+// "idle"; "asking" until the server has begun the turn; then "running".
+let state;
+let offlineTimer;
+
+function setState(next) {
+  state = next;
+  const stopHadFocus = document.activeElement === element("stop");
+  element("main").classList.toggle("busy", state !== "idle");
+  element("stop").hidden = state !== "running";
+  element("send").hidden = state === "running";
+  if (stopHadFocus && state !== "running") composer.focus();
+}
+
+function showProblem(text) {
+  element("problem").textContent = text;
+  element("problem").hidden = !text;
+}
+
+// One turn at a time, which is also what makes a double click act once.
+function begin(frame) {
+  if (state !== "idle") return;
+  showProblem("");
+  setState("asking");
+  connection.send(frame);
+  transcript.keepUp(true);
+  composer.focus();
+}
+
+const say = (message) => begin({ type: "say", message, conversationId });
+
+function resume() {
+  if (conversationId) connection.send({ type: "resume", conversationId, turnId: transcript.lastTurnId() });
+}
+
+function enterConversation({ address, title }) {
+  history.replaceState(null, "", address);
+  document.title = title + document.title.slice(document.title.lastIndexOf(" · "));
+  Object.assign(element("title"), { textContent: title, hidden: false });
+  element("welcome")?.remove();
+}
+
+const changes = {
+  ...transcript.changes,
+  started(change) {
+    conversationId = change.conversationId;
+    enterConversation(change);
+    const isNew = !element(`turn-${change.turnId}`);
+    const turn = transcript.showTurn(change.html);
+    if (isNew) {
+      composer.forget(turn.querySelector(".question")?.textContent);
+      conversations.refresh();
+    }
+    setState("running");
+  },
+  done({ html }) {
+    const turn = transcript.showTurn(html);
+    const spoken = turn.querySelectorAll(".prose, .answer .notice, .action h2, .action .lines");
+    element("announcer").textContent = [...spoken].map((each) => each.textContent).join(" ");
+    setState("idle");
+  },
+  idle: () => state === "running" && setState("idle"),
+  error({ kind, message }) {
+    showProblem(message);
+    const wasAsking = state === "asking";
+    if (wasAsking || kind === "not_found") setState("idle");
+    // Another tab got there first.
+    if (wasAsking && kind === "conflict") resume();
+  },
+  pong() {},
+};
+
+const connection = new Connection({
+  opened(hasUnsent) {
+    clearTimeout(offlineTimer);
+    offlineTimer = undefined;
+    element("offline").hidden = true;
+    // A request that went down with the last socket is still in the box, or on its button.
+    if (state === "asking" && !hasUnsent) {
+      setState("idle");
+      conversations.refresh();
+    }
+    resume();
+  },
+  lost() {
+    offlineTimer ??= setTimeout(() => (element("offline").hidden = false), 1000);
+  },
+  received(change) {
+    changes[change.type](change);
+    transcript.keepUp();
+  },
+});
+
+function typedValues(form) {
+  const values = new Map();
+  for (const input of form.querySelectorAll("[data-name]")) {
+    const { name } = input.dataset;
+    if ("many" in input.dataset) values.set(name, [...(values.get(name) ?? []), ...(input.checked ? [input.value] : [])]);
+    else if (input.type === "checkbox") values.set(name, input.checked);
+    else if (input.value) values.set(name, input.type === "number" ? input.valueAsNumber : input.value);
+  }
+  return Object.fromEntries(values);
+}
+
+function answer(form, values) {
+  showProblem("");
+  connection.send({ type: "answer", conversationId, formId: form.dataset.form, values });
+}
+
+element("scroller").addEventListener("click", ({ target, detail: clicks }) => {
+  const button = target.closest("button");
+  // A quick turn can put another button under the second click of a double click.
+  if (!button || clicks > 1) return;
+  const { dataset } = button;
+  if (dataset.say) say(dataset.say);
+  else if ("retry" in dataset) begin({ type: "retry", conversationId });
+  else if ("decline" in dataset) answer(button.form, null);
+  else if (dataset.approve) {
+    const actionId = button.closest("[data-action]").dataset.action;
+    begin({ type: "settle", actionId, approve: dataset.approve === "true" });
+  }
+});
+element("scroller").addEventListener("submit", (event) => {
+  if (!event.target.dataset.form) return;
+  event.preventDefault();
+  answer(event.target, typedValues(event.target));
+});
+element("stop").addEventListener("click", ({ detail: clicks }) => {
+  if (clicks < 2) connection.send({ type: "stop", conversationId });
+});
+setInterval(() => state === "running" && connection.isOpen && connection.send({ type: "ping" }), 10_000);
+
+composer.listen({ say, refuse: showProblem });
+setState(document.querySelector(".turn[data-state=running]") ? "running" : "idle");
+composer.focus();

@@ -1,0 +1,45 @@
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from tests.support.browsing import accessibility_faults
+from tests.support.model_server import says
+
+
+def test_it_searches_renames_and_deletes_conversations(chat):
+    chat = chat(says("A101 is free."), says("Five days."))
+    page = chat.page
+    titles = page.locator(".conversation a")
+    chat.ask("Any rooms?")
+    page.get_by_role("link", name="New chat").click()
+    chat.ask("My leave?")
+    expect(titles).to_have_text(["My leave?", "Any rooms?"])
+    expect(page.locator(".conversation [aria-current]")).to_have_text("My leave?")
+
+    page.get_by_role("searchbox").fill("a101")
+    expect(titles).to_have_text(["Any rooms?"])
+    titles.click()
+    expect(chat.answers).to_have_text(["A101 is free."])
+
+    titles.last.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog").get_by_role("textbox")).to_have_value("Any rooms?")
+    assert accessibility_faults(page) == []
+    page.get_by_role("dialog").get_by_role("textbox").fill("会议室")
+    page.keyboard.press("Enter")
+    expect(titles).to_have_text(["My leave?", "会议室"])
+    expect(chat.answers).to_have_text(["A101 is free."])
+
+    titles.last.hover()
+    chat.button("Delete").last.click()
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(titles).to_have_text(["My leave?"])
+    expect(page.get_by_role("heading", name="Hello, 张三")).to_be_visible()
+
+
+def test_it_asks_for_a_sign_in_once_the_session_has_ended(chat):
+    chat = chat(says("Hello."))
+    chat.ask("Hello")
+    Session.objects.all().delete()
+    chat.box.fill("Still there?")
+    chat.box.press("Enter")
+    expect(chat.page.locator("input[type=password]")).to_be_visible()
