@@ -6,14 +6,16 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from django.db import Error as DatabaseError
+from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from opentelemetry import metrics, trace
 
 from mcp_endpoint import calllog
 from mcp_endpoint.models import ToolCall
+from mcp_endpoint.registry import all_tools
 from mcp_endpoint.visit import current_visit
 from officeportal.company.errors import PortalError
 
@@ -25,7 +27,6 @@ Context = ServerRequestContext[Any, Any]
 _duration = metrics.get_meter(__name__).create_histogram(
     "officeportal.tool.duration", unit="s", description="Time taken by tool calls, by tool and outcome"
 )
-UNKNOWN = "unknown"
 
 
 class Failure(PortalError):
@@ -38,10 +39,8 @@ def shielded(work: Callable[[], Value]) -> Value:
         return work()
     except PortalError:
         raise
-    except DatabaseError as error:
-        logger.error(
-            "The database failed a call: %s", type(error).__name__, exc_info=logger.isEnabledFor(logging.DEBUG)
-        )
+    except (InterfaceError, OperationalError) as error:
+        logger.warning("The database does not answer: %r", error)
         raise Failure(_("The database is not answering. Try again in a moment.")) from error
     except Exception as error:
         logger.exception("A call failed")
@@ -51,11 +50,14 @@ def shielded(work: Callable[[], Value]) -> Value:
         ) from error
 
 
-def audited(context: Context, name: str, arguments: Mapping[str, Any], work: Callable[[], Value], kind: str) -> Value:
-    """Runs in the database thread, so that a caller who hangs up cannot leave a write without its record.
+def protocol_error(refusal: PortalError, **data: str) -> MCPError:
+    """For the requests that, unlike a tool call, have no way to refuse in their result."""
+    code = types.INTERNAL_ERROR if isinstance(refusal, Failure) else types.INVALID_PARAMS
+    return MCPError(code, refusal.message, data or None)
 
-    `kind` labels the metric and the log line, which must not hold a caller's own text as `name` may.
-    """
+
+def audited(context: Context, name: str, arguments: Mapping[str, Any], work: Callable[[], Value]) -> Value:
+    """Runs in the database thread, so that a caller who hangs up cannot leave a write without its record."""
     began, clock = timezone.now(), time.perf_counter()
     outcome, cause = ToolCall.Outcome.OK, ""
     try:
@@ -78,8 +80,10 @@ def audited(context: Context, name: str, arguments: Mapping[str, Any], work: Cal
             trace_id=_trace_id(),
         )
         calllog.record(entry)
-        _duration.record(seconds, {"tool": kind, "outcome": outcome.value})
-        logger.info("%s by %s: %s in %d ms", kind, entry.username, outcome.value, entry.milliseconds)
+        # An unknown tool's name is the caller's own text, which belongs in neither a label nor a log line.
+        label = name if name in all_tools() else context.method
+        _duration.record(seconds, {"tool": label, "outcome": outcome.value})
+        logger.info("%s by %s: %s in %d ms", label, entry.username, outcome.value, entry.milliseconds)
 
 
 def _outcome(refusal: PortalError) -> ToolCall.Outcome:

@@ -1,15 +1,16 @@
 """`tools/list` and `tools/call`."""
 
 import asyncio
-import json
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+import pydantic_core
 from django.utils.translation import gettext as _
 from mcp import MCPError, types
 
-from mcp_endpoint.audit import UNKNOWN, Context, audited, shielded
+from mcp_endpoint import alternatives
+from mcp_endpoint.audit import Context, Failure, audited, protocol_error, shielded
 from mcp_endpoint.registry import Tool, all_tools
 from mcp_endpoint.switches import switched_off
 from mcp_endpoint.visit import current_visit
@@ -39,26 +40,43 @@ async def list_tools(context: Context, params: types.PaginatedRequestParams | No
     try:
         off = await run_read(shielded, switched_off)
     except PortalError as failure:
-        raise MCPError(types.INTERNAL_ERROR, failure.message) from None
+        raise protocol_error(failure) from None
     read_only = current_visit.get().credential.read_only
     tools = (tool for tool in all_tools().values() if tool.name not in off and not (tool.writes and read_only))
     return types.ListToolsResult(tools=[describe(tool) for tool in tools])
 
 
-async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+async def call_tool(
+    context: Context, params: types.CallToolRequestParams
+) -> types.CallToolResult | types.InputRequiredResult:
     try:
-        content = await run_tool(context, params.name, params.arguments or {})
+        return await _call_or_offer(context, params)
     except PortalError as refusal:
         if params.name not in all_tools():
-            raise MCPError(types.INVALID_PARAMS, refusal.message) from None
+            raise protocol_error(refusal) from None
         # Not in structured content, which some clients check against the output schema even in an error.
-        meta = {"officeportal/refusal": {"kind": refusal.kind, **refusal.details}}
+        kind = "failed" if isinstance(refusal, Failure) else refusal.kind
+        meta = {"officeportal/refusal": {"kind": kind, **refusal.details}}
         return types.CallToolResult(content=[types.TextContent(text=refusal.message)], is_error=True, _meta=meta)
-    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+
+
+async def _call_or_offer(
+    context: Context, params: types.CallToolRequestParams
+) -> types.CallToolResult | types.InputRequiredResult:
+    arguments = (params.arguments or {}) | alternatives.picked_earlier(params)
+    try:
+        content = await _run_tool(context, params.name, arguments)
+    except PortalError as refusal:
+        if (offer := alternatives.offer_in(context, refusal)) is None:
+            raise
+        if alternatives.is_stateless(context):
+            return offer.as_result()
+        content = await _run_tool(context, params.name, arguments | await alternatives.ask_now(context, offer))
+    text = pydantic_core.to_json(content).decode()
     return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=content)
 
 
-async def run_tool(context: Context, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+async def _run_tool(context: Context, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     tool, visit = all_tools().get(name), current_visit.get()
     reports: list[Future[None]] = []
     caller_address.set(visit.address)
@@ -69,7 +87,7 @@ async def run_tool(context: Context, name: str, arguments: dict[str, Any]) -> di
 
     run = run_write if tool and tool.writes else run_read
     try:
-        return await run(audited, context, name, arguments, work, name if tool else UNKNOWN)
+        return await run(audited, context, name, arguments, work)
     finally:
         # Progress that arrived after the result would be dropped.
         for report in reports:

@@ -9,7 +9,7 @@ from django.utils.translation import get_supported_language_variant
 from mcp.server import Server, ServerRequestContext
 from mcp.server.context import CallNext, HandlerResult
 
-from mcp_endpoint import calls
+from mcp_endpoint import calls, prompts, resources
 
 logger = logging.getLogger(__name__)
 
@@ -45,5 +45,11 @@ server: Server[Any] = Server(
     get_tool_input_schema=lambda name: None,
     on_list_tools=calls.list_tools,
     on_call_tool=calls.call_tool,
+    on_list_resources=resources.list_resources,
+    on_list_resource_templates=resources.list_templates,
+    on_read_resource=resources.read_resource,
+    on_list_prompts=prompts.list_prompts,
+    on_get_prompt=prompts.get_prompt,
+    on_completion=prompts.complete,
 )
 server.middleware.append(_in_callers_language)

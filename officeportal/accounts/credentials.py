@@ -7,12 +7,14 @@ from typing import Literal
 from django.contrib.auth.models import User
 from django.core import signing
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken
 
 from officeportal.accounts import tokens
 from officeportal.accounts.models import Token
 from officeportal.accounts.oauth.addresses import names_resource
 from officeportal.company import access
+from officeportal.company.errors import PortalError
 
 _SIGNED_PREFIX = "ops_"
 _SIGNED_LIFE = timedelta(minutes=30)
@@ -53,8 +55,19 @@ def _assistant_credential(secret: str) -> Credential | None:
         key, read_only, address = signing.loads(secret.removeprefix(_SIGNED_PREFIX), salt=_SALT, max_age=_SIGNED_LIFE)
     except signing.BadSignature:
         return None
+    user = _current_user(key)
+    return Credential(user, read_only, "assistant", address=address) if user else None
+
+
+def stdio_credential(user: User, *, read_only: bool) -> Credential:
+    if (current := _current_user(user.pk)) is None:
+        raise PortalError(_("%(username)s has left or is switched off.") % {"username": user.username}, "forbidden")
+    return Credential(current, read_only, "stdio")
+
+
+def _current_user(key: int) -> User | None:
     user = User.objects.select_related("employee").filter(pk=key).first()
-    return Credential(user, read_only, "assistant", address=address) if user and access.can_sign_in(user) else None
+    return user if user and access.can_sign_in(user) else None
 
 
 def _app_credential(secret: str, resource: str) -> Credential | None:

@@ -21,7 +21,7 @@ def _days_ago(days: int) -> datetime:
 
 class Command(BaseCommand):
     help = (
-        "Deletes call-log entries older than CALL_LOG_DAYS, conversations idle for CONVERSATION_DAYS and dead tokens."
+        "Applies CALL_LOG_DAYS and CONVERSATION_DAYS, and deletes dead OAuth tokens. Run it daily."
     )
 
     def handle(self, *args: Any, **options: Any) -> None:
