@@ -1,8 +1,12 @@
 """Speaks MCP to a running portal in plain HTTP, so that tests see statuses and headers."""
 
+import json
+
 import httpx
 
+from mcp_endpoint.models import ToolCall
 from officeportal.accounts.tokens import issue_token
+from tests.support.processes import wait_until
 
 MODERN = "2026-07-28"
 LEGACY = "2025-11-25"
@@ -55,3 +59,15 @@ class Caller:
 
 def text_of(result):
     return "".join(block["text"] for block in result["content"])
+
+
+def events_of(response):
+    """The messages in a streamed reply."""
+    return [json.loads(line.removeprefix("data:")) for line in response.text.splitlines() if line.startswith("data:")]
+
+
+def logged_calls(token_name, count):
+    """The call log's entries for a token, oldest first, once the server has stored that many."""
+    entries = ToolCall.objects.filter(client__startswith=f"token {token_name}").order_by("time")
+    wait_until(lambda: entries.count() >= count)
+    return list(entries)
