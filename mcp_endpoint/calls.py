@@ -7,7 +7,7 @@ from typing import Any
 
 import pydantic_core
 from django.utils.translation import gettext as _
-from mcp import MCPError, types
+from mcp import types
 
 from mcp_endpoint import alternatives
 from mcp_endpoint.audit import Context, Failure, audited, protocol_error, shielded

@@ -107,7 +107,9 @@ def _write(name: str, arguments: dict[str, str]) -> str:
     if arguments.keys() - prompt.arguments.keys():
         known = {"names": ", ".join(prompt.arguments)}
         raise PortalError(gettext("Unknown argument. The arguments are: %(names)s.") % known)
-    given = {name: text for name, value in arguments.items() if (text := notation.plain(value[:500].replace("\0", " ")))}
+    given = {
+        name: text for name, value in arguments.items() if (text := notation.plain(value[:500].replace("\0", " ")))
+    }
     return prompt.write(current_visit.get().credential.user, given)
 
 

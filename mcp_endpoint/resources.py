@@ -8,7 +8,7 @@ from functools import partial
 from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
-from mcp import MCPError, types
+from mcp import types
 from mcp.shared.uri_template import UriTemplate
 
 from mcp_endpoint import rulebook

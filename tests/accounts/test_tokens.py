@@ -38,7 +38,12 @@ def test_it_prints_a_token_alone(people):
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [("nobody", "no user named"), ("E9", "has left"), ("hr --days 0", "from 1 to"), ("hr --days 99999999", "from 1 to")],
+    [
+        ("nobody", "no user named"),
+        ("E9", "has left"),
+        ("hr --days 0", "from 1 to"),
+        ("hr --days 99999999", "from 1 to"),
+    ],
 )
 def test_it_names_why_it_prints_no_token(people, arguments, cause):
     hire("E9", "孙八", end_date=date(2021, 1, 1))

@@ -40,7 +40,9 @@ def test_it_takes_a_person_through_sign_in_and_consent_back_to_the_app(visit, po
 def test_it_fits_the_screen_and_is_accessible(visit, portal, people, language, width, theme):
     app = App(portal, people.li, client_name="LongName" * 12)
     app.connect()
-    page = visit(people.li, f"/oauth/authorize/?{urlencode(app.question())}", language=language, width=width, theme=theme)
+    page = visit(
+        people.li, f"/oauth/authorize/?{urlencode(app.question())}", language=language, width=width, theme=theme
+    )
     assert (accessibility_faults(page), sideways_overflow(page)) == ([], 0)
     page.goto("/tokens/")
     page.locator("[name=name]").fill("LongName" * 12)

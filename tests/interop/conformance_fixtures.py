@@ -88,7 +88,9 @@ async def calling_back(context, params):
         question = types.SamplingMessage(role="user", content=types.TextContent(text="Hello?"))
         reply = await context.session.create_message([question], max_tokens=50, related_request_id=context.request_id)
     else:
-        reply = await context.session.elicit_form("name?", form("name")["params"]["requestedSchema"], context.request_id)
+        reply = await context.session.elicit_form(
+            "name?", form("name")["params"]["requestedSchema"], context.request_id
+        )
     return says(text(str(reply)))
 
 

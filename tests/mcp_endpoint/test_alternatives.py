@@ -104,6 +104,8 @@ def test_it_asks_an_older_client_over_stdio_and_stops_serving_a_leaver(people, t
 def test_it_offers_no_writing_tool_over_read_only_stdio(people, taken):
     async def use():
         async with over_stdio("hr", "--read-only") as client:
-            return client.protocol_version, {each.annotations.read_only_hint for each in (await client.list_tools()).tools}
+            return client.protocol_version, {
+                each.annotations.read_only_hint for each in (await client.list_tools()).tools
+            }
 
     assert asyncio.run(use()) == (MODERN, {True})

@@ -4,7 +4,6 @@ from datetime import timedelta
 from io import StringIO
 
 import httpx
-import pytest
 import time_machine
 from django.core.management import call_command
 from django.db import connection, transaction
@@ -15,7 +14,6 @@ from assistant.models import Conversation
 from mcp_endpoint.models import ToolCall, ToolSwitch
 from tests.support.mcp import MODERN, Caller, logged_calls, message, text_of
 from tests.support.oauth import App, register
-from tests.support.processes import wait_until
 
 TRACE = "0af7651916cd43dd8448eb211c80319c"
 

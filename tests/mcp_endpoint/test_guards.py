@@ -74,7 +74,9 @@ def test_it_refuses_a_foreign_origin_or_host(portal, people):
         return status(portal, bearer(people.li) | headers)
 
     foreign = ("https://other.example", "http://localhost.other.example", "null")
-    assert [answer(Origin=origin) for origin in (*foreign, portal.url, "http://localhost:6274")] == [403] * 3 + [200] * 2
+    assert [answer(Origin=origin) for origin in (*foreign, portal.url, "http://localhost:6274")] == [403] * 3 + [
+        200
+    ] * 2
     assert answer(Host="other.example") == 400
 
 
@@ -128,7 +130,13 @@ def test_it_refuses_a_body_that_is_too_large_too_deep_or_no_message(portal, peop
     assert answer(with_query(f'"{"a" * 2**20}"')) == (413, -32600)
     assert answer(iter([b" " * 2**19] * 3)) == (413, -32600)
     assert answer(with_query("[" * 40 + "]" * 40)) == (400, -32600)
-    for unreadable in (with_query("[" * 100_000 + "]" * 100_000), with_query("NaN"), with_query('"\\ud800"'), "", b"\xff"):
+    for unreadable in (
+        with_query("[" * 100_000 + "]" * 100_000),
+        with_query("NaN"),
+        with_query('"\\ud800"'),
+        "",
+        b"\xff",
+    ):
         assert answer(unreadable) == (400, -32700)
     for no_message in ("[]", "7", "null", '{"params": 1}'):
         assert answer(no_message) == (400, -32600)

@@ -62,7 +62,9 @@ def test_it_takes_a_missing_or_partial_accept_header(portal, people):
     for version in (LEGACY, MODERN):
         headers, body = message("tools/call", FIND_ZHANG, version)
         for accept in ({}, *({"Accept": each} for each in ("*/*", "application/json", "text/event-stream"))):
-            request = httpx.Request("POST", f"{portal.url}/mcp", json=body, headers=headers | accept | bearer(people.li))
+            request = httpx.Request(
+                "POST", f"{portal.url}/mcp", json=body, headers=headers | accept | bearer(people.li)
+            )
             with httpx.Client() as client:
                 assert client.send(request).json()["result"]["structuredContent"] == ZHANG
 
@@ -96,7 +98,10 @@ def test_it_refuses_an_unknown_argument_in_the_result_and_an_unknown_tool_as_an_
 def test_it_gives_a_refusals_details_to_programs(portal, people):
     hire("E10099", "张三", "销售部")
     refusal = Caller(portal, people.hr).call("checkAttendance", employeeId="张三")["_meta"]["officeportal/refusal"]
-    assert (refusal["kind"], [each["employeeId"] for each in refusal["candidates"]]) == ("invalid", ["E10086", "E10099"])
+    assert (refusal["kind"], [each["employeeId"] for each in refusal["candidates"]]) == (
+        "invalid",
+        ["E10086", "E10099"],
+    )
 
 
 def test_it_speaks_the_language_of_the_meta_then_the_header_then_the_portal(strict_portal, people):

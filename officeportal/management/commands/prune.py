@@ -20,9 +20,7 @@ def _days_ago(days: int) -> datetime:
 
 
 class Command(BaseCommand):
-    help = (
-        "Applies CALL_LOG_DAYS and CONVERSATION_DAYS, and deletes dead OAuth tokens. Run it daily."
-    )
+    help = "Applies CALL_LOG_DAYS and CONVERSATION_DAYS, and deletes dead OAuth tokens. Run it daily."
 
     def handle(self, *args: Any, **options: Any) -> None:
         counts = {
