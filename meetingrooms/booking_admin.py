@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from meetingrooms import changes
 from meetingrooms.booking import book
 from meetingrooms.models import Booking
-from meetingrooms.viewing import Viewer, name_of
+from meetingrooms.viewing import Viewer
 from officeportal.company.adminbase import HistoryAdmin, actor_of
 from officeportal.company.models import Employee
 
@@ -104,7 +104,7 @@ class BookingAdmin(HistoryAdmin[Booking]):
 
     @admin.display(description=_("organiser"), ordering="organizer__employee__code")
     def organized_by(self, booking: Booking) -> str:
-        return name_of(booking.organizer)
+        return booking.organizer_name
 
     @admin.action(description=_("Cancel the selected bookings"), permissions=["change"])
     def cancel_these(self, request: HttpRequest, bookings: QuerySet[Booking]) -> None:

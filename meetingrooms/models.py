@@ -1,5 +1,6 @@
 import secrets
 from datetime import date, datetime, time
+from functools import cached_property
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -13,6 +14,7 @@ from simple_history.models import HistoricalRecords
 
 from meetingrooms import equipment
 from meetingrooms.spans import DAY, Span, clock_of, minute_of, now
+from officeportal.company.access import employee_of
 from officeportal.company.addresses import absolute_url
 from officeportal.company.notation import format_moment
 
@@ -174,6 +176,16 @@ class Booking(models.Model):
     @property
     def span(self) -> Span:
         return Span.between(self.start_time, self.end_time)
+
+    @cached_property
+    def organizer_name(self) -> str:
+        employee = employee_of(self.organizer)
+        return employee.name if employee else self.organizer.username
+
+    @cached_property
+    def organizer_code(self) -> str:
+        employee = employee_of(self.organizer)
+        return employee.code if employee else ""
 
     @property
     def is_over(self) -> bool:

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from meetingrooms import equipment
+from meetingrooms import equipment, queries
 from meetingrooms.models import Booking, Closure, Room
 from meetingrooms.wording import some_of
 from meetingrooms.writing import release, sole_writer
@@ -18,7 +18,7 @@ from officeportal.company.notation import FIRST_YEAR, LAST_YEAR, plain
 def find_room(reference: str) -> Room:
     """The one room with this ID or, failing that, this name. Of namesakes, those in use come first."""
     wanted = plain(reference)
-    matches = list(Room.objects.filter(code__iexact=wanted).order_by()) or _named(wanted)
+    matches = queries.rooms_with_code(wanted) or _named(wanted)
     matches = [room for room in matches if room.is_active] or matches
     if len(matches) == 1:
         return matches[0]

@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from meetingrooms import equipment, limits
+from meetingrooms import equipment, limits, queries
 from meetingrooms.models import Booking, BookingQuerySet, Room
 from meetingrooms.spans import DAY, Span, minute_of, now
 from meetingrooms.timetable import Closed, Timetable
@@ -42,18 +42,18 @@ class Vacancy:
 
 
 def room_day(actor: User, room: Room, day: date) -> RoomDay:
-    return _days(actor, [room], day, Booking.objects.filter(room=room))[0]
+    return _days(actor, [room], day, queries.live_bookings(day, room))[0]
 
 
 def all_rooms_day(actor: User, day: date) -> list[RoomDay]:
     """Every room in use, in at most four queries."""
-    return _days(actor, list(Room.objects.filter(is_active=True)), day, Booking.objects.all())
+    return _days(actor, list(Room.objects.filter(is_active=True)), day, queries.live_bookings(day, None))
 
 
-def _days(actor: User, rooms: list[Room], day: date, bookings: BookingQuerySet) -> list[RoomDay]:
+def _days(actor: User, rooms: list[Room], day: date, bookings: list[Booking]) -> list[RoomDay]:
     viewer, timetable, by_pk = Viewer(actor), Timetable([day]), {room.pk: room for room in rooms}
     seen = defaultdict(list)
-    for booking in with_organizers(bookings.filter(date=day).live()):
+    for booking in bookings:
         if room := by_pk.get(booking.room_id):
             booking.room = room
             timetable.take(room.pk, day, booking.span)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from meetingrooms.models import Booking, Closure, Room
+from meetingrooms import queries
+from meetingrooms.models import Booking, Room
 from meetingrooms.spans import DAY, Span, gaps, now
 
 
@@ -26,7 +27,7 @@ class Timetable:
         since, until = (
             timezone.make_aware(datetime.combine(day, time())) for day in (min(days), max(days) + timedelta(days=1))
         )
-        for closure in Closure.objects.filter(end__gt=since, start__lt=until).order_by():
+        for closure in queries.closures_between(since, until):
             for day in days:
                 if span := closure.span_on(day):
                     self._closed[closure.room_id, day].append(Closed(span, closure.reason))

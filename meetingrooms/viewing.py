@@ -42,11 +42,6 @@ def with_organizers(bookings: BookingQuerySet) -> BookingQuerySet:
     return bookings.select_related("organizer__employee")
 
 
-def name_of(user: User) -> str:
-    employee = access.employee_of(user)
-    return employee.name if employee else user.get_full_name() or user.username
-
-
 class Viewer:
     def __init__(self, user: User | None) -> None:
         """With no user, it sees what anyone may."""
@@ -83,16 +78,15 @@ class Viewer:
             cancelled=booking.cancelled_at is not None,
             private=booking.private,
             mine=self.organises(booking),
-            can_change=not (booking.cancelled_at or booking.is_over) and self.manages(booking),
+            can_change=self.manages(booking) and not (booking.cancelled_at or booking.is_over),
         )
         if booking.private and not self.manages(booking):
             return taken
-        employee = access.employee_of(booking.organizer)
         return replace(
             taken,
             subject=booking.subject if self.reads_subject(booking) else "",
-            organizer=name_of(booking.organizer),
-            organizer_id=employee.code if employee else "",
+            organizer=booking.organizer_name,
+            organizer_id=booking.organizer_code,
             attendees=booking.attendees,
             repeat=booking.repeat,
         )

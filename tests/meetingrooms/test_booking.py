@@ -108,7 +108,8 @@ def test_it_lets_hr_book_for_someone_and_anyone_name_themselves(people):
 
 def test_it_serves_a_superuser_with_no_employee_record(people):
     booked = book(people.admin)
-    assert [each["organizer"] for each in call(people.admin, "listBookings")["items"]] == ["admin"]
+    shown = call(people.admin, "listBookings")["items"] + schedule(people.li)["bookings"]
+    assert [(each["organizer"], each["organizerId"]) for each in shown] == [("admin", "")] * 2
     assert call(people.admin, "cancelBooking", bookingId=booked["bookingId"])["cancelled"] == [booked["bookingId"]]
 
 
