@@ -24,7 +24,11 @@ _KINDS = {
     "maternity": r"产假|\bmaternity",
     "bereavement": r"丧假|\b(?:bereavement|compassionate|funeral) leave",
 }
-_OTHER_LEAVE = rf"(?:[请休ⓁⒹⓈ]|^)[的个]?((?![请休的个长放]){HAN}{{2,3}}(?<![请休的个下午])假)|\b(?!(?:take|for|my|of|some|on|request|book|a|need|want|file|submit|the|much|many|s|to|in|pending|approved?|rejected)\b)([a-z]+al leave|study leave|childcare leave)"
+_OTHER_LEAVE = (
+    rf"(?:[请休ⓁⒹⓈ]|^)[的个]?((?![请休的个长放]){HAN}{{2,3}}(?<![请休的个下午])假)"
+    r"|\b(?!(?:take|for|my|of|some|on|request|book|a|need|want|file|submit|the|much|many|s|to|in|pending|approved?"
+    r"|rejected)\b)([a-z]+al leave|study leave|childcare leave)"
+)
 _DAY_STATUSES = {
     "anyException": r"异常|问题|\b(?:exception|anomal|irregular|issue|problem)",
     "missingPunch": r"[缺漏]了?.{0,3}卡|[漏忘]了?打|\b(?:miss\w*|forg[oe]t\w*) .{0,12}(?:punch|clock)",
@@ -32,7 +36,10 @@ _DAY_STATUSES = {
     "earlyLeave": r"早退|早走|提前[走下]|\bearly\b",
     "absent": r"旷.{0,3}工|缺勤|\b(?:absen|no.show)",
     "leave": r"[请休][了过]?.{0,5}假|\b(?:leave|off|vacation|sick)\b",
-    "notIn": r"[没未]有?(?:到|来|打卡|签到|上班)|到齐|(?:\bnot|n't|\byet to) (?:\w+ ){0,2}(?:in|here|arrived?|up)\b|\bmissing\b",
+    "notIn": (
+        r"[没未]有?(?:到|来|打卡|签到|上班)|到齐|(?:\bnot|n't|\byet to) (?:\w+ ){0,2}(?:in|here|arrived?|up)\b"
+        r"|\bmissing\b"
+    ),
 }
 _FIGURES = {
     "overtimeHours": r"加.{0,7}班|\b(?:overtime|ot)\b",
@@ -46,19 +53,35 @@ _FIGURES = {
 _REQUEST_STATUSES = {
     "rejected": r"驳回|被拒|拒绝|打回|没通过的|\b(?:rejected|declined|denied|turned down)",
     "cancelled": r"取消|撤[销回]|\b(?:cancell?ed|withdrawn)",
-    "pending": r"待[审批处]|[没未][有被]?[批审]|审批中|在审|等.{0,2}[批审]|\b(?:pending|outstanding|open|waiting|awaiting|unapproved)",
-    "approved": r"已经?(?:批|通过|同意)|(?:通过|批准|批[了过]|批下来)了?的|\bapproved (?:\w+ )?(?:requests?|leave|overtime)|(?:which|what) .* approved",
+    "pending": (
+        r"待[审批处]|[没未][有被]?[批审]|审批中|在审|等.{0,2}[批审]"
+        r"|\b(?:pending|outstanding|open|waiting|awaiting|unapproved)"
+    ),
+    "approved": (
+        r"已经?(?:批|通过|同意)|(?:通过|批准|批[了过]|批下来)了?的|\bapproved (?:\w+ )?(?:requests?|leave|overtime)"
+        r"|(?:which|what) .* approved"
+    ),
 }
 _REPEATS = {
     "biweekly": r"隔周|双周|每隔?[两二2一]周(?<!每一周)|\b(?:bi-?weekly|fortnight\w*|every (?:other|two|2|second))",
-    "weekly": r"每个?(?:周|星期|礼拜)|\b(?:weekly|(?:every|each) (?:week|mon|tue|wed|thu|fri|sat|sun)(?!th|day\b(?<=weekday))|(?:mon|tues|wednes|thurs|fri)days)",
+    "weekly": (
+        r"每个?(?:周|星期|礼拜)|\b(?:weekly"
+        r"|(?:every|each) (?:week|mon|tue|wed|thu|fri|sat|sun)(?!th|day\b(?<=weekday))"
+        r"|(?:mon|tues|wednes|thurs|fri)days)"
+    ),
     "monthly": r"每个?月|\b(?:monthly|(?:every|each) month)",
     "daily": r"每[天日]|每个?工作日|天天|\b(?:daily|(?:every|each) (?:week|work|working )?day|weekdays)",
 }
 _SCOPES = {
-    "following": r"[以之往]后[的都所]|后[续面]|及[以之]后|起都|\b(?:following|future|onwards?|later ones|subsequent|the rest|after (?:it|that))",
+    "following": (
+        r"[以之往]后[的都所]|后[续面]|及[以之]后|起都"
+        r"|\b(?:following|future|onwards?|later ones|subsequent|the rest|after (?:it|that))"
+    ),
     "this": r"[只仅].{0,4}[这本当]一?[次场]|\b(?:just|only) (?:this|that)",
-    "series": r"系列|整个|所有场次|每一?[次场]|全部场次|周期|循环|\b(?:series|recurring|(?:all|every) (?:of )?(?:the |its )?(?:occurrence|repeat|instance))",
+    "series": (
+        r"系列|整个|所有场次|每一?[次场]|全部场次|周期|循环"
+        r"|\b(?:series|recurring|(?:all|every) (?:of )?(?:the |its )?(?:occurrence|repeat|instance))"
+    ),
 }
 _COMPENSATIONS = {
     "pay": r"(?<!不)要钱|(?<!不要)加班[费工]|[算发折结换给].?(?:钱|工资|薪)|\b(?:paid|pay)\b",
@@ -80,7 +103,8 @@ _ATTENDEES = (
 _PRIVATE = r"私密|保密|私人|隐藏|不要?公开|[别不]要?让[别其]他?人[看知]|\b(?:private(?:ly)?|confidential)\b"
 _SKIP = r"冲突.{0,6}(?:跳过|略过|不订)|跳过|\bskip"
 _THRESHOLD = (
-    rf"(?P<over>超过?了?|大于|多于|高于|\b(?:over|more than|above|exceed\w*) |>(?!=))?(?P<least>至少|不少于|不低于|满|达到|\bat least |>=)?"
+    r"(?P<over>超过?了?|大于|多于|高于|\b(?:over|more than|above|exceed\w*) |>(?!=))?(?P<least>至少|不少于|不低于|满"
+    r"|达到|\bat least |>=)?"
     rf" ?(?P<count>\d+\.\d+|{NUMBER})(?P<more>(?:个?小时|[次天回]|分钟)?(?:[及或]?以上)|\+| (?:\w+ )?or more)?"
 )
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")

@@ -18,7 +18,8 @@ POLITE = (
 )
 _TAG = r"(?:好|行|可以|成|ok)[吗么不嘛]\??|好不好|行不行|\b(?:ok(?:ay)?|will you|would you|can you|could you)\?"
 _STRONG_NO = (
-    r"(?<![特分区个级类告识差性])别(?![的人])|(?<!要)不要(?!了)|(?<!用)不用(?!了)|不必|不需要|无需|无须|甭|勿|禁止|不许|暂不|先不|暂缓|不急"
+    r"(?<![特分区个级类告识差性])别(?![的人])|(?<!要)不要(?!了)|(?<!用)不用(?!了)|不必|不需要|无需|无须|甭|勿|禁止"
+    r"|不许|暂不|先不|暂缓|不急"
     r"|\b(?:not|never|no need|no(?= [a-z]+ing)|hold off|stop|avoid|without|nobody|no one)\b|n't\b"
 )
 _WEAK_NO = (
@@ -28,31 +29,49 @@ _HARMLESS_NO = (
     r"不要?公开|[别不][要]?让[别其]他?人(?:看到?见?|知道)|不[要用需]+(?:投影仪?|白板|视频|加班费|钱|调休)|别忘[了记]"
     r"|don't forget to|(?:don't|no longer) need(?= (?:it|the|that|booking|Ⓡ))|if you don't mind"
 )
-_TAKEN_BACK = r"算了|等[等下一会]|再说|先[放缓别不]|不用了|开玩笑|逗你|才怪|不对|不是|还没[定想]|\b(?:never ?mind|wait|not yet|not now|scratch that|kidding|forget it|hold on|actually,? no)\b|^\W*(?:no|[哦啊额]?不)\W*$"
+_TAKEN_BACK = (
+    r"算了|等[等下一会]|再说|先[放缓别不]|不用了|开玩笑|逗你|才怪|不对|不是|还没[定想]"
+    r"|\b(?:never ?mind|wait|not yet|not now|scratch that|kidding|forget it|hold on|actually,? no)\b"
+    r"|^\W*(?:no|[哦啊额]?不)\W*$"
+)
 _SUPPOSED = (
-    r"如果|要是|假如|假设|假使|万一|若是?|的话|可能|也许|或许|说不定|考虑|犹豫|纠结|本来|原本|差点|比如|例如|要不要|该不该|还是(?!.*吧)"
-    r"|\b(?:if|suppos(?:e|ing)|assuming|imagine|hypothetically|in case|unless|whether|maybe|might|perhaps|thinking|considering|wonder(?:ing)?|for example)\b"
+    r"如果|要是|假如|假设|假使|万一|若是?|的话|可能|也许|或许|说不定|考虑|犹豫|纠结|本来|原本|差点|比如|例如|要不要"
+    r"|该不该|还是(?!.*吧)"
+    r"|\b(?:if|suppos(?:e|ing)|assuming|imagine|hypothetically|in case|unless|whether|maybe|might|perhaps|thinking"
+    r"|considering|wonder(?:ing)?|for example)\b"
 )
 _HARMLESS_IF = (
-    r"(?:如果|要是|若)?(?:可以|方便|有?空着?|没人用?|[有遇]?冲突)(?:的话|就)|(?:如果|要是|如|若)(?:可以|方便|有?空|没人|[有遇]?冲突)|还是(?=[老原])"
-    r"|\bif (?:possible|you (?:can|could)|(?:it's|it is|that's|Ⓡ is) (?:free|available|ok)|free|available|so|there (?:is|are) (?:a |any )?(?:conflict|clash))"
+    r"(?:如果|要是|若)?(?:可以|方便|有?空着?|没人用?|[有遇]?冲突)(?:的话|就)"
+    r"|(?:如果|要是|如|若)(?:可以|方便|有?空|没人|[有遇]?冲突)|还是(?=[老原])"
+    r"|\bif (?:possible|you (?:can|could)|(?:it's|it is|that's|Ⓡ is) (?:free|available|ok)|free|available|so"
+    r"|there (?:is|are) (?:a |any )?(?:conflict|clash))"
 )
-_REPORTED = r"(?<![再虽])说(?![明一下])|告诉|听[讲闻]|提到|[让叫催问]我|建议|通知|写着|\b(?:said|says?|told|tells|asked|asks|mentioned|heard|suggest(?:s|ed)|wrote|claims?)\b"
+_REPORTED = (
+    r"(?<![再虽])说(?![明一下])|告诉|听[讲闻]|提到|[让叫催问]我|建议|通知|写着"
+    r"|\b(?:said|says?|told|tells|asked|asks|mentioned|heard|suggest(?:s|ed)|wrote|claims?)\b"
+)
 _HOW = (
-    r"怎么(?!样)|怎样|咋(?!样)|如何|在哪|哪[里儿]|流程|步骤|规[则定]|政策|制度|条件|意思|影响|后果|会怎|会不会|找谁|能不能|可不可以|能否|可否"
+    r"怎么(?!样)|怎样|咋(?!样)|如何|在哪|哪[里儿]|流程|步骤|规[则定]|政策|制度|条件|意思|影响|后果|会怎|会不会|找谁"
+    r"|能不能|可不可以|能否|可否"
     r"|(?:能|可以|需要|必须|要|得|该|用|会(?!议)).*[吗么嘛?]|需不需要|用不用"
-    r"|\b(?:how(?! many| much)|why|where|policy|rules?|what (?:happens|does|would|will)|(?:can|could|may|should|shall|must) (?:i|we)|possible|allowed|do (?:i|we) (?:need|have to)|would)\b"
+    r"|\b(?:how(?! many| much)|why|where|policy|rules?|what (?:happens|does|would|will)"
+    r"|(?:can|could|may|should|shall|must) (?:i|we)|possible|allowed|do (?:i|we) (?:need|have to)|would)\b"
 )
 _ASKED = (
     r"[吗么呢]|[了过]没|没有?\W*$|有没有|是不是|是否|(.)[不没]\1|谁|哪|啥|几[点天次个号]|多少|多久|何时|来着|\?"
     r"|^\W*(?:who|what|when|which|how|did|does|is|are|was|were|has|have (?:i|we|you)|am|do (?:i|we|you))\b"
 )
 _LOOKING = r"(?<![检审调抽])查|(?<![给来去])看(?![病房望医牙])|瞅|瞧|列[出一]|显示|统计|导出|搜"
-_LATER = r"提醒|记得|待会|等会|一会|过会|稍后|回头|晚点|改天|到时候?再|[以之]后再|再说|^等|\b(?:remind|later|once|when|after that)\b"
+_LATER = (
+    r"提醒|记得|待会|等会|一会|过会|稍后|回头|晚点|改天|到时候?再|[以之]后再|再说|^等"
+    r"|\b(?:remind|later|once|when|after that)\b"
+)
 _DONE = r"已经?|刚[刚才]?(?!到|来|进)|曾经|被|早就"
 _LEAD_IN = (
-    rf"^(?:\W|[{_MARKS}]|\b(?:hi|hey|hello|morning|afternoon|ok(?:ay)?|yes|yeah|sure|great|now|just|also|then|and|go|ahead|do|quickly|actually"
-    r"|i|we|d|m|would|like|love|wants?|need|have|got|gotta|wish|to|let|s|us|me|help|time|am|here|for|on|from|at|every|each|starting|in|the"
+    rf"^(?:\W|[{_MARKS}]|\b(?:hi|hey|hello|morning|afternoon|ok(?:ay)?|yes|yeah|sure|great|now|just|also|then|and|go"
+    r"|ahead|do|quickly|actually"
+    r"|i|we|d|m|would|like|love|wants?|need|have|got|gotta|wish|to|let|s|us|me|help|time|am|here|for|on|from|at|every"
+    r"|each|starting|in|the"
     r"|booking|request|room|next|this|leaving|arrived|heading|home|out|done|thanks)\b)*$"
 )
 
@@ -152,7 +171,8 @@ def doubt_about(mention: Mention) -> Doubt | None:
 
 
 _PUNCH_LEAD_IN = (
-    r"(?:^|[了啦咯喽 ])(?:[请我要想来先就快再你好早Ⓓ的 ]|帮忙|麻烦|现在|马上|赶紧|立刻|直接|顺便|需要|[上下]班|早上|到岗|能不能|可以|能"
+    r"(?:^|[了啦咯喽 ])(?:[请我要想来先就快再你好早Ⓓ的 ]|帮忙|麻烦|现在|马上|赶紧|立刻|直接|顺便|需要|[上下]班|早上"
+    r"|到岗|能不能|可以|能"
     r"|[帮给替为代][^,;]{1,8})*$"
 )
 _PUNCH_TAIL = (
@@ -168,7 +188,8 @@ def doubt_about_punch(mention: Mention) -> Doubt | None:
     ):
         return "refused"
     if has(
-        rf"{_LATER}|{_REPORTED}|[以之]后|时候|[ⓈⓉⓁ]|每|自动|\b(?:every|after|before|until|soon|on (?:my|the) way)\b|路上|还没到",
+        rf"{_LATER}|{_REPORTED}|[以之]后|时候|[ⓈⓉⓁ]|每|自动|\b(?:every|after|before|until|soon|on (?:my|the) way)\b"
+        r"|路上|还没到",
         mention.whole,
     ):
         return "supposed"

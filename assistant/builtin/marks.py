@@ -10,7 +10,8 @@ from assistant.builtin.times import Lean, When, read_times
 
 _QUOTED = r'“([^”]*)”|"([^"]*)"|「([^」]*)」|《([^》]*)》|(?<!\w)\'([^\']*)\'(?!\w)'
 _LABELLED = (
-    r"(?:(?:会议)?(?:主题|议题|标题|名称)|理由|原因|事由|备注|意见|附言)(?:改成|改为|换成|写成?|填|是|为|叫)? ?:? ?(?![ 是改Ⓠ])([^,;]+)"
+    r"(?:(?:会议)?(?:主题|议题|标题|名称)|理由|原因|事由|备注|意见|附言)(?:改成|改为|换成|写成?|填|是|为"
+    r"|叫)? ?:? ?(?![ 是改Ⓠ])([^,;]+)"
     r"|\b(?:(?:subject|title|topic|reason|comment|note)(?: is|:| to)|titled|call it|with the comment) ?(?![ Ⓠ])([^,;]+)"
 )
 _LABELLED_ID = r"(?:工号|员工编号|员工号|\b(?:employee|staff|emp)(?: (?:id|no\.?|number))?) ?[是为:#]? ?([a-z]*-?\d+)\b"
@@ -19,7 +20,8 @@ _CODE = (
     r"(?:[a-z]{1,4}[-_]?\d+[a-z]?(?:-\d{1,3}(?![\d:点]))?|\d{1,2}[a-z]-?\d{1,3}(?![\d:-]))\b"
 )
 _ONE_NUMBER = (
-    r"#?\d{1,9}(?!\d|[:/.]\d|-\d\d-|-\d+ ?[点号日ap]| ?(?:[点月日天年个小人分]|号?会议室|[ap]m\b|hours?|days?|weeks?|people|[snrt][tdh]\b)"
+    r"#?\d{1,9}(?!\d|[:/.]\d|-\d\d-|-\d+ ?[点号日ap]"
+    r"| ?(?:[点月日天年个小人分]|号?会议室|[ap]m\b|hours?|days?|weeks?|people|[snrt][tdh]\b)"
     r"|号(?:[上下中晚早的到至请休加调Ⓡ]| ?\d+[点:]))号?"
 )
 _NUMBERS = (

@@ -30,21 +30,24 @@ _CHINESE_WORDS = (
 _SEPARATORS = "[的了吗呢吧啊呀哦啦呗嘛我你您他她它们给帮替把和跟与及是在谁都请找问查搜这那个没被叫]"
 _TRAILING = "有还也就要想加打来到上下去说人已又共总休几今工目年早迟提订约报补能可"
 _ENGLISH_WORDS = frozenset(
-    """a about absence absences absent accept actually add after afternoon again ago all also am an and annual any anybody
-    anyone anything application apply approval approvals approve approved are around arrive arrived as at attendance away
-    awaiting back balance balances be because been before book booked booking bookings breakdown bring but by call called came
-    can cancel cancelled check cheers clock clocked colleague colleagues come coming company correction could count current
-    daily data day days decline deny department details did directory display do does doing done down download during each early
-    employee employees entire evening every everybody everyone excel exceptions export far fetch figures file filed find for
-    from full get give go going good got had half has have he hello help her here hey hi him his hours how i id if in info into
-    is it its just know last late lateness least leave leaves left let lieu like list log logged look lookup many me meeting
-    meetings members mine minutes missed missing month monthly more morning most much my myself name named need new next no not
-    now number numbers of off office ok okay on one open or ot our out over overtime overview paid payroll pending people per
-    person personal please pto pull punch punched punches put quick rank record records reject rejected remaining report reports
-    request requests room rooms search see send sheet she should show sick so someone staff stats status still submit submitted
-    summary take taken team tell than thank thanks that the their them there these they this those thx time times timesheet to
-    took top total totals trip up upcoming us used vacation view waiting want was we were what when where which who whole whose
-    why will with withdraw work worked working works would year yes yet you your""".split()  # noqa: SIM905
+    """
+    a about absence absences absent accept actually add after afternoon again ago all also am an and annual any
+    anybody anyone anything application apply approval approvals approve approved are around arrive arrived as at
+    attendance away awaiting back balance balances be because been before book booked booking bookings breakdown bring
+    but by call called came can cancel cancelled check cheers clock clocked colleague colleagues come coming company
+    correction could count current daily data day days decline deny department details did directory display do does
+    doing done down download during each early employee employees entire evening every everybody everyone excel
+    exceptions export far fetch figures file filed find for from full get give go going good got had half has have he
+    hello help her here hey hi him his hours how i id if in info into is it its just know last late lateness least
+    leave leaves left let lieu like list log logged look lookup many me meeting meetings members mine minutes missed
+    missing month monthly more morning most much my myself name named need new next no not now number numbers of off
+    office ok okay on one open or ot our out over overtime overview paid payroll pending people per person personal
+    please pto pull punch punched punches put quick rank record records reject rejected remaining report reports
+    request requests room rooms search see send sheet she should show sick so someone staff stats status still submit
+    submitted summary take taken team tell than thank thanks that the their them there these they this those thx time
+    times timesheet to took top total totals trip up upcoming us used vacation view waiting want was we were what when
+    where which who whole whose why will with withdraw work worked working works would year yes yet you your
+    """.split()  # noqa: SIM905
 )
 _DEPARTMENT = rf"(?:{HAN}+/)*{HAN}{{1,8}}?(?:事业部|分公司|办公室|中心|车间|[部组科处厂])(?![门理])"
 _TITLE = "经理|总监|主管|主任|老师|师傅|[总工姐哥]"
@@ -53,11 +56,18 @@ CHINESE_DEPARTMENTS = {
     **{"sales": "销售", "r&d": "研发", "engineering": "研发", "hr": "人事", "finance": "财务", "marketing": "市场"},
     **{"product": "产品", "operations": "运营", "support": "客服", "production": "生产", "legal": "法务"},
 }
-SELF = r"(?<![帮给替诉])我(?!们|[想要来]?[查看问知了]|的?(?:下属|手下|团队|部门|组))|自己|本人|\b(?:my(?! (?:team|dep|reports|staff|people|direct))|mine|myself|(?:did|do|have|was|am|times|days|hours) i|i (?:have|was|worked|took))\b"
+SELF = (
+    r"(?<![帮给替诉])我(?!们|[想要来]?[查看问知了]|的?(?:下属|手下|团队|部门|组))|自己|本人"
+    r"|\b(?:my(?! (?:team|dep|reports|staff|people|direct))|mine|myself|(?:did|do|have|was|am|times|days|hours) i"
+    r"|i (?:have|was|worked|took))\b"
+)
 SOMEONE_ELSE = r"(?<!其)[他她](?!们)|\b(?:he|she|him|his|her)\b"
 EVERYONE = (
-    r"全公司|公司|全员|全体|所有人|所有员工|全部员工|大家|每个?人|各部门|员工|下属|手下|团队|我们?的?(?:部门|组)|本部门|组里|部门里?|谁|哪些人|哪几个人|有人|几个人|多少人|名单"
-    r"|\b(?:every(?:one|body)|any(?:one|body)|who|whose|all (?:the )?(?:staff|employees)|company|(?:my|our|the) (?:team|department|staff|people|(?:direct )?reports)|(?:which|many) (?:people|employees|staff)|people|employees|team)\b"
+    r"全公司|公司|全员|全体|所有人|所有员工|全部员工|大家|每个?人|各部门|员工|下属|手下|团队|我们?的?(?:部门|组)"
+    r"|本部门|组里|部门里?|谁|哪些人|哪几个人|有人|几个人|多少人|名单"
+    r"|\b(?:every(?:one|body)|any(?:one|body)|who|whose|all (?:the )?(?:staff|employees)|company"
+    r"|(?:my|our|the) (?:team|department|staff|people|(?:direct )?reports)|(?:which|many) (?:people|employees|staff)"
+    r"|people|employees|team)\b"
 )
 
 
@@ -72,7 +82,7 @@ def _chinese_names(text: str) -> list[Name]:
     text = without(_SEPARATORS, without(_CHINESE_WORDS, text))
     names = []
     for run in pattern(rf"(?:{HAN}|[/·])+").findall(text):
-        run = run.lstrip("下一想要再就先也还对从看算拉出调发下替为代")
+        run = run.lstrip("下一想要再就先也还对从看算拉出调发替为代")
         if department := find(_DEPARTMENT, run):
             if len(department[0]) > 2 or department[0][0] not in "全内局本各小分干到好":
                 names.append(Name(text=department[0], kind="department"))

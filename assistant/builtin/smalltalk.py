@@ -49,7 +49,8 @@ def answer(understood: Understood, asker: Asker) -> str:
     if has(r"^(?:确[认定]|好的?|是的?|嗯+|收到|yes|ok(?:ay)?|confirm)\W*$", request.words):
         return _("Nothing is waiting for your confirmation. What else can I do for you?")
     if has(
-        r"^(?:[你您早]好|嗨|哈[喽啰]|在吗|早|hi|hello|hey|good \w+|morning).{0,3}$|帮助|你是|[能会][做干][什啥]|功能|\bhelp\W*$|are you|can you do",
+        r"^(?:[你您早]好|嗨|哈[喽啰]|在吗|早|hi|hello|hey|good \w+|morning).{0,3}$|帮助|你是|[能会][做干][什啥]|功能"
+        r"|\bhelp\W*$|are you|can you do",
         request.words,
     ):
         return _examples(_("Hello!"), asker)

@@ -96,7 +96,8 @@ _PERIOD = (
     r"凌晨|清晨|早上|早晨|上午|中午|下午|傍晚|晚上|夜里|(?<=Ⓓ)[早晚](?![退到])|\b(?:morning|afternoon|evening|night)\b"
 )
 _CLOCK = (
-    rf"(?!(?<=[快大小多有好差这])一点|(?<=[^Ⓓ][早晚])一点)(?P<hour>{N}) ?(?:点|时(?![间候]))钟?(?:(?P<part>半|[一三]刻)|(?P<minute>{N})(?![个人位号月]|小时)分?)?整?"
+    rf"(?!(?<=[快大小多有好差这])一点|(?<=[^Ⓓ][早晚])一点)(?P<hour>{N}) ?(?:点"
+    rf"|时(?![间候]))钟?(?:(?P<part>半|[一三]刻)|(?P<minute>{N})(?![个人位号月]|小时)分?)?整?"
     r"|(?<![\d:.])(?P<h>\d\d?)(?:(?::|\.(?=\d\d ?[ap]m))(?P<m>\d\d)(?::\d\d)?(?!\d)|(?= ?[ap]\.?m\b))"
     rf"(?: ?(?P<half>[ap])\.?m\b\.?)?|(?P<oclock>{N}) ?o'?clock|\b(?P<noon>noon|midday)\b"
 )
@@ -300,7 +301,8 @@ def _read_length(match: re.Match[str], when: When) -> str:
 
 _LENGTH = (
     rf"(?:(?P<count>\d+\.\d+|{N}|\bhalf(?: an?|(?=-))|\ban?\b)(?: and a half)?[ -]?个?半?|半个?)"
-    rf"(?P<unit>小时|钟头|分钟|天|工作日|{_WEEK}(?![会报例])|(?:hours?|hrs?|h|minutes?|mins?|days?|weeks?)\b)(?:半| and a half)?"
+    rf"(?P<unit>小时|钟头|分钟|天|工作日|{_WEEK}(?![会报例])|(?:hours?|hrs?|h|minutes?|mins?|days?|weeks?)\b)(?:半"
+    r"| and a half)?"
 )
 
 

@@ -1,4 +1,7 @@
-"""One turn as a handler sees it. A handler runs from its start in every round, and stops at the first call with no result."""
+"""One turn as a handler sees it.
+
+A handler runs from its start in every round, and stops at the first call with no result.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

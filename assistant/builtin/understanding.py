@@ -15,13 +15,16 @@ from assistant.builtin.text import HAN, find, has, pattern, tidy, without
 _CARRIES_ON = r"^那|呢\W*$|^(?:再|还有|and\b|(?:what|how) about|same )"
 _ON_BEHALF = (
     rf"[帮给替为代](?![我忙]|自己|一?下)({HAN}{{1,6}}|[ⓅⓇ]| ?[a-z]+(?: [a-z]+)?|\d+)"
-    r"|\b(?:for|on behalf of) (?!me\b|my|us\b)([^,;]+)|^(?:clock|punch|mark|put) (?!me\b|in\b|out\b)(.+?) (?:in|out|as|down|off)\b"
+    r"|\b(?:for|on behalf of) (?!me\b|my|us\b)([^,;]+)"
+    r"|^(?:clock|punch|mark|put) (?!me\b|in\b|out\b)(.+?) (?:in|out|as|down|off)\b"
 )
 _BARE_NUMBERS = r"(?<![\w.])(\d{1,9})(?![\w.])"
 _TARGET = r"[改换挪移调推延拖迟后前长短](?:整|动|一下|个)?[到成为至]|(?<!\d) to (?=.)|(?<=[\d#]\d) to |(?<= \d) to "
 _FILLER = (
-    r"[ⒹⓈⓉⓁⓇⓅⓃⓆ\d]|[那就吧的了呢啊呀哈嗯好行是在从到至和要用请改换成订选间个号我看查]|[上下中]午|[早晚]上|开始|结束|为止|时间|会议室|谢谢|全天|还有|左右"
-    r"|\b(?:and|what|how|about|for|from|to|until|till|at|on|in|the|one|it|is|ok|okay|then|please|make|instead|same|room|thanks|let's|say|try|just|leave|me|mine)\b"
+    r"[ⒹⓈⓉⓁⓇⓅⓃⓆ\d]|[那就吧的了呢啊呀哈嗯好行是在从到至和要用请改换成订选间个号我看查]|[上下中]午|[早晚]上|开始|结束"
+    r"|为止|时间|会议室|谢谢|全天|还有|左右"
+    r"|\b(?:and|what|how|about|for|from|to|until|till|at|on|in|the|one|it|is|ok|okay|then|please|make|instead|same"
+    r"|room|thanks|let's|say|try|just|leave|me|mine)\b"
 )
 
 

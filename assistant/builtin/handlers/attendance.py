@@ -24,8 +24,10 @@ _FIGURES = {
     "overtimeHours": gettext_lazy("overtime hours %(value)s"),
 }
 _DAY_BY_DAY = (
-    r"哪[几些一]?天|[几哪]号|哪几次|哪些日|明细|详[情细]|每[天日]|逐日|按天|(?:打卡|考勤|迟到|缺卡)记录|打卡时间|几点|班次|排班|什么班"
-    r"|\b(?:(?:which|what) (?:days?|dates?|time|shift)|when|daily|day.by.day|each day|details?|breakdown|list|punches(?<!missing punches)|punch (?:records?|log|times))\b"
+    r"哪[几些一]?天|[几哪]号|哪几次|哪些日|明细|详[情细]|每[天日]|逐日|按天|(?:打卡|考勤|迟到|缺卡)记录|打卡时间|几点"
+    r"|班次|排班|什么班"
+    r"|\b(?:(?:which|what) (?:days?|dates?|time|shift)|when|daily|day.by.day|each day|details?|breakdown|list"
+    r"|punches(?<!missing punches)|punch (?:records?|log|times))\b"
 )
 _TOTALS = (
     r"汇总|报表|统计|总表|月报|考勤表|导出|下载|排[名行序]|最[多少长久]|前.{1,2}[名个位]|[几多]少?次|次数|时长"

@@ -28,8 +28,10 @@ from assistant.builtin.turn import Answer, Data, Turn
 
 _PURPOSE = (
     rf"(?:开个?(?!始)|用[于来]做?|做|搞|办)((?:{HAN}|[a-z]){{2,20}}?)[用吧]?(?=[,;.!Ⓓ ]|$)"
-    rf"|(?:^|[,;ⓉⓇⓁ ])((?:(?![订定约帮我要给把开的]){HAN}){{0,8}}(?:面试|评审会?|培训|[周例晨站早月年]会|讨论会?|分享会?|复盘会?|汇报|路演|沟通会?|[来拜]访))(?!室)"
-    r"|\b(?:for|about|re:?) (?:an? |the |our |my )?(?!me\b|us\b)([a-z][a-z\d:&' -]+?)(?= (?:on|at|from|with|in|every|until|please|and)\b| ?[,;.!?ⒹⓉⓈⓇ]|$)"
+    rf"|(?:^|[,;ⓉⓇⓁ ])((?:(?![订定约帮我要给把开的]){HAN}){{0,8}}(?:面试|评审会?|培训|[周例晨站早月年]会|讨论会?"
+    r"|分享会?|复盘会?|汇报|路演|沟通会?|[来拜]访))(?!室)"
+    r"|\b(?:for|about|re:?) (?:an? |the |our |my )?(?!me\b"
+    r"|us\b)([a-z][a-z\d:&' -]+?)(?= (?:on|at|from|with|in|every|until|please|and)\b| ?[,;.!?ⒹⓉⓈⓇ]|$)"
 )
 _STEPS = {
     "daily": relativedelta(days=1),

@@ -16,11 +16,15 @@ from assistant.builtin.turn import Answer, Data, Turn
 _NOT_LEAVE = ("overtime", "correction", "offsite")
 _TO_DECIDE = (
     r"[要等待需让给归].{0,2}我.{0,2}[审批处签]|我.{0,3}[要需待没未得].{0,2}[审批处]|待办|(?<!我的)待我"
-    r"|\b(?:my (?:approval|decision|review|sign.?off|inbox|queue)|(?:me|i|i need|i have) to (?:approve|review|decide|sign)|(?:for|on) me\b(?<!show for me)|to approve|approvals)"
+    r"|\b(?:my (?:approval|decision|review|sign.?off|inbox|queue)"
+    r"|(?:me|i|i need|i have) to (?:approve|review|decide|sign)|(?:for|on) me\b(?<!show for me)|to approve|approvals)"
 )
 ALL = r"都|全部?|所有|一起|\b(?:all|both|every\w*|them)\b"
 _BECAUSE = r"(?:因为|由于|\b(?:because(?: of)?|since|due to|as(?= [iwt]))) ?([^,;]+)"
-_COURTESY = r"[ⒹⓈⓉⓁⓇⓅⓃⓆ\d]|谢|麻烦|辛苦|[你您]好|帮|^请|调休|加班费|算了|吧$|\b(?:thanks?|thx|please|hi|hello|hey|ok|time off|lieu|paid|pay)\b"
+_COURTESY = (
+    r"[ⒹⓈⓉⓁⓇⓅⓃⓆ\d]|谢|麻烦|辛苦|[你您]好|帮|^请|调休|加班费|算了|吧$"
+    r"|\b(?:thanks?|thx|please|hi|hello|hey|ok|time off|lieu|paid|pay)\b"
+)
 
 
 def _line(request: Data) -> Markdown:
@@ -50,10 +54,12 @@ def balance(turn: Turn) -> str:
     if not rows:
         return _("There is no leave balance to show.")
     in_days = _(
-        "%(name)s, %(typeName)s in %(year)s: %(left)s days left (entitled %(entitled)s, used %(used)s, pending %(pending)s)"
+        "%(name)s, %(typeName)s in %(year)s: %(left)s days left "
+        "(entitled %(entitled)s, used %(used)s, pending %(pending)s)"
     )
     in_hours = _(
-        "%(name)s, %(typeName)s in %(year)s: %(left)s hours left (earned %(entitled)s, used %(used)s, pending %(pending)s)"
+        "%(name)s, %(typeName)s in %(year)s: %(left)s hours left "
+        "(earned %(entitled)s, used %(used)s, pending %(pending)s)"
     )
     lines = [fill(in_days if row["unit"] == "days" else in_hours, row) for row in rows]
     return lines[0] if len(lines) == 1 else listing("", lines, len(lines) + result["total"] - len(result["items"]))

@@ -14,7 +14,8 @@ from assistant.builtin.text import has, without
 from assistant.builtin.turn import Data, Turn
 
 _ANY_ROOM = (
-    r"哪[个间些里儿]|[一个间]会议室|找|推荐|有.{0,8}的(?:会议室|房间)|有没有空?会议室|有空?会议室|空闲?的?会议室|会议室列表|所有|随便"
+    r"哪[个间些里儿]|[一个间]会议室|找|推荐|有.{0,8}的(?:会议室|房间)|有没有空?会议室|有空?会议室|空闲?的?会议室"
+    r"|会议室列表|所有|随便"
     r"|\b(?:which|any|a|some|what|all|free|available) (?:\w+ ){0,2}rooms?\b|\brooms\b"
 )
 _HALVES = {"am": (9 * 60, 12 * 60), "pm": (13 * 60, 18 * 60)}
