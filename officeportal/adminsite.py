@@ -8,9 +8,22 @@ from django.utils.translation import gettext_lazy as _
 
 from officeportal.company import access
 
+# By how often HR needs them. What is not named follows, in Django's order.
+_APPS = ["imports", "company", "attendance", "meetingrooms", "assistant", "mcp_endpoint", "accounts", "auth"]
+_MODELS = [
+    *("Employee", "Department"),
+    *("Request", "Punch", "RotaEntry", "ShiftAssignment", "Shift", "BalanceAdjustment", "LeaveType", "ClosedMonth"),
+    *("Booking", "Room", "Closure"),
+]
+
+
+def _place(name: str, order: list[str]) -> int:
+    return order.index(name) if name in order else len(order)
+
 
 class PortalAdminSite(AdminSite):
     site_header = site_title = _("Office Portal")
+    index_title = _("HR admin")
 
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_authenticated and (request.user.is_staff or access.is_hr(request.user))
@@ -19,3 +32,9 @@ class PortalAdminSite(AdminSite):
         if request.user.is_authenticated and not self.has_permission(request):
             raise PermissionDenied
         return redirect_to_login(request.GET.get("next", "/admin/"))
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        apps = super().get_app_list(request, app_label)
+        for app in apps:
+            app["models"].sort(key=lambda model: _place(model["object_name"], _MODELS))
+        return sorted(apps, key=lambda app: _place(app["app_label"], _APPS))

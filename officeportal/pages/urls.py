@@ -1,8 +1,28 @@
 from django.urls import path
-from django.views.generic import TemplateView
+
+from officeportal.pages.views import attendance, bookings, requests, rooms
 
 app_name = "pages"
 urlpatterns = [
-    path(f"{name}/", TemplateView.as_view(template_name="base.html"), name=name)
-    for name in ("attendance", "requests", "rooms")
+    path("attendance/", attendance.month, name="attendance"),
+    path("attendance/clock/", attendance.clock_in, name="clock-in"),
+    path("attendance/day/", attendance.day, name="day"),
+    path("attendance/today/", attendance.today, name="today"),
+    path("attendance/team/", attendance.team_month, name="team"),
+    path("attendance/report/", attendance.report, name="report"),
+    path("attendance/close/", attendance.close, name="close"),
+    path("requests/", requests.index, name="requests"),
+    path("requests/new/", requests.new, name="new-request"),
+    *(
+        path(f"requests/<int:number>/{action}/", requests.settle, {"action": action}, name=action)
+        for action in ("approve", "reject", "withdraw")
+    ),
+    path("rooms/", rooms.index, name="rooms"),
+    path("rooms/day/", rooms.room, name="room"),
+    path("rooms/usage/", rooms.usage, name="room-usage"),
+    path("rooms/book/", bookings.book, name="book"),
+    path("rooms/bookings/<int:number>/", bookings.change, name="change-booking"),
+    path("rooms/bookings/<int:number>/cancel/", bookings.cancel, name="cancel-booking"),
+    path("rooms/feeds/", rooms.create_feed, name="create-feed"),
+    path("rooms/feeds/<int:number>/revoke/", rooms.revoke_feed, name="revoke-feed"),
 ]

@@ -1,10 +1,31 @@
-"""Tags for the portal's frame."""
+"""Tags for the portal's frame and pages."""
+
+from typing import Any
 
 from django import template
+from django.http import HttpRequest
+
+from attendance.inbox import waiting_count
+from officeportal.company.adminbase import actor_of
 
 register = template.Library()
 
 
-@register.simple_tag
-def waiting_badge() -> str:
-    return ""
+@register.inclusion_tag("pages/parts/waiting.html", takes_context=True)
+def waiting_badge(context: template.RequestContext, *, out_of_band: bool = False) -> dict[str, Any]:
+    return {"count": waiting_count(actor_of(context.request)), "out_of_band": out_of_band}
+
+
+@register.simple_tag(takes_context=True)
+def same_page(context: template.RequestContext, **changes: object) -> str:
+    """This page's address with other filters. A list starts again from its first page, unless one is named."""
+    request: HttpRequest = context.request
+    query = request.GET.copy()
+    for name, value in {"page": None, **changes}.items():
+        query.setlist(name, [str(value)] if value else [])
+    return f"{request.path}?{query.urlencode()}"
+
+
+@register.simple_tag(takes_context=True)
+def page_address(context: template.RequestContext, number: int, parameter: str) -> str:
+    return same_page(context, **{parameter or "page": number})

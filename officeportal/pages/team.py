@@ -1,0 +1,28 @@
+"""The days of everyone whom a manager or HR may see."""
+
+from collections import Counter
+from datetime import date
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from attendance.sheets import sheets
+from officeportal.company import directory
+from officeportal.company.models import Employee
+
+
+def members(actor: User, department: str, first: date, last: date) -> QuerySet[Employee]:
+    people = directory.visible_people(actor, employee=None, department=department, everyone=True)
+    return people.exclude(hire_date__gt=last).exclude(end_date__lt=first).order_by("department__path", "code")
+
+
+def tally(actor: User, department: str, day: date) -> Counter[str]:
+    """How many `people` count on a day, and how many have each result, are `due`, `punched` or have `anyException`."""
+    counts: Counter[str] = Counter()
+    for _employee, days in sheets(list(members(actor, department, day, day)), day, day):
+        for each in days:
+            counts.update(["people", *each.statuses])
+            counts["due"] += each.due_in is not None or each.due_out is not None
+            counts["punched"] += each.punch_in is not None or each.punch_out is not None
+            counts["anyException"] += each.needs_attention
+    return counts

@@ -1,0 +1,121 @@
+"""What cards need to draw a tool's result, which is plain JSON."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from django import template
+from django.urls import reverse
+from django.utils import dateformat, timezone
+from django.utils.dates import WEEKDAYS_ABBR
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from meetingrooms.models import Room
+from officeportal.company.notation import dates_between, last_of_month
+from officeportal.pages import timeline
+from officeportal.pages.looks import LOOKS, Look
+from officeportal.pages.timeline import Data
+
+register = template.Library()
+
+
+@register.simple_tag
+def address(name: str, *args: object, **query: object) -> str:
+    """A page's address, with the parts of the query that have a value."""
+    given = urlencode({key: value for key, value in query.items() if value})
+    return f"{reverse(f'pages:{name}', args=args)}?{given}".removesuffix("?")
+
+
+@register.filter
+def on_this_host(url: str) -> str:
+    """A result's link names the portal's own address, and the session may belong to another of its names."""
+    return urlsplit(url)._replace(scheme="", netloc="").geturl()
+
+
+@register.filter
+def figure(number: float) -> str:
+    return f"{number:.2f}".rstrip("0").removesuffix(".")
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%"
+
+
+@register.filter
+def named_by(code: str, names: dict[str, str]) -> str:
+    return names.get(code, code)
+
+
+@register.filter
+def day_name(written: str | date) -> str:
+    day = date.fromisoformat(str(written))
+    is_this_year = day.year == timezone.localdate().year
+    return dateformat.format(day, pgettext("date", "D j M") if is_this_year else pgettext("date", "D j M Y"))
+
+
+@register.filter
+def month_name(written: str | date) -> str:
+    return dateformat.format(_first_of(str(written)), pgettext("date", "F Y"))
+
+
+def _first_of(month: str) -> date:
+    return date.fromisoformat(f"{month[:7]}-01")
+
+
+@register.filter
+def clock(moment: str | None, day: str) -> str:
+    """The time of a moment, with a word if it falls beside the day that owns it."""
+    if not moment:
+        return "–"
+    if moment[:10] == day:
+        return moment[11:]
+    return (_("%(time)s next day") if moment > day else _("%(time)s the day before")) % {"time": moment[11:]}
+
+
+@register.filter
+def look(status: str) -> Look:
+    return LOOKS[status]
+
+
+@register.inclusion_tag("assistant/cards/parts/legend.html")
+def legend(statuses: Iterable[str]) -> dict[str, Any]:
+    shown = set(statuses)
+    return {"looks": [look for status, look in LOOKS.items() if status in shown]}
+
+
+@register.inclusion_tag("assistant/cards/parts/calendar.html")
+def month_calendar(result: Data) -> dict[str, Any]:
+    first, today = _first_of(result["month"]), timezone.localdate()
+    days = [
+        {"date": day, "look": LOOKS.get(result["calendar"].get(str(day))), "is_today": day == today}
+        for day in dates_between(first, last_of_month(first))
+    ]
+    return {"result": result, "weekdays": WEEKDAYS_ABBR.values(), "blanks": range(first.weekday()), "days": days}
+
+
+@register.inclusion_tag("assistant/cards/parts/timeline.html")
+def room_timeline(rooms: Data | list[Data], day: str | date) -> dict[str, Any]:
+    """Of several rooms, each under its name, or of one."""
+    listed = rooms if isinstance(rooms, list) else [rooms]
+    scale = timeline.Scale.over(listed)
+    tracks = [scale.track(room, str(day)) for room in listed]
+    return {"hours": scale.hours, "tracks": tracks, "date": day, "is_named": listed is rooms}
+
+
+@register.filter
+def first_offer(slot: Data) -> Data:
+    span = timeline.span_of(slot)
+    return timeline.offer(span, span.start)
+
+
+@register.filter
+def room_title(code: str, name: str) -> str:
+    return str(Room(code=code, name=name))
+
+
+@register.filter
+def weekday_letter(day: date) -> str:
+    return pgettext("weekdays from Monday", "MTWTFSS")[day.weekday()]

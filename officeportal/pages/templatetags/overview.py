@@ -1,0 +1,56 @@
+"""The admin's first page: what HR must deal with."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from django import template
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from attendance.closed import closed_months
+from attendance.inbox import waiting_count
+from attendance.models import Policy, Punch
+from meetingrooms.models import Room
+from officeportal.company import access
+from officeportal.company.models import Employee
+from officeportal.company.notation import last_of_month
+from officeportal.company.workcalendar import calendar_warnings
+from officeportal.pages import team
+
+register = template.Library()
+
+# Leave and meetings are planned about this far ahead.
+_CALENDAR_NOTICE = timedelta(days=60)
+
+
+@register.inclusion_tag("admin/overview.html")
+def overview(actor: User) -> dict[str, Any]:
+    if not access.is_hr(actor):
+        return {}
+    today = timezone.localdate()
+    staff = Employee.objects.exclude(end_date__lt=today)
+    steps = {
+        "people": Employee.objects.exists(),
+        "start": Policy.current().attendance_start is not None,
+        "punches": Punch.objects.exists(),
+        "rooms": Room.objects.exists(),
+    }
+    return {
+        "steps": steps,
+        "is_new": not (steps["people"] and steps["punches"]),
+        "warnings": calendar_warnings(today, today + _CALENDAR_NOTICE),
+        "waiting": waiting_count(actor),
+        "today": team.tally(actor, "", today),
+        "without_password": staff.filter(user__password__startswith=UNUSABLE_PASSWORD_PREFIX).count(),
+        **_last_month(actor, today),
+    }
+
+
+def _last_month(actor: User, today: date) -> dict[str, Any]:
+    """Nothing, if attendance was not kept then."""
+    last = today.replace(day=1) - timedelta(days=1)
+    first = last.replace(day=1)
+    if (Policy.current().attendance_start or last) > last or not team.members(actor, "", first, last).exists():
+        return {}
+    return {"month": f"{first:%Y-%m}", "is_closed": first in closed_months()}
