@@ -8,8 +8,9 @@ from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group, User
 from django.db.models import ManyToManyField
 from django.forms import CheckboxSelectMultiple
-from officeportal.company import access
 from django.utils.translation import gettext_lazy as _
+
+from officeportal.company import access
 
 import_module("oauth2_provider.admin")
 admin.site.unregister(filter(admin.site.is_registered, apps.get_app_config("oauth2_provider").get_models()))

@@ -14,7 +14,6 @@ from attendance.models import Policy, Punch
 from meetingrooms.models import Room
 from officeportal.company import access
 from officeportal.company.models import Employee
-from officeportal.company.notation import last_of_month
 from officeportal.company.workcalendar import calendar_warnings
 from officeportal.pages import team
 

@@ -1,22 +1,22 @@
 """/attendance/: one person's month, and a team's day, month and report."""
 
+from urllib.parse import urlencode
+
+from django.conf import settings
 from django.http import HttpResponse, HttpResponseRedirect
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from attendance.closed import closed_months
-from django.conf import settings
 from attendance.sheets import sheets
 from officeportal.company import access, notation
 from officeportal.company.errors import PortalError
 from officeportal.company.models import Department
 from officeportal.company.workcalendar import calendar_days, calendar_warnings
-from officeportal.pages.looks import LOOKS
-from django.urls import reverse
-from urllib.parse import urlencode
 from officeportal.pages import team
 from officeportal.pages.forms import ClosingForm
+from officeportal.pages.looks import LOOKS
 from officeportal.pages.screen import Data, Screen, button, page
 from officeportal.pages.templatetags.cards import address, month_name
 
@@ -37,8 +37,6 @@ def month(screen: Screen) -> HttpResponse | None:
     if screen.employee and screen.context["result"]["employeeId"] == screen.employee.code:
         screen.show(is_own=True, day=screen.first_of("listAttendanceDays"), may_clock_in=settings.CLOCK_IN_ENABLED)
     return None
-
-
 
 
 @button("pages:attendance")

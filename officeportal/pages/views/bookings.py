@@ -9,10 +9,9 @@ from django.utils.translation import ngettext
 from mcp_endpoint.registry import all_tools
 from mcp_endpoint.tools.room_results import RoomBooking
 from meetingrooms.schedules import find_booking
-from officeportal.company.errors import PortalError
 from meetingrooms.spans import DAY, clock_of, now
 from meetingrooms.viewing import Viewer
-from meetingrooms.wording import some_of
+from officeportal.company.errors import PortalError
 from officeportal.company.notation import parse_time
 from officeportal.pages.forms import BookingForm, ChangeForm, ScopeForm
 from officeportal.pages.screen import Data, Screen, page
@@ -81,12 +80,17 @@ def _managed(screen: Screen, number: int) -> Data:
 @page("pages/rooms/change.html")
 def change(screen: Screen, number: int) -> HttpResponse | None:
     booking = _managed(screen, number)
-    form = ChangeForm(_posted(screen), in_series=bool(booking["repeat"]), initial=booking | {
-        "room": booking["roomId"],
-        "date": date.fromisoformat(booking["date"]),
-        "start": parse_time(booking["startTime"]),
-        "end": parse_time(booking["endTime"]),
-    })
+    form = ChangeForm(
+        _posted(screen),
+        in_series=bool(booking["repeat"]),
+        initial=booking
+        | {
+            "room": booking["roomId"],
+            "date": date.fromisoformat(booking["date"]),
+            "start": parse_time(booking["startTime"]),
+            "end": parse_time(booking["endTime"]),
+        },
+    )
 
     def save(typed: Data) -> HttpResponse:
         # Unlike elsewhere, an empty subject is an argument: it clears the old one.

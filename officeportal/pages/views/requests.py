@@ -7,7 +7,6 @@ from django.views.decorators.http import require_POST
 
 from attendance.inbox import waiting_count
 from attendance.models import Request
-from officeportal.company import directory
 from officeportal.company.errors import PortalError
 from officeportal.pages.forms import RequestForm, request_types
 from officeportal.pages.screen import Data, Screen, page

@@ -1,17 +1,12 @@
 """/rooms/: every room's day, the visitor's bookings and calendar addresses, and how much rooms are used."""
 
-from django.http import HttpResponse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from mcp_endpoint.tools.room_results import Schedule
 from meetingrooms import equipment, feeds, schedules
-from meetingrooms.models import Room
 from meetingrooms.rooms import find_room
-from officeportal.company.errors import PortalError
 from officeportal.company.workcalendar import calendar_days
 from officeportal.pages.screen import Screen, button, page
-from officeportal.pages.templatetags.cards import address
 
 _ROOMS_A_PAGE = 25
 

@@ -1,0 +1,37 @@
+"""No page or card shows text of the other language. The office's own data is Chinese."""
+
+import re
+
+import pytest
+from django.utils import translation
+
+from tests.pages import tour
+from tests.pages.reading import Reader
+
+NAMES = r"MCP|Excel|CSV|Claude|Cursor|Outlook|xlsx?|ics|admin|hr|HR|ID|[A-Z]\d+"
+DATA = "刘敏|陈明|张三|李四|王芳|人事部|研发部|销售部|长江|看牙|体检|复诊|周会|离职面谈|^[刘陈张李王]$"
+FOREIGN = {"zh-hans": (NAMES, "[A-Za-z]{2,}"), "en": (DATA, "[一-鿿]+")}
+
+
+def foreign_text(pages, language):
+    allowed, foreign = FOREIGN[language]
+    return {
+        text: address
+        for address, page in pages.items()
+        for text in page.wording
+        if re.search(foreign, re.sub(allowed, "", text))
+    }
+
+
+@pytest.mark.parametrize("language", FOREIGN)
+@pytest.mark.parametrize("role", ["hr", "admin"])
+def test_it_words_every_page_in_one_language(people, office, role, language):
+    pages = tour.pages(Reader(getattr(people, role), language))
+    assert {"/tokens/", "/requests/?view=balances", "/admin/attendance/shift/add/"} <= pages.keys()
+    assert foreign_text(pages, language) == {}
+
+
+@pytest.mark.parametrize("language", FOREIGN)
+def test_it_words_every_card_in_one_language(people, office, language):
+    with translation.override(language):
+        assert foreign_text(tour.cards(people, office), language) == {}
