@@ -1,25 +1,31 @@
 """CSV, TSV and their relatives."""
 
 import csv
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
 from charset_normalizer import from_bytes
+from django.utils.translation import gettext as _
 
+from officeportal.company.errors import PortalError
 from officeportal.imports.reading.headings import HEADER_DEPTH, is_heading
 from officeportal.imports.reading.sheets import DAMAGE, MOST_COLUMNS, Line, Sheet, check_height
 
-_ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le", "cp1252"]
+# With a Western code page among them, short files of Chinese names are misread.
+_ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le"]
 _SEPARATORS = "\t,;|，；"
 
 
-def read_delimited(name: str, data: bytes) -> Sheet:
-    # A clock that loses power leaves runs of NUL bytes, which would pass for UTF-16.
-    data = re.sub(b"\0{4,}", b"\0", data)
-    match = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    text = data.decode(match.encoding if match else "utf_8", errors="replace")
+def decoded(data: bytes) -> str:
+    if (text := from_bytes(data, cp_isolation=_ENCODINGS).best()) is None:
+        raise PortalError(
+            _("The file is not a workbook, nor text in UTF-8, GBK or UTF-16. Save it as xlsx or as “CSV UTF-8”.")
+        )
+    return str(text)
+
+
+def read_delimited(name: str, text: str) -> Sheet:
     text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     check_height(text.count("\n"))
     lines = text.rstrip("\x1a\0").split("\n")

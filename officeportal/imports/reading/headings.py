@@ -56,7 +56,7 @@ _LONGEST = 100
 
 
 def column_of(heading: str) -> tuple[str, int] | None:
-    """The column that a heading names, and the rank of that name. “Hire date (required)” and “工号 / ID” are read too."""
+    """The column that a heading names, and that name's rank. “Hire date (required)” and “姓名 Name” are read too."""
     text = plain(heading[:_LONGEST]).casefold()
     for spelling in (text, _REMARK.sub("", text), *_languages(_REMARK.sub("", text))):
         if found := _COLUMNS.get(re.sub(r"[\W_]", "", spelling)):

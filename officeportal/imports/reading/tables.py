@@ -48,6 +48,11 @@ class Table:
                     yield Row(self, number, cells)
 
     @cached_property
+    def has_times(self) -> bool:
+        """Whether the time column holds more than dates."""
+        return any(":" in row.cells[self.columns["time"]] for row in self.rows())
+
+    @cached_property
     def dates(self) -> Dates:
         places = [self.columns[column] for column in _DATE_COLUMNS if self.has(column)]
         return Dates(lambda: (row.cells[place][:100] for row in self.rows() for place in places))

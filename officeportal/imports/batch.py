@@ -1,0 +1,145 @@
+"""The facts read from a file. People, shifts and types are still as the file names them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from attendance.models import Punch
+from officeportal.company.errors import PortalError
+from officeportal.company.notation import format_moment
+from officeportal.imports.reading.tables import Row, Table
+from officeportal.imports.report import Place, Report
+
+STAGES = {"reading": gettext_lazy("Reading the file…"), "storing": gettext_lazy("Checking and storing…")}
+# Hears the stage and the share of it that is done.
+Progress = Callable[[str, float], None]
+_ROWS_PER_REPORT = 2000
+
+
+class Who(NamedTuple):
+    """`reference` is the ID, clock number or account, as `by` says."""
+
+    reference: str
+    by: Literal["id", "clock", "account"] = "id"
+    name: str = ""
+    may_be_new: bool = True
+
+
+# A million rows name the same few people, who then share one object each.
+who = lru_cache(maxsize=50_000)(Who)
+
+
+class NamedShift(NamedTuple):
+    """An export's shift. It does not state the rules, and may leave out the break."""
+
+    name: str
+    hours: str
+
+
+class RosterRow(NamedTuple):
+    place: Place
+    code: str
+    values: dict[str, Any]
+    department: str = ""
+    manager: str = ""
+    shift: str = ""
+    shift_from: date | None = None
+
+
+@dataclass
+class Account:
+    """Someone whom an export lists."""
+
+    place: Place
+    code: str
+    name: str
+    department: str
+    has_left: bool
+
+
+class RotaRow(NamedTuple):
+    place: Place
+    who: Who
+    day: date
+    shift: str | NamedShift | None
+
+
+class PunchRow(NamedTuple):
+    place: Place
+    who: Who
+    moment: datetime
+
+
+class RequestRow(NamedTuple):
+    place: Place
+    who: Who
+    type: str
+    start: date | datetime
+    end: date | datetime | None
+    start_half: str = ""
+    end_half: str = ""
+    status: str = "approved"
+    compensation: str | None = None
+    reason: str = ""
+    # Set by an export, whose leave types are added if they are missing.
+    unit: str = ""
+
+
+class BalanceRow(NamedTuple):
+    place: Place
+    who: Who
+    type: str
+    year: int
+    remaining: Decimal
+
+
+class RoomRow(NamedTuple):
+    place: Place
+    code: str
+    values: dict[str, Any]
+
+
+@dataclass
+class Batch:
+    report: Report
+    progress: Progress
+    height: int
+    roster: list[RosterRow] = field(default_factory=list)
+    accounts: dict[str, Account] = field(default_factory=dict)
+    rota: list[RotaRow] = field(default_factory=list)
+    punches: list[PunchRow] = field(default_factory=list)
+    requests: list[RequestRow] = field(default_factory=list)
+    balances: list[BalanceRow] = field(default_factory=list)
+    rooms: list[RoomRow] = field(default_factory=list)
+    source: Punch.Source = Punch.Source.IMPORT
+    _now: datetime = field(default_factory=timezone.localtime)
+    _rows_read: int = 0
+
+    def read(self, table: Table, read_row: Callable[[Place, Row], object]) -> None:
+        """A row that `read_row` refuses is skipped."""
+        for row in table.rows():
+            place = Place(table.sheet.name, row.number)
+            try:
+                row.check_width()
+                read_row(place, row)
+            except PortalError as refusal:
+                self.report.skip(place, refusal.message)
+            self.count_row()
+
+    def count_row(self) -> None:
+        self._rows_read += 1
+        if self._rows_read % _ROWS_PER_REPORT == 0:
+            self.progress("reading", min(self._rows_read / self.height, 1))
+
+    def add_punch(self, place: Place, person: Who, moment: datetime) -> None:
+        # The service refuses it too, but only after a missing person has been added for it.
+        if moment > self._now:
+            raise PortalError(_("%(time)s is in the future.") % {"time": format_moment(moment)})
+        self.punches.append(PunchRow(place, person, moment))

@@ -1,0 +1,114 @@
+"""Finds out what each sheet of a file holds, and reads it into a batch."""
+
+import re
+from functools import partial
+
+from django.utils.translation import gettext as _
+
+from officeportal.company.errors import PortalError
+from officeportal.imports.batch import Batch, Progress
+from officeportal.imports.layouts import clocklog, exports, plain
+from officeportal.imports.reading.delimited import decoded, read_delimited
+from officeportal.imports.reading.headings import title_of
+from officeportal.imports.reading.sheets import Sheet, check_size
+from officeportal.imports.reading.tables import Table, possible_tables
+from officeportal.imports.reading.workbooks import is_workbook, read_workbook
+from officeportal.imports.report import LAYOUTS, Report
+
+# With one of these, a list of people is an incomplete file of another layout, and no roster.
+_NOT_IN_A_ROSTER = ("date", "time", "start", "end", "remaining", "capacity")
+
+
+def read_file(name: str, data: bytes, report: Report, progress: Progress) -> Batch:
+    sheets = _sheets(name, data)
+    batch = Batch(report, progress, sum(sheet.height for sheet in sheets))
+    exported: dict[exports.Vendor, list[Table]] = {}
+    unread = []
+    for sheet in sheets:
+        match _recognise(sheet):
+            case Table() as table, exports.Vendor() as vendor:
+                exported.setdefault(vendor, []).append(table)
+            case Table() as table, plain.Layout() as layout:
+                _read_plain(batch, table, layout)
+            case _ if clocklog.is_clock_log(sheet):
+                report.layouts.append("clockLog")
+                clocklog.read_clock_log(batch, sheet)
+            case _:
+                unread.append(sheet)
+    for vendor, tables in exported.items():
+        report.layouts.append(vendor.name)
+        exports.read_export(batch, vendor, tables)
+    if not report.layouts:
+        raise PortalError(_why_not_recognised(unread))
+    report.layouts = list(dict.fromkeys(report.layouts))
+    report.notes += [_("The sheet “%(sheet)s” was not recognised.") % {"sheet": sheet.name} for sheet in unread]
+    return batch
+
+
+def _sheets(name: str, data: bytes) -> list[Sheet]:
+    check_size(len(data))
+    if re.match(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table|meta)", data[:1000], re.IGNORECASE):
+        raise PortalError(_("The file is a web page or XML, whatever its name. Open it and save it as xlsx or CSV."))
+    if is_workbook(data):
+        sheets = read_workbook(data)
+    elif clocklog.is_straight_from_a_clock(data):
+        sheets = [read_delimited(name, data.decode(errors="replace"))]
+    else:
+        sheets = [read_delimited(name, decoded(data))]
+    if filled := [sheet for sheet in sheets if next(sheet.lines(), None)]:
+        return filled
+    raise PortalError(_("The file is empty."))
+
+
+def _recognise(sheet: Sheet) -> tuple[Table, exports.Vendor | plain.Layout] | None:
+    for table in possible_tables(sheet):
+        if vendor := exports.vendor_of(table):
+            return table, vendor
+        if complete := [layout for layout in _suitable(table) if not layout.missing(table)]:
+            return table, max(complete, key=lambda layout: len(layout.columns(table)))
+    return None
+
+
+def _suitable(table: Table) -> list[plain.Layout]:
+    may_be_roster = table.has("hireDate") or not any(map(table.has, _NOT_IN_A_ROSTER))
+    return [layout for layout in plain.LAYOUTS if may_be_roster or layout.name != "roster"]
+
+
+def _read_plain(batch: Batch, table: Table, layout: plain.Layout) -> None:
+    batch.report.layouts.append(layout.name)
+    columns = layout.columns(table)
+    if doubled := sorted(table.doubled.intersection(columns)):
+        raise PortalError(
+            _("“%(sheet)s” has the column %(column)s twice. Remove or rename one.")
+            % {"sheet": table.sheet.name, "column": title_of(doubled[0])}
+        )
+    if ignored := table.headings_beside(columns):
+        batch.report.notes.append(
+            _("These columns of “%(sheet)s” were not read: %(columns)s.")
+            % {"sheet": table.sheet.name, "columns": ", ".join(heading[:40] for heading in ignored[:30])}
+        )
+    batch.read(table, partial(layout.read_row, batch))
+
+
+def _why_not_recognised(sheets: list[Sheet]) -> str:
+    near = [
+        (len(layout.columns(table)) - len(layout.missing(table)), table, layout)
+        for sheet in sheets
+        for table in possible_tables(sheet)
+        for layout in _suitable(table)
+        if len(layout.missing(table)) < len(layout.required)
+    ]
+    if not near:
+        return _(
+            "The file was not recognised. It needs a header row, such as “employeeId, name” or “employeeId, time”, "
+            "unless it is a clock log or a DingTalk or WeCom report."
+        )
+    _score, table, layout = max(near, key=lambda candidate: candidate[0])
+    return _(
+        "The file was not recognised. The header in row %(row)d is nearest to the layout “%(layout)s”, "
+        "but lacks: %(columns)s."
+    ) % {
+        "row": table.header_row,
+        "layout": LAYOUTS[layout.name],
+        "columns": ", ".join(map(title_of, layout.missing(table))),
+    }

@@ -1,0 +1,120 @@
+"""What an import did, or would do."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from attendance.outcomes import Outcome
+from officeportal.company.errors import PortalError
+
+KINDS = {
+    "employees": gettext_lazy("Employees"),
+    "departments": gettext_lazy("Departments"),
+    "shifts": gettext_lazy("Shifts"),
+    "rota": gettext_lazy("Rota days"),
+    "punches": gettext_lazy("Punches"),
+    "leaveTypes": gettext_lazy("Leave types"),
+    "requests": gettext_lazy("Requests"),
+    "balances": gettext_lazy("Leave balances"),
+    "rooms": gettext_lazy("Rooms"),
+}
+LAYOUTS = {
+    "roster": gettext_lazy("Roster"),
+    "rota": gettext_lazy("Rota"),
+    "punches": gettext_lazy("Punches"),
+    "requests": gettext_lazy("Requests"),
+    "balances": gettext_lazy("Leave balances"),
+    "rooms": gettext_lazy("Rooms"),
+    "clockLog": gettext_lazy("Clock log"),
+    "dingtalk": gettext_lazy("DingTalk report"),
+    "wecom": gettext_lazy("WeCom report"),
+}
+_LONGEST_REASON = 400
+
+
+class Place(NamedTuple):
+    sheet: str
+    row: int
+
+
+class Skipped(NamedTuple):
+    sheet: str
+    row: int
+    reason: str
+
+    def __str__(self) -> str:
+        return _("%(sheet)s, row %(row)d: %(reason)s") % self._asdict()
+
+
+@dataclass
+class Report:
+    layouts: list[str] = field(default_factory=list)
+    counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    skipped: list[Skipped] = field(default_factory=list)
+    # The old and new values of what is updated.
+    changes: list[str] = field(default_factory=list)
+    # What was left unread, and what HR still has to set.
+    notes: list[str] = field(default_factory=list)
+    # Why nothing was imported.
+    error: str = ""
+
+    def skip(self, place: Place, reason: str) -> None:
+        # A reason quotes the cell, which must not reach a terminal as control codes.
+        if not reason.isprintable():
+            reason = "".join(letter if letter.isprintable() else "?" for letter in reason)
+        if len(reason) > _LONGEST_REASON:
+            reason = f"{reason[: _LONGEST_REASON // 2]}…{reason[-_LONGEST_REASON // 2 :]}"
+        self.skipped.append(Skipped(*place, reason))
+
+    @contextmanager
+    def skipping(self, place: Place) -> Iterator[None]:
+        """A refusal inside it skips the row."""
+        try:
+            yield
+        except PortalError as refusal:
+            self.skip(place, refusal.message)
+
+    def record(self, kind: str, places: Iterable[Place], outcomes: Iterable[Outcome]) -> None:
+        for place, outcome in zip(places, outcomes, strict=True):
+            if isinstance(outcome, PortalError):
+                self.skip(place, outcome.message)
+            else:
+                self.counts[kind, outcome] += 1
+
+    def total(self, outcome: str) -> int:
+        return sum(self.counts[kind, outcome] for kind in KINDS)
+
+    def as_json(self, most: int | None = None) -> dict[str, Any]:
+        """`most` cuts the long lists short."""
+        return {
+            "layout": "+".join(self.layouts) or None,
+            "created": {kind: self.counts[kind, "created"] for kind in KINDS},
+            "updated": self.total("updated"),
+            "unchanged": self.total("unchanged"),
+            "skipped": [row._asdict() for row in self.skipped[:most]],
+            "skippedTotal": len(self.skipped),
+            "updatedByKind": {kind: self.counts[kind, "updated"] for kind in KINDS},
+            "unchangedByKind": {kind: self.counts[kind, "unchanged"] for kind in KINDS},
+            "changes": self.changes[:most],
+            "notes": self.notes,
+            "error": self.error or None,
+        }
+
+
+def layout_name(layout: str) -> str:
+    return " + ".join(str(LAYOUTS[part]) for part in layout.split("+") if part)
+
+
+def count_rows(result: dict[str, Any]) -> list[tuple[str, int, int, int]]:
+    """Added, changed and unchanged, for each kind of record that a report's JSON has any of."""
+    columns = (result["created"], result["updatedByKind"], result["unchangedByKind"])
+    return [
+        (str(name), columns[0][kind], columns[1][kind], columns[2][kind])
+        for kind, name in KINDS.items()
+        if any(column[kind] for column in columns)
+    ]

@@ -1,0 +1,144 @@
+"""A file as people really save it gives the same result as a clean one."""
+
+from datetime import date, datetime, time
+from io import BytesIO
+
+import pytest
+import xlwt
+
+from officeportal.company.models import Employee
+from tests.imports.files import load, punches, reasons, xlsx
+from tests.support.people import hire
+
+CLEAN = "工号,姓名,部门\nA1,赵一,研发部/后端组\nA2,钱二,销售部\n"
+ROSTER = [("A1", "赵一", "研发部/后端组"), ("A2", "钱二", "销售部")]
+pytestmark = pytest.mark.django_db
+
+
+def roster():
+    return list(Employee.objects.values_list("code", "name", "department__path"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(CLEAN.replace(",", separator) for separator in ("\t", ";", "|", "，", " , ")),
+        *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", "\n\n", ",,\n,,,,\n")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "gbk", "utf-16", "utf-16-le")),
+        "员工花名册, 2025; 内部\n制表人：刘敏\n\n" + CLEAN + "合计,2人\n",
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace("工号,姓名,部门", "Employee ID *,NAME (required),部门 Department"),
+        CLEAN.replace("A2", "工号,姓名,部门\nA2"),
+        '"部门","备注","姓名","工号"\n"研发部/后端组","a,\n""b""","赵一","A1"\n销售部,,钱二,Ａ２',
+        "employeeId,name,department\nA1,赵一,研发部/后端组\nA2,钱二,销售部".encode("gbk"),
+        xlsx(
+            说明=[["请勿改动表头"]],
+            名单=[[], [None, "花名册"], [None, "工号", "姓名", "部门"], *([None, *row] for row in ROSTER)],
+        ),
+        xlsx(名单=[["工号", "基本信息"], [None, "姓名", "部门"], *ROSTER], merged=["A1:A2", "B1:C1"]),
+    ],
+    ids=lambda content: "",
+)
+def test_it_reads_a_roster_however_it_was_saved(content):
+    assert (load(content)["skipped"], roster()) == ([], ROSTER)
+
+
+def test_it_reads_rare_characters_in_gbk_under_an_english_header():
+    load("employeeId,name\nE1,王堃\nE2,李喆\n".encode("gbk"))
+
+    assert roster() == [("E1", "王堃", None), ("E2", "李喆", None)]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("2025/3/14 9:05", "2025.03.14 09:05:00", "2025年3月14日 9时5分", "２０２５－０３－１４　０９：０５"),
+        *("2025-03-14T09:05:00.000", "2025-03-14T01:05:00Z", "2025-03-14 02:05+01:00", "20250314090500"),
+        *("14/03/2025 09:05", "3/14/25 9:05 AM", "14.03.2025 09.05", "14-Mar-25 09:05", "2025/3/14 上午9:05:00"),
+        *("Friday, March 14, 2025 9:05 a.m.", "2025-03-14 星期五 09:05", "45730.3784722222", "2025-03-13 次日09:05"),
+    ],
+)
+def test_it_reads_a_moment_however_it_is_written(written):
+    hire("A1", "赵一")
+
+    assert (load(f"工号\t打卡时间\nA1\t{written}")["skipped"], punches()) == ([], [("A1", "2025-03-14 09:05")])
+
+
+@pytest.mark.parametrize(("telling", "month_and_day"), [("25/12/2024", "04-03"), ("12/25/2024", "03-04")])
+def test_it_takes_the_order_of_day_and_month_from_the_other_rows(telling, month_and_day):
+    hire("A1", "赵一")
+
+    load(f"employeeId,date,time\nA1,03/04/2025,9:00\nA1,{telling},9:00")
+
+    assert punches() == [("A1", "2024-12-25 09:00"), ("A1", f"2025-{month_and_day} 09:00")]
+
+
+def test_it_names_an_ambiguous_date_rather_than_guess():
+    result = load("employeeId,name,hireDate\nA1,赵一,03/04/2025\nA2,钱二,05/05/2025")
+
+    assert reasons(result) == {
+        2: "“03/04/2025” is ambiguous: the order of day and month is not clear, so it could be 2025-03-04 or "
+        "2025-04-03. Write dates as YYYY-MM-DD."
+    }
+    assert list(Employee.objects.values_list("hire_date", flat=True)) == [date(2025, 5, 5)]
+
+
+def test_it_reads_excels_numbers_dates_and_times():
+    hire("1001", "赵一")
+    hire("0070", "钱二")
+    rows = [
+        ["工号", "日期", "打卡时间"],
+        [1001, date(2025, 3, 3), time(8, 59, 59, 999000)],
+        [70, None, datetime(2025, 3, 4, 18, 30)],
+        [70, None, datetime(2025, 3, 5)],
+        [1001, 45722, 0.75],
+        [123456789012345678, date(2025, 3, 3), time(9)],
+    ]
+
+    result = load(xlsx(打卡=rows))
+
+    assert punches() == [
+        ("0070", "2025-03-04 18:30"),
+        ("0070", "2025-03-05 00:00"),
+        ("1001", "2025-03-03 09:00"),
+        ("1001", "2025-03-06 18:00"),
+    ]
+    assert [(row["sheet"], row["row"], row["reason"][:32]) for row in result["skipped"]] == [
+        ("打卡", 6, "A spreadsheet has rounded the ID")
+    ]
+
+
+def test_it_takes_no_column_of_bare_dates_for_midnight_punches():
+    hire("A1", "赵一")
+
+    result = load(xlsx(打卡=[["工号", "打卡时间"], ["A1", date(2025, 3, 3)]]))
+
+    assert reasons(result) == {2: "“2025-03-03” has no time of day. Write it as YYYY-MM-DD HH:MM."}
+
+
+def test_it_reads_xls():
+    sheet = (workbook := xlwt.Workbook()).add_sheet("名单")
+    for column, (heading, value) in enumerate({"工号": 1001, "姓名": "赵一", "入职日期": date(2020, 2, 3)}.items()):
+        sheet.write(0, column, heading)
+        sheet.write(1, column, value, xlwt.easyxf(num_format_str="YYYY/M/D" if column == 2 else "General"))
+    workbook.save(file := BytesIO())
+
+    load(file.getvalue())
+
+    assert list(Employee.objects.values_list("code", "name", "hire_date")) == [("1001", "赵一", date(2020, 2, 3))]
+
+
+def test_it_carries_a_merged_cell_down():
+    load(xlsx(名单=[["部门", "工号", "姓名"], ["销售部", "A1", "赵一"], [None, "A2", "钱二"]], merged=["A2:A3"]))
+
+    assert roster() == [("A1", "赵一", "销售部"), ("A2", "钱二", "销售部")]
+
+
+def test_it_loses_only_the_line_with_a_stray_quote_or_separator():
+    result = load('工号,姓名,班次\nA1,"赵一,\nA2,钱二,09:00-12:00,13:00-18:00\nA3,"孙三",\n')
+
+    assert roster() == [("A3", "孙三", None)]
+    assert reasons(result) == {
+        2: "name (姓名) is damaged: it has a quotation mark that is never closed, or bytes that are no text.",
+        3: "The row has more cells than the header. Put quotation marks around a cell that holds the separator.",
+    }
