@@ -1,8 +1,8 @@
 """Which model answers."""
 
 from django.conf import settings
-from django.utils.module_loading import import_string
 
+from assistant.builtin import Interpreter
 from assistant.llm.client import LanguageModel
 from assistant.model import Model
 
@@ -12,4 +12,4 @@ def uses_language_model() -> bool:
 
 
 def configured_model() -> Model:
-    return LanguageModel() if uses_language_model() else import_string("assistant.builtin.Interpreter")()
+    return LanguageModel() if uses_language_model() else Interpreter()

@@ -69,7 +69,7 @@ class Session:
 
     async def _hold(self) -> None:
         client = Client(
-            streams(self.server, self.auth),
+            streams(self.server, self.auth, on_end=self.retire),
             client_info=_IDENTITY,
             cache=None,
             validate_tool_results=False,

@@ -1,10 +1,10 @@
 """How each kind of server is reached."""
 
 import ssl
-from collections.abc import AsyncIterator, Generator
+from collections.abc import AsyncIterator, Callable, Generator
 from contextlib import asynccontextmanager
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 import httpx2
 from mcp import StdioServerParameters
@@ -52,8 +52,35 @@ def _http_client(server: Server, auth: Authorization) -> httpx2.AsyncClient:
     return httpx2.AsyncClient(headers=server.headers, auth=auth, timeout=timeout, verify=_tls())
 
 
+class _Watched:
+    """A stream that says when it has ended, which the SDK's client keeps to itself until a request fails."""
+
+    def __init__(self, stream: Any, on_end: Callable[[], None]) -> None:
+        self._stream = stream
+        self._on_end = on_end
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def __aiter__(self) -> Any:
+        return aiter(self._stream)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self._on_end()
+        await self._stream.aclose()
+
+
 @asynccontextmanager
-async def streams(server: Server, auth: Authorization) -> AsyncIterator[Any]:
+async def streams(server: Server, auth: Authorization, on_end: Callable[[], None]) -> AsyncIterator[Any]:
+    async with _streams(server, auth) as (incoming, outgoing):
+        yield _Watched(incoming, on_end), outgoing
+
+
+@asynccontextmanager
+async def _streams(server: Server, auth: Authorization) -> AsyncIterator[Any]:
     if server.transport == "stdio":
         # The program gets `env` and a few basics such as PATH, and none of the portal's secrets.
         program = StdioServerParameters(command=server.command, args=server.args, env=server.env, cwd=server.cwd)

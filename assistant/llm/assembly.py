@@ -123,6 +123,7 @@ class Assembly:
         """A new ID starts a call; else the index tells; else it is the last call."""
         if delta.id:
             known = [call for call in self._calls if call.id == delta.id]
+            known = [call for call in known if delta.index in (None, call.index)] or ([] if function.name else known)
         else:
             known = [call for call in self._calls if delta.index in (None, call.index)]
             known = known or ([] if function.name else self._calls)

@@ -6,6 +6,8 @@ import httpx
 from django.test import Client
 from django.utils import timezone
 
+from assistant import engine, turns
+from assistant.caller import Caller
 from tests.support.mcp import bearer
 
 _http = httpx.Client(timeout=120, limits=httpx.Limits(max_connections=None, max_keepalive_connections=0))
@@ -54,3 +56,37 @@ def tool_results(request):
 
 def offered(request):
     return [tool["function"]["name"] for tool in request.get("tools", [])]
+
+
+def wait(work):
+    """Runs one of `turns`' coroutines from a test that also uses the database."""
+    return engine.submit(work).result(120)
+
+
+class Follower:
+    """Reads a turn's events as a page would."""
+
+    def __init__(self, user, turn_id):
+        self._events = turns.follow(user, turn_id)
+        self.seen = []
+
+    async def _until(self, kind):
+        async for event in self._events:
+            self.seen.append(event)
+            if event.kind == kind:
+                return event
+        raise AssertionError(f"no {kind} among {self.seen}")
+
+    def until(self, kind):
+        return wait(self._until(kind))
+
+    def end(self):
+        return self.until("done").turn
+
+
+def begin(user, message, conversation_id=None, **options):
+    """Starts a turn as the page does."""
+    started = wait(turns.start(Caller(user, "en", answers_forms=True), message, conversation_id, **options))
+    follower = Follower(user, started.turn_id)
+    follower.conversation_id = started.conversation_id
+    return follower

@@ -9,6 +9,7 @@ from tests.support.chatting import Chat
 from tests.support.model_server import ModelServer
 from tests.support.people import make_people
 from tests.support.rooms import make_rooms
+from tests.support.tool_server import ToolServer
 
 
 @pytest.fixture(autouse=True)
@@ -50,3 +51,24 @@ def connect(settings, tmp_path):
         return str(path)
 
     return write
+
+
+@pytest.fixture
+def tool_server():
+    started = []
+
+    def start(*arguments, **options):
+        started.append(ToolServer(*arguments, **options).start())
+        return started[-1]
+
+    yield start
+    engine.submit(pool.close_all()).result()
+    for server in started:
+        server.stop()
+
+
+@pytest.fixture
+def travel(tool_server, connect):
+    server = tool_server()
+    connect(travel={"url": server.url})
+    return server
