@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.balances import Account, load_accounts
-from attendance.closed import lock_months
+from attendance.closed import lock_months, lock_people
 from attendance.models import BalanceAdjustment, LeaveType
 from attendance.outcomes import Outcome, store_with_history
 from attendance.rules.ledger import total
@@ -61,6 +61,7 @@ def delete_adjustment(actor: User, adjustment: BalanceAdjustment) -> None:
 def set_remaining(actor: User, rows: Sequence[tuple[Employee, LeaveType, int, Decimal]]) -> list[Outcome]:
     """Adjusts each balance so that this much is left after the leave that is approved so far."""
     access.require_hr(actor)
+    lock_people({row[0].pk for row in rows})
     years = {year for _person, _type, year, _left in rows if FIRST_YEAR <= year <= LAST_YEAR}
     accounts = load_accounts({row[0] for row in rows}, {row[1] for row in rows}, years or [FIRST_YEAR])
     stated: dict[tuple[int, int, int], Decimal] = {}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from fractions import Fraction
 
@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance import wording
+from attendance.closed import closed_months
 from attendance.extents import leave_by_date
 from attendance.facts import rows_of, schedules_for
 from attendance.models import BalanceAdjustment, ClosedSheet, LeaveType, Request
@@ -51,22 +52,28 @@ class Account:
     used: Dated = field(default_factory=list)
     pending: Dated = field(default_factory=list)
 
-    def ledger(self, year: int) -> Ledger:
+    def ledger(self, year: int, until: date = date.max) -> Ledger:
+        """A year's balance. `until` leaves out later leave, and the later anniversary that such leave may count on."""
         if self.leave_type.is_in_lieu:
             return self._running_ledger(year)
         granted = [(each.expires_on, Fraction(each.amount)) for each in self.adjustments if each.year == year]
+        used, pending = (
+            [draw for draw in draws if draw[0].year == year and draw[0] <= until] for draws in (self.used, self.pending)
+        )
+        reached = max([timezone.localdate(), date(year, 1, 1), *(day for day, _amount in used + pending)])
         return Ledger(
-            self._allowance(year) + sum(amount for last_day, amount in granted if not last_day),
+            self._allowance(min(reached, date(year, 12, 31)))
+            + sum(amount for last_day, amount in granted if not last_day),
             [(last_day, amount) for last_day, amount in granted if last_day],
-            [draw for draw in self.used if draw[0].year == year],
-            [draw for draw in self.pending if draw[0].year == year],
+            used,
+            pending,
         )
 
-    def _allowance(self, year: int) -> Fraction:
+    def _allowance(self, on: date) -> Fraction:
         person = self.employee
         if self.leave_type.balance == LeaveType.Balance.STATUTORY:
-            return statutory_days(year, person.hire_date, person.end_date, person.prior_years)
-        return share_of_year(Fraction(self.leave_type.allowance), year, person.hire_date, person.end_date)
+            return statutory_days(on, person.hire_date, person.end_date, person.prior_years)
+        return share_of_year(Fraction(self.leave_type.allowance), on.year, person.hire_date, person.end_date)
 
     def _running_ledger(self, year: int) -> Ledger:
         """Time in lieu runs on from year to year, so leave already booked for a later one counts in this one."""
@@ -87,7 +94,7 @@ Accounts = dict[tuple[int, int], Account]
 def load_accounts(
     people: Collection[Employee], leave_types: Collection[LeaveType], years: Collection[int], *, but: int | None = None
 ) -> Accounts:
-    """By person and type, complete for these years. `but` is a request to leave out."""
+    """By person and type, complete for these years. `but` is a request to leave out, except in closed months."""
     accounts = {(person.pk, each.pk): Account(person, each) for person in people for each in leave_types}
     ids = [person.pk for person in people]
     for adjustment in rows_of(BalanceAdjustment, ids).filter(leave_type__in=leave_types).order_by("pk"):
@@ -95,8 +102,8 @@ def load_accounts(
             account.adjustments.append(adjustment)
     in_years = Q(start_date__lte=date(max(years) + 1, 1, 1), end_date__gte=date(min(years), 1, 1))
     leave = rows_of(Request, ids).filter(in_years | Q(leave_type__balance=LeaveType.Balance.OVERTIME))
-    leave = leave.filter(leave_type__in=leave_types, status__in=Request.LIVE).exclude(pk=but)
-    _add_leave(accounts, list(leave.select_related("employee", "leave_type")))
+    leave = leave.filter(leave_type__in=leave_types, status__in=Request.LIVE)
+    _add_leave(accounts, list(leave.select_related("employee", "leave_type")), but)
     for leave_type in leave_types:
         if leave_type.is_in_lieu:
             for person, month, earned in _time_off_earned(people):
@@ -104,13 +111,13 @@ def load_accounts(
     return accounts
 
 
-def _add_leave(accounts: Accounts, requests: list[Request]) -> None:
+def _add_leave(accounts: Accounts, requests: list[Request], but: int | None) -> None:
     schedules = schedules_for(requests)
     months = defaultdict(set)
     for request in requests:
         if account := accounts.get((request.employee_id, request.leave_type_id or 0)):
             draws = account.used if request.status == Request.Status.APPROVED else account.pending
-            draws += _draws(request, account.leave_type, schedules[request.employee_id])
+            draws += [] if request.pk == but else _draws(request, account.leave_type, schedules[request.employee_id])
             months[request.employee_id] |= _months(request)
     # What a closed month took stays taken, even if its shift has changed since.
     leave_types = {leave_type for _person, leave_type in accounts}
@@ -141,22 +148,27 @@ def _time_off_earned(people: Collection[Employee]) -> Iterator[tuple[Employee, d
 def require_covered(request: Request, schedule: Schedule, *, beside_pending: bool) -> None:
     """Refuses leave beyond its balance. The person must be locked."""
     leave_type = request.leave_type
-    if leave_type is None or not leave_type.has_balance or not (draws := _draws(request, leave_type, schedule)):
+    if leave_type is None or not leave_type.has_balance:
+        return
+    closed = closed_months()
+    if not (draws := [draw for draw in _draws(request, leave_type, schedule) if draw[0].replace(day=1) not in closed]):
         return
     years = {day.year for day, _amount in draws}
     if leave_type.is_in_lieu:
         # Hours that were there in an earlier year may have been spent since.
         years.add(timezone.localdate().year)
-    [account] = load_accounts([request.employee], [leave_type], years, but=request.pk).values()
+    [before] = load_accounts([request.employee], [leave_type], years, but=request.pk).values()
     if not beside_pending:
-        account.pending = []
-    before = {year: account.ledger(year) for year in sorted(years)}
-    account.pending += draws
-    for year, ledger in before.items():
-        left = account.ledger(year).left_for_good
-        if rounded(left) < 0 and left < ledger.left_for_good:
-            needed = total([draw for draw in draws if leave_type.is_in_lieu or draw[0].year == year])
-            raise _overdrawn(request, leave_type, year, needed, needed + left)
+        before.pending = []
+    after = replace(before, pending=before.pending + draws)
+    for year in sorted(years):
+        needed = total([draw for draw in draws if leave_type.is_in_lieu or draw[0].year == year])
+        # Each date too, since a coming anniversary adds nothing for the days before it.
+        for until in (date.max, *{day for day, _amount in after.used + after.pending if day.year == year}):
+            ledger = after.ledger(year, until)
+            takes_more = leave_type.is_in_lieu or ledger.spent > before.ledger(year, until).spent
+            if takes_more and rounded(ledger.left_for_good) < 0:
+                raise _overdrawn(request, leave_type, year, needed, needed + ledger.left_for_good)
 
 
 def _overdrawn(request: Request, leave_type: LeaveType, year: int, needed: Fraction, left: Fraction) -> PortalError:

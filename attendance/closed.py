@@ -26,7 +26,8 @@ def lock_months(*, alone: bool) -> None:
 def lock_people(people: Iterable[int]) -> None:
     """One write at a time for each person, so that two cannot both pass a check that only one should."""
     lock_months(alone=False)
-    list(Employee.objects.filter(pk__in=people).order_by("pk").select_for_update(no_key=True).values_list("pk"))
+    if connection.vendor == "postgresql":
+        list(Employee.objects.filter(pk__in=people).order_by("pk").select_for_update(no_key=True).values_list("pk"))
 
 
 def closed_months() -> set[date]:

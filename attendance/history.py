@@ -46,8 +46,13 @@ def record_requests(actor: User, rows: Sequence[tuple[Draft, str]]) -> list[Outc
                 outcomes[index] = recorder.record(requests[index])
             except PortalError as error:
                 outcomes[index] = error
-        store_with_history(actor, recorder.changed, ["status"])
+        store_with_history(actor, recorder.changed, ["status", "imported_status"])
     return [outcomes[index] for index in range(len(rows))]
+
+
+def _is_old_news(status: str, stored: Request) -> bool:
+    approved_since = (status, stored.imported_status) == (_Status.PENDING, _Status.APPROVED)
+    return approved_since or status in (stored.status, stored.imported_status)
 
 
 class _Recorder:
@@ -67,7 +72,7 @@ class _Recorder:
         schedule, known = self.schedules[request.employee_id], self.known[request.employee_id]
         complete(request, schedule)
         twins = twins_of(request, known, schedule)
-        if same := [twin for twin in twins if request.status in (twin.status, twin.imported_status)]:
+        if same := [twin for twin in twins if _is_old_news(request.status, twin)]:
             self.spoken_for.add(id(same[0]))
             return "unchanged"
         live = next((twin for twin in twins if twin.status in Request.LIVE), None)
@@ -77,6 +82,8 @@ class _Recorder:
         self.closed.require_open(work_dates(request, schedule))
         if live and is_news and (request.status in Request.LIVE or id(live) not in self.spoken_for):
             live.status = request.status
+            if live.status == _Status.APPROVED:
+                live.imported_status = live.status
             self.spoken_for.add(id(live))
             if live.pk:
                 self.changed.append(live)

@@ -41,9 +41,8 @@ def find_requests(
     ids: Sequence[str] | None,
 ) -> QuerySet[Request]:
     """The newest first, but those that wait for a decision in the order in which they came."""
-    people = directory.visible_people(
-        actor, employee=employee, department=department, everyone=everyone or only_to_decide or bool(ids)
-    )
+    everyone = everyone or only_to_decide or bool(ids) or access.employee_of(actor) is None
+    people = directory.visible_people(actor, employee=employee, department=department, everyone=everyone)
     requests = to_decide(actor).order_by("pk") if only_to_decide else Request.objects.order_by("-pk")
     requests = requests.filter(employee__in=people).select_related(
         "employee__manager", "employee__department", "leave_type", "decided_by"

@@ -11,11 +11,13 @@ from django.utils.translation import pgettext
 
 from attendance import wording
 from attendance.leavetypes import leave_names
+from attendance.models import LeaveType
 from attendance.reports import Report
 from attendance.rules.figures import OVERTIME_LIMIT_HOURS, Figures, hours, rounded
 from attendance.rules.minutes import moment_of
 from attendance.rules.results import Day
 from attendance.sheets import sheets
+from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
 from officeportal.company.notation import last_of_month
 
@@ -23,11 +25,20 @@ Cell = str | int | Fraction | date | None
 # A title and a width.
 Column = tuple[str, int]
 
+# Their days must fit in Excel's 1,048,576 rows.
+_MOST_PEOPLE = 33_000
+
 
 def write_workbook(report: Report, file: IO[bytes]) -> None:
+    if len(report.rows) > _MOST_PEOPLE:
+        raise PortalError(
+            _("A workbook holds at most %(count)d people. Download one for each department.") % {"count": _MOST_PEOPLE}
+        )
     names = leave_names()
+    # Used or not, so that payroll's formulas find the same columns every month.
+    shown = {*LeaveType.objects.filter(is_active=True).values_list("pk", flat=True), *report.totals.leave_by_type}
     with xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True}) as workbook:
-        figures = _figure_columns({pk: names[pk] for pk in sorted(report.totals.leave_by_type)})
+        figures = _figure_columns({pk: names[pk] for pk in sorted(shown)})
         _write_sheet(
             workbook,
             pgettext("sheet", "Summary"),

@@ -57,7 +57,7 @@ def _require_acceptable(request: Request, others: list[Request], schedule: Sched
         overnight = touched and request.end_time is not None and request.end_date - ONE_DAY == employee.end_date
         if not overnight:
             raise PortalError(_("Those dates are outside the employment of %(person)s.") % {"person": employee})
-    if request.kind in (Request.Kind.LEAVE, Request.Kind.OFFSITE) and not length_of(request, schedule).days:
+    if request.kind == Request.Kind.LEAVE and not length_of(request, schedule).days:
         raise PortalError(_("There is no working time in that period, so no request is needed. Check the dates."))
     refuse_clash(request, others, schedule)
     require_covered(request, schedule, beside_pending=True)
@@ -104,6 +104,8 @@ def _save(actor: User, request: Request) -> None:
 def save_request(actor: User, request: Request) -> None:
     """The admin's form. A new request is submitted, and a stored one is amended with its status kept."""
     access.require_hr(actor)
+    if request.kind == Request.Kind.CORRECTION:
+        request.end_date, request.end_time = request.start_date, None
     request.end_date = request.end_date or request.start_date
     validate(request)
     if request.pk is None:

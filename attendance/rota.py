@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Max, Min, Q
 from django.utils.translation import gettext as _
 
-from attendance.closed import ClosedMonths, closed_months, refusal
+from attendance.closed import ClosedMonths, closed_months, lock_people, refusal
 from attendance.facts import load_schedules, rows_of
 from attendance.models import ClosedSheet, Policy, RotaEntry, Shift, ShiftAssignment
 from attendance.outcomes import Outcome, store_with_history
@@ -84,6 +84,7 @@ def save_assignment(actor: User, assignment: ShiftAssignment) -> None:
     access.require_hr(actor)
     validate(assignment)
     versions = [assignment, *ShiftAssignment.objects.filter(pk=assignment.pk)]
+    lock_people([version.employee_id for version in versions])
     for version in versions:
         _require_assignment_open(version)
     assignment.save()
@@ -93,6 +94,7 @@ def save_assignment(actor: User, assignment: ShiftAssignment) -> None:
 @transaction.atomic
 def delete_assignment(actor: User, assignment: ShiftAssignment) -> None:
     access.require_hr(actor)
+    lock_people([assignment.employee_id])
     _require_assignment_open(assignment)
     assignment.delete()
     refuse_overlaps([assignment.employee])
@@ -108,6 +110,7 @@ def usual_shift(employee: Employee, day: date) -> Shift:
 def set_usual_shifts(actor: User, rows: Sequence[tuple[Employee, Shift, date | None]]) -> list[Outcome]:
     """Gives each person a usual shift from a date on, or with None from the beginning."""
     access.require_hr(actor)
+    lock_people({person.pk for person, _shift, _start in rows})
     schedules = _whole_schedules({person for person, _shift, _start in rows})
     closed = _closed_spans(schedules)
     stored = {(each.employee_id, each.start_date): each for each in rows_of(ShiftAssignment, schedules)}
@@ -136,6 +139,7 @@ def save_rota_entry(actor: User, entry: RotaEntry) -> None:
     access.require_hr(actor)
     validate(entry)
     versions = [entry, *RotaEntry.objects.filter(pk=entry.pk)]
+    lock_people([version.employee_id for version in versions])
     ClosedMonths().require_open(version.date for version in versions)
     entry.save()
     refuse_overlaps({version.employee for version in versions})
@@ -144,6 +148,7 @@ def save_rota_entry(actor: User, entry: RotaEntry) -> None:
 @transaction.atomic
 def delete_rota_entry(actor: User, entry: RotaEntry) -> None:
     access.require_hr(actor)
+    lock_people([entry.employee_id])
     ClosedMonths().require_open([entry.date])
     entry.delete()
     refuse_overlaps([entry.employee])
@@ -155,6 +160,7 @@ def store_rota(actor: User, rows: Sequence[RotaRow]) -> list[Outcome]:
     access.require_hr(actor)
     if not rows:
         return []
+    lock_people({person for person, _day, _shift in rows})
     closed = ClosedMonths().months
     people = Employee.objects.in_bulk({person for person, _day, _shift in rows})
     dates = {day for _person, day, _shift in rows}

@@ -110,6 +110,8 @@ def _exceptions(day: Day) -> Iterator[str]:
         yield _("Missing punch: no clock-out for %(due_out)s.") % times
     if day.early_minutes:
         yield _("Left %(early)d min early: out at %(out)s, due at %(due_out)s.") % times
+    if day.start_moved_by and (day.late_minutes or day.early_minutes):
+        yield _("The due times allow for flexible hours.")
 
 
 def _time_away(day: Day, leave_names: Mapping[int, str]) -> Iterator[str]:

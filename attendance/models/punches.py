@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from simple_history.models import HistoricalRecords
 
+from attendance.models.validators import plausible_year
 from officeportal.company.models import Employee
 from officeportal.company.notation import format_moment
 
@@ -17,7 +18,7 @@ class Punch(models.Model):
         ADMIN = "admin", _("Entered by HR")
 
     employee = models.ForeignKey(Employee, models.PROTECT, db_index=False, related_name="+", verbose_name=_("employee"))
-    time = models.DateTimeField(pgettext_lazy("punch", "time"), db_index=True)
+    time = models.DateTimeField(pgettext_lazy("punch", "time"), db_index=True, validators=[plausible_year])
     source = models.CharField(_("source"), max_length=10, choices=Source, default=Source.ADMIN, editable=False)
     history = HistoricalRecords()
 

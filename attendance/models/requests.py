@@ -8,6 +8,7 @@ from django.utils.translation import pgettext_lazy
 from simple_history.models import HistoricalRecords
 
 from attendance.models.leave import LeaveType
+from attendance.models.validators import plausible_year
 from attendance.rules import claims
 from attendance.rules.schedule import Schedule
 from officeportal.company.models import Employee
@@ -43,12 +44,12 @@ class Request(models.Model):
     leave_type = models.ForeignKey(
         LeaveType, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("leave type")
     )
-    start_date = models.DateField(_("start date"))
+    start_date = models.DateField(_("start date"), validators=[plausible_year])
     start_time = models.TimeField(
         _("start time"), null=True, blank=True, help_text=_("Leave it empty to start with that date's shift.")
     )
     starts_midway = models.BooleanField(_("starts with the second half of the shift"), default=False)
-    end_date = models.DateField(_("end date"), blank=True, db_index=True)
+    end_date = models.DateField(_("end date"), blank=True, db_index=True, validators=[plausible_year])
     end_time = models.TimeField(
         _("end time"), null=True, blank=True, help_text=_("Leave it empty to end with that date's shift.")
     )

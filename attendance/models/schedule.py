@@ -3,6 +3,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
+from attendance.models.validators import plausible_year
 from attendance.rules.shifts import ShiftRule
 from officeportal.company.models import Employee
 
@@ -55,6 +56,7 @@ class ShiftAssignment(models.Model):
         _("start date"),
         null=True,
         blank=True,
+        validators=[plausible_year],
         help_text=_("Earlier days keep their shift. Leave it empty for a shift that holds from the beginning."),
     )
     history = HistoricalRecords()
@@ -78,7 +80,7 @@ class ShiftAssignment(models.Model):
 
 class RotaEntry(models.Model):
     employee = models.ForeignKey(Employee, models.CASCADE, db_index=False, related_name="+", verbose_name=_("employee"))
-    date = models.DateField(_("date"), db_index=True)
+    date = models.DateField(_("date"), db_index=True, validators=[plausible_year])
     shift = models.ForeignKey(
         Shift,
         models.PROTECT,
@@ -110,7 +112,11 @@ class Policy(models.Model):
         help_text=_("For everyone without a usual shift of their own, in every month that is not closed."),
     )
     attendance_start = models.DateField(
-        _("attendance starts on"), null=True, blank=True, help_text=_("Earlier days count for nothing.")
+        _("attendance starts on"),
+        null=True,
+        blank=True,
+        validators=[plausible_year],
+        help_text=_("Earlier days count for nothing."),
     )
     overtime_minimum = models.PositiveSmallIntegerField(
         _("daily overtime minimum (minutes)"),

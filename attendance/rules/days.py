@@ -91,8 +91,8 @@ def _judge_shift(
     if day.due_in is not None and not day.absent:
         if day.punch_in is None:
             day.missing_in = day.is_over
-            day.not_in = not (day.is_over or punches) and now > day.due_in
-        elif day.punch_in > uncovered[0][0] + shift.rule.grace:
+            day.not_in = not (day.is_over or punches) and now > day.due_in + shift.rule.flex
+        elif day.punch_in > day.due_in + shift.rule.grace:
             day.late_minutes = length(within(uncovered, day.opens, day.punch_in))
     if day.due_out is not None and day.is_over and not day.absent:
         if day.punch_out is None:
@@ -143,6 +143,7 @@ def _flex(day: Day, shift: DatedShift, uncovered: Sequence[Span], punch_in: int)
     """The working time of a flexible shift, moved by as much as the arrival and the shift allow."""
     first, last = uncovered[0][0], uncovered[-1][1]
     moved = max(-shift.rule.flex, min(punch_in - first, shift.rule.flex))
+    day.due_in, day.start_moved_by = first + moved, moved
     if last == shift.end:
         day.end_moved_by = moved
         last += moved

@@ -61,10 +61,10 @@ def share_of_year(days: Fraction, year: int, hired: date | None, left: date | No
     return Fraction(days * max((last - first).days + 1, 0) // 365)
 
 
-def statutory_days(year: int, hired: date | None, left: date | None, prior_years: Decimal) -> Fraction:
-    """By the length of work that someone reaches in the year, earlier employers included."""
-    last = min(date(year, 12, 31), left or date.max)
+def statutory_days(on: date, hired: date | None, left: date | None, prior_years: Decimal) -> Fraction:
+    """The leave of this date's year, by the length of work reached on it, earlier employers included."""
+    last = max(min(on, left or date.max), hired or date.min)
     here = relativedelta(last, hired or last)
     years = here.years + Fraction(here.months, 12) + Fraction(here.days, 372) + Fraction(prior_years)
     days = next((days for least, days in _STATUTORY_DAYS if years >= least), 0)
-    return share_of_year(Fraction(days), year, hired, left)
+    return share_of_year(Fraction(days), on.year, hired, left)

@@ -42,3 +42,8 @@ class Ledger:
     def left_for_good(self) -> Fraction:
         """What is left once all that can expire has. Below zero, the balance is overdrawn."""
         return self.left(date.max)
+
+    @property
+    def spent(self) -> Fraction:
+        """The leave that nothing expiring pays for."""
+        return self.lasting - self.left_for_good

@@ -29,7 +29,7 @@ def _by_date(start: int, end: int) -> Iterator[tuple[date, int]]:
 
 def _pieces(day: Day, schedule: Schedule, claims: Sequence[Claim], window: Span) -> Iterator[OvertimeWorked]:
     usual_class: OvertimeClass = "workday" if day.shift else "restDay"
-    spent = schedule.ordinary_time(day.date, day.end_moved_by)
+    spent = schedule.ordinary_time(day.date, day.start_moved_by, day.end_moved_by)
     for claim in sorted(claims, key=lambda claim: claim.span):
         for span in without(within([claim.span], *window), spent):
             for calendar_date, minutes in _by_date(*span):

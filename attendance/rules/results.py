@@ -53,6 +53,7 @@ class Day:
     due_in: int | None = None
     due_out: int | None = None
     # By flexible hours.
+    start_moved_by: int = 0
     end_moved_by: int = 0
     punch_in: int | None = None
     punch_out: int | None = None

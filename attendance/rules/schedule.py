@@ -39,10 +39,11 @@ class Schedule:
             return rule.on(day) if rule else None
         return self.usual_on(day).on(day) if self.calendar[day].is_working else None
 
-    def ordinary_time(self, day: date, end_moved_by: int = 0) -> list[Span]:
+    def ordinary_time(self, day: date, start_moved_by: int = 0, end_moved_by: int = 0) -> list[Span]:
         """What is never overtime: the shift with its break or, on a rest day, the usual shift's break."""
-        shift = self.shift_on(day)
-        return [(shift.start, shift.end + end_moved_by)] if shift else self.usual_on(day).on(day).breaks
+        if shift := self.shift_on(day):
+            return [(shift.start + min(start_moved_by, 0), shift.end + end_moved_by)]
+        return self.usual_on(day).on(day).breaks
 
     def overlaps_next(self, day: date) -> bool:
         shift, following = self.shift_on(day), self.shift_on(day + ONE_DAY)

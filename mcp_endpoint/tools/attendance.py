@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
-from attendance import closing, daylist, punches, reports
+from attendance import clockin, closing, daylist, reports
 from attendance.leavetypes import leave_names
 from attendance.models import LeaveType
 from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Text
@@ -31,7 +31,7 @@ def check_attendance(
 def clock_in(actor: User, employee_id: EmployeeId | None = None) -> results.ClockedIn:
     """Punch in or out (打卡) now. Omit employeeId for the caller; only HR may name someone else. For a past time, use
     submitRequest with type correction."""
-    clocked = punches.clock_in(actor, employee_id)
+    clocked = clockin.clock_in(actor, employee_id)
     return results.ClockedIn(
         employee_id=clocked.punch.employee.code,
         name=clocked.punch.employee.name,

@@ -15,3 +15,10 @@ def now():
 @pytest.fixture
 def worker(db):
     return hire("W1", "周一")
+
+
+@pytest.fixture
+def hr(client, people):
+    """A browser in which HR is signed in."""
+    client.force_login(people.hr)
+    return client
