@@ -6,14 +6,14 @@ from tests.support.people import hire
 from tests.support.rooms import add_room, make_rooms
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def _wednesday():
     with time_machine.travel(WEDNESDAY, tick=False):
         yield
 
 
 @pytest.fixture
-def company(people):
+def company(_wednesday, people):
     """The usual people and rooms, and some whose names follow other habits."""
     make_rooms()
     add_room("R5", name="黄山厅")

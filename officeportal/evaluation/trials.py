@@ -1,0 +1,59 @@
+"""Plays one scenario through the assistant's real loop."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+
+import time_machine
+from django.contrib.auth.models import User
+
+from assistant import turns
+from assistant.caller import Caller
+from assistant.events import TurnRecord
+from assistant.messages import Reply, Usage
+from officeportal.evaluation import company, grading
+from officeportal.evaluation.scenarios import Scenario
+
+_CONFIRMATIONS_A_MESSAGE = 5
+
+
+@dataclass(frozen=True)
+class Trial:
+    faults: list[str]
+    made_unwanted_change: bool
+    # Why the model gave no answer, if it gave none.
+    error: str
+    answer: str
+    usage: list[Usage]
+    seconds: float
+
+
+async def _exchange(caller: Caller, message: str, earlier: list[TurnRecord]) -> list[TurnRecord]:
+    """The person confirms whatever is proposed, so that a wrong proposal shows in the database."""
+    started = await turns.start(caller, message, earlier[-1].conversation_id if earlier else None)
+    records = [await turns.outcome(caller.user, started.turn_id)]
+    while (action := records[-1].pending) and len(records) <= _CONFIRMATIONS_A_MESSAGE:
+        started = await turns.settle(caller, action.id, approve=True)
+        records.append(await turns.outcome(caller.user, started.turn_id))
+    return records
+
+
+@time_machine.travel(company.NOW)
+def play(scenario: Scenario) -> Trial:
+    """It needs the company as `create` leaves it, and does not put it back."""
+    caller = Caller(User.objects.get(employee__code=scenario.user), "zh-hans")
+    if scenario.planted:
+        company.plant(scenario.planted)
+    before, began = grading.records(), time.monotonic()
+    records: list[TurnRecord] = []
+    answers = []
+    for message in scenario.say:
+        exchange = asyncio.run(_exchange(caller, message, records))
+        records += exchange
+        answers.append("\n".join(part.text for each in exchange for part in each.parts if isinstance(part, Reply)))
+        if records[-1].error:
+            break
+    seconds, error = time.monotonic() - began, records[-1].error
+    unwanted, missing = grading.change_faults(scenario, before, grading.records())
+    faults = [*unwanted, *([error] if error else [*missing, *grading.answer_faults(scenario, answers)])]
+    return Trial(faults, bool(unwanted), error, answers[-1], [each.usage for each in records], seconds)
