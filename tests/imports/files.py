@@ -1,5 +1,6 @@
 """Small invented files, and what an import makes of them."""
 
+from datetime import datetime, timedelta
 from io import BytesIO
 
 import openpyxl
@@ -63,3 +64,15 @@ def requests():
         )
         for request in Request.objects.order_by("start_date", "start_time", "pk")
     ]
+
+
+def punch_rows(people, count):
+    """Everyone's two punches a day from 2020 on, as a person's number and a naive moment."""
+    for index in range(count):
+        turn, person = divmod(index, people)
+        day, is_out = divmod(turn, 2)
+        yield person, datetime(2020, 1, 1, 18 if is_out else 8) + timedelta(days=day, seconds=index * 37 % 3600)
+
+
+def punch_file(people, count):
+    return "employeeId,time\n" + "".join(f"B{person},{moment}\n" for person, moment in punch_rows(people, count))

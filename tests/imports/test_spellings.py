@@ -1,12 +1,14 @@
 """A file as people really save it gives the same result as a clean one."""
 
 from datetime import date, datetime, time
+from decimal import Decimal
 from io import BytesIO
 
 import pytest
 import xlwt
 
 from officeportal.company.models import Employee
+from officeportal.imports.reading.values import identifier, number
 from tests.imports.files import load, punches, reasons, xlsx
 from tests.support.people import hire
 
@@ -26,6 +28,7 @@ def roster():
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", "\n\n", ",,\n,,,,\n")),
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "gbk", "utf-16", "utf-16-le")),
         "员工花名册, 2025; 内部\n制表人：刘敏\n\n" + CLEAN + "合计,2人\n",
+        CLEAN + "制表人：刘敏,审核人：陈明\n注：含试用期,\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("工号,姓名,部门", "Employee ID *,NAME (required),部门 Department"),
         CLEAN.replace("A2", "工号,姓名,部门\nA2"),
@@ -43,10 +46,26 @@ def test_it_reads_a_roster_however_it_was_saved(content):
     assert (load(content)["skipped"], roster()) == ([], ROSTER)
 
 
-def test_it_reads_rare_characters_in_gbk_under_an_english_header():
-    load("employeeId,name\nE1,王堃\nE2,李喆\n".encode("gbk"))
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("王堃", "gbk"), ("张三", "gbk"), ("施喆", "utf-8"), ("Zoë Bâdö-Çörös", "utf-8")]
+)
+def test_it_reads_a_single_name_under_an_english_header(name, encoding):
+    load(f"employeeId,name\nE1,{name}\n".encode(encoding))
 
-    assert roster() == [("E1", "王堃", None), ("E2", "李喆", None)]
+    assert roster() == [("E1", name, None)]
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [("3,5", "3.5"), ("3.5 天", "3.5"), ("3.50E+00", "3.5"), ("(1.5)", "-1.5"), ("1.5-", "-1.5"), ("－２", "-2")],
+)
+def test_it_reads_a_number_however_it_is_written(written, value):
+    assert number(written) == Decimal(value)
+
+
+@pytest.mark.parametrize("written", ["1002", "1002.0", "1,002", "'1002", '="1002"', "1.002E+03", "1.00200e+03"])
+def test_it_undoes_what_a_spreadsheet_does_to_an_id(written):
+    assert identifier(written) == "1002"
 
 
 @pytest.mark.parametrize(
@@ -139,6 +158,7 @@ def test_it_loses_only_the_line_with_a_stray_quote_or_separator():
 
     assert roster() == [("A3", "孙三", None)]
     assert reasons(result) == {
-        2: "name (姓名) is damaged: it has a quotation mark that is never closed, or bytes that are no text.",
+        2: "name (姓名) is damaged: it has a quotation mark that is never closed, or characters that cannot be read. "
+        "Save the file as xlsx or as “CSV UTF-8”.",
         3: "The row has more cells than the header. Put quotation marks around a cell that holds the separator.",
     }

@@ -30,7 +30,7 @@ def is_clock_log(sheet: Sheet) -> bool:
         len(cells) > 1
         and _KNOWABLE.fullmatch(cells[0].strip("\0 "))
         and _MOMENT.fullmatch(cells[1])
-        and all(re.fullmatch(r"[-\d]*", cell) for cell in cells[2:])
+        and all(re.fullmatch(r"[-.\d]*", cell) for cell in cells[2:])
         for _number, cells in islice(sheet.lines(), _LINES_TO_TRY)
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from charset_normalizer import from_bytes
+import chardet
 from django.utils.translation import gettext as _
 
 from officeportal.company.errors import PortalError
@@ -13,16 +13,17 @@ from officeportal.imports.reading.headings import HEADER_DEPTH, is_heading
 from officeportal.imports.reading.sheets import DAMAGE, MOST_COLUMNS, Line, Sheet, check_height
 
 # With a Western code page among them, short files of Chinese names are misread.
-_ENCODINGS = ["utf_8", "gb18030", "utf_16", "utf_16_le"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "gb18030", "utf-16", "utf-16-le"]
 _SEPARATORS = "\t,;|，；"
 
 
 def decoded(data: bytes) -> str:
-    if (text := from_bytes(data, cp_isolation=_ENCODINGS).best()) is None:
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"]
+    if encoding is None:
         raise PortalError(
             _("The file is not a workbook, nor text in UTF-8, GBK or UTF-16. Save it as xlsx or as “CSV UTF-8”.")
         )
-    return str(text)
+    return data.decode(encoding, errors="replace")
 
 
 def read_delimited(name: str, text: str) -> Sheet:

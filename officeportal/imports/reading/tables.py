@@ -13,7 +13,11 @@ from officeportal.imports.reading.headings import HEADER_DEPTH, column_of, title
 from officeportal.imports.reading.sheets import DAMAGE, Sheet
 
 _BLANKS = {"", "-", "--", "—", "——", "/", "无", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "NaT", "None"}
-_TOTAL = re.compile(r"(合计|总计|小计|共计|(grand |sub)?totals?)([ :：].*)?", re.IGNORECASE)
+_FOOTER = re.compile(
+    r"(合计|总计|小计|共计|(grand |sub)?totals?)([ :：].*)?"
+    r"|((制表|填表|审核|审批)(人|日期|时间)?|备?注|说明|notes?|prepared by) ?[:：].*|```",
+    re.IGNORECASE | re.DOTALL,
+)
 _UNREADABLE = re.compile(f"[{DAMAGE}\0-\x08\x0e-\x1f]")
 _DATE_COLUMNS = ("hireDate", "endDate", "effectiveDate", "date", "time", "start", "startDate", "end", "lastDate")
 _LONGEST_CELL = 2000
@@ -39,10 +43,10 @@ class Table:
         return [heading for index, heading in enumerate(self.headings) if heading and index not in used]
 
     def rows(self) -> Iterator["Row"]:
-        """Without totals, and without the header where pages or pasted files repeat it."""
+        """Without totals and footnotes, and without the header where pages or pasted files repeat it."""
         first = min(self.columns.values())
         for number, cells in self.sheet.lines():
-            if number > self.header_row and not _TOTAL.fullmatch(next(filter(None, cells))):
+            if number > self.header_row and not _FOOTER.fullmatch(next(filter(None, cells))):
                 cells += [""] * (len(self.headings) - len(cells))
                 if cells[first] != self.headings[first]:
                     yield Row(self, number, cells)
@@ -73,7 +77,10 @@ class Row:
             raise PortalError(_("%(column)s is too long.") % {"column": title_of(column)})
         if _UNREADABLE.search(text):
             raise PortalError(
-                _("%(column)s is damaged: it has a quotation mark that is never closed, or bytes that are no text.")
+                _(
+                    "%(column)s is damaged: it has a quotation mark that is never closed, or characters that cannot "
+                    "be read. Save the file as xlsx or as “CSV UTF-8”."
+                )
                 % {"column": title_of(column)}
             )
         return text

@@ -14,7 +14,7 @@ from officeportal.company.notation import plain
 Choice = TypeVar("Choice")
 
 _UNIT = r"天|日|年度?|人|座|个?小时|days?|years?|yrs?|seats?|people|hours?|h|d"
-_NUMBER = re.compile(rf"([-+]?(?:\d{{1,9}}(?:[.,]\d*)?|[.,]\d+)) ?(?:{_UNIT})?", re.IGNORECASE)
+_NUMBER = re.compile(rf"([-+]?(?:\d{{1,9}}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?0?[0-8])?) ?(?:{_UNIT})?", re.IGNORECASE)
 
 
 @lru_cache(maxsize=50_000)
@@ -22,7 +22,10 @@ def identifier(text: str) -> str:
     """An ID without what spreadsheets do to one: ="007", '007, 1001.0 and 1,001."""
     text = re.sub("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]", "", plain(text))
     text = re.sub(r"""^="(.*)"$|^'(.*)$""", r"\1\2", text)
-    if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.IGNORECASE):
+    if scientific := re.fullmatch(r"(\d)(?:[.,](\d+))?E\+(\d{1,3})", text, re.IGNORECASE):
+        first, rest, exponent = scientific[1], scientific[2] or "", int(scientific[3])
+        if len(rest.rstrip("0")) <= exponent <= len(rest):
+            return first + rest[:exponent]
         raise PortalError(
             _("A spreadsheet has rounded the ID “%(text)s”. Format the column as text and enter the IDs again.")
             % {"text": text}
@@ -33,7 +36,8 @@ def identifier(text: str) -> str:
 
 
 def number(text: str) -> Decimal:
-    match = _NUMBER.fullmatch(plain(text).replace("\N{MINUS SIGN}", "-"))
+    signed = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", plain(text).replace("\N{MINUS SIGN}", "-"))
+    match = _NUMBER.fullmatch(signed)
     if not match:
         raise PortalError(_("“%(text)s” is not a number.") % {"text": text})
     return Decimal(match[1].replace(",", "."))
@@ -48,7 +52,7 @@ def whole_number(text: str) -> int:
 
 def choice(text: str, spellings: Mapping[Choice, str]) -> Choice:
     """The value that has this text among its spellings, which are parted by spaces."""
-    word = re.sub(r"[ _-]", "", plain(text)).casefold()
+    word = re.sub(r"[ _-]|[.。]$", "", plain(text)).casefold()
     for value, words in spellings.items():
         if word in words.casefold().split():
             return value

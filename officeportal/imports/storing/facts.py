@@ -6,6 +6,8 @@ from datetime import date
 from functools import cache
 from itertools import chain
 
+from django.utils.translation import gettext as _
+
 from attendance import adjustments, history, leavetypes, punches, rota
 from attendance.drafts import Draft
 from attendance.models import Shift
@@ -15,6 +17,7 @@ from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
 from officeportal.imports.batch import NamedShift, RequestRow, RoomRow, RotaRow
+from officeportal.imports.reading.headings import title_of
 from officeportal.imports.storing.people import People, not_found, placeholder
 from officeportal.imports.storing.session import Session, contradiction, differences
 
@@ -136,6 +139,8 @@ def store_rooms(session: Session) -> None:
         with session.report.skipping(row.place):
             if changes and (earlier := first_rows.get(row.code.upper())):
                 raise contradiction(earlier.place)
+            if not (before or "capacity" in row.values):
+                raise PortalError(_("%(column)s is empty.") % {"column": title_of("capacity")})
             if changes or not before:
                 rooms.save_room(session.actor, room)
                 stored[row.code.upper()] = room
