@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from typing import Any
 
 import pydantic_core
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from mcp import types
 
@@ -13,7 +14,7 @@ from mcp_endpoint import alternatives
 from mcp_endpoint.audit import Context, Failure, audited, protocol_error, shielded
 from mcp_endpoint.registry import Tool, all_tools
 from mcp_endpoint.switches import switched_off
-from mcp_endpoint.visit import current_visit
+from mcp_endpoint.visit import arrived_at, current_visit
 from officeportal.company.caller import caller_address, progress_listener
 from officeportal.company.errors import PortalError
 from officeportal.company.threads import run_read, run_write
@@ -79,6 +80,7 @@ async def _call_or_offer(
 async def _run_tool(context: Context, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     tool, visit = all_tools().get(name), current_visit.get()
     reports: list[Future[None]] = []
+    arrived_at.set(timezone.now())
     caller_address.set(visit.address)
     progress_listener.set(_progress_sender(context, reports))
 

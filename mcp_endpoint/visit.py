@@ -1,5 +1,6 @@
 from contextvars import ContextVar
 from dataclasses import dataclass
+from datetime import datetime
 
 from officeportal.accounts.credentials import Credential
 
@@ -14,3 +15,5 @@ class Visit:
 
 
 current_visit: ContextVar[Visit] = ContextVar("current_visit")
+# When the tool call came in, which is earlier than now if it had to wait for the database.
+arrived_at: ContextVar[datetime | None] = ContextVar("arrived_at", default=None)

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Literal
+from typing import Any, Literal
 
 from django.contrib.auth.models import User
 from django.core import signing
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken
 
 from officeportal.accounts import tokens
-from officeportal.accounts.models import Token
 from officeportal.accounts.oauth.addresses import names_resource
 from officeportal.company import access
 from officeportal.company.errors import PortalError
@@ -19,6 +19,19 @@ from officeportal.company.errors import PortalError
 _SIGNED_PREFIX = "ops_"
 _SIGNED_LIFE = timedelta(minutes=30)
 _SALT = "officeportal.accounts.credentials"
+# Asked on every call, where the ORM would take several times longer to write them than they take to run.
+_USER = """
+SELECT account.*, employee.end_date AS last_day
+FROM auth_user account LEFT JOIN company_employee employee ON employee.user_id = account.id
+WHERE account.id = %s
+"""
+_TOKEN_HOLDER = """
+SELECT account.*, employee.end_date AS last_day, token.name AS token_name, token.read_only
+FROM accounts_token token
+JOIN auth_user account ON account.id = token.user_id
+LEFT JOIN company_employee employee ON employee.user_id = account.id
+WHERE token.digest = %s AND (token.expires IS NULL OR token.expires > %s)
+"""
 
 
 @dataclass(frozen=True)
@@ -44,10 +57,8 @@ def bearer_of(request: HttpRequest) -> str | None:
 
 def personal_credential(secret: str) -> Credential | None:
     """What the API and downloads accept."""
-    token = Token.objects.select_related("user__employee").filter(digest=tokens.digest(secret)).first()
-    if token is None or token.has_expired or not access.can_sign_in(token.user):
-        return None
-    return Credential(token.user, token.read_only, "token", token.name)
+    user = _current_user(_TOKEN_HOLDER, tokens.digest(secret), timezone.now())
+    return Credential(user, bool(user.read_only), "token", user.token_name) if user else None
 
 
 def _assistant_credential(secret: str) -> Credential | None:
@@ -55,19 +66,23 @@ def _assistant_credential(secret: str) -> Credential | None:
         key, read_only, address = signing.loads(secret.removeprefix(_SIGNED_PREFIX), salt=_SALT, max_age=_SIGNED_LIFE)
     except signing.BadSignature:
         return None
-    user = _current_user(key)
+    user = _current_user(_USER, key)
     return Credential(user, read_only, "assistant", address=address) if user else None
 
 
 def stdio_credential(user: User, *, read_only: bool) -> Credential:
-    if (current := _current_user(user.pk)) is None:
+    if (current := _current_user(_USER, user.pk)) is None:
         raise PortalError(_("%(username)s has left or is switched off.") % {"username": user.username}, "forbidden")
     return Credential(current, read_only, "stdio")
 
 
-def _current_user(key: int) -> User | None:
-    user = User.objects.select_related("employee").filter(pk=key).first()
-    return user if user and access.can_sign_in(user) else None
+def _current_user(query: str, *parameters: object) -> Any:
+    """The user whom the query finds, with its other columns, if they may sign in."""
+    for user in User.objects.raw(query, parameters):
+        # Few have a last day, so the employee is seldom read.
+        if user.is_active and (user.last_day is None or access.can_sign_in(user)):
+            return user
+    return None
 
 
 def _app_credential(secret: str, resource: str) -> Credential | None:
