@@ -1,12 +1,16 @@
-"""`/healthz`: 200 while everything that the portal depends on answers, else 503 naming what does not."""
+"""Says so, on `/healthz` and on pages, while something that the portal depends on does not answer."""
 
 import logging
+import sys
 from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib.auth.models import Group
 from django.core.cache import cache
-from django.http import HttpRequest, JsonResponse
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.views import defaults
 from django.views.decorators.cache import never_cache
 
 logger = logging.getLogger(__name__)
@@ -28,3 +32,10 @@ def healthz(request: HttpRequest) -> JsonResponse:
         parts["redis"] = _state("Redis", lambda: cache.get("healthz"))
     healthy = "down" not in parts.values()
     return JsonResponse({"status": "ok" if healthy else "down", **parts}, status=200 if healthy else 503)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        # Drawn without the request, whose user would need the database.
+        return HttpResponse(render_to_string("503.html"), status=503, headers={"Retry-After": "5"})
+    return defaults.server_error(request)

@@ -1,8 +1,9 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from officeportal.health import healthz
+from officeportal.health import healthz, server_error
 
+handler500 = server_error
 urlpatterns = [
     path("", include("assistant.web.urls")),
     path("", include("assistant.api.urls")),

@@ -31,3 +31,11 @@ def test_it_says_what_is_down_and_recovers_by_itself(on_postgresql, redis_server
         wait_until(lambda: client.get("/healthz").is_success)
         assert chat().json()["toolCalls"][0]["result"]["workDays"] == 21
         assert call().json()["result"]["structuredContent"]["total"] == 9
+
+
+def test_it_tells_a_browser_that_the_database_is_down(on_postgresql, postgres_server):
+    with on_postgresql.serve() as portal:
+        postgres_server.stop()
+        page = httpx.get(f"{portal.url}/rooms/", cookies={"sessionid": "a" * 32}, timeout=90)
+        postgres_server.start()
+    assert (page.status_code, "The database is not answering" in page.text) == (503, True)
