@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from datetime import datetime
 from typing import Any
 
@@ -37,6 +38,18 @@ def card(step: Step) -> str:
         # A result is stored for good, so a card that cannot draw it must not take the conversation with it.
         logger.exception("The card of %s failed", step.call.name)
         return ""
+
+
+@register.filter
+def summarised_calls(summary: str) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Each call's title, and its lines as labels and values."""
+    calls = [block.split("\n") for block in summary.split("\n\n")]
+    return [(title, [_fact(line) for line in lines]) for title, *lines in calls]
+
+
+def _fact(line: str) -> tuple[str, str]:
+    *label, value = re.split(": |：", line.removeprefix("- "), maxsplit=1)
+    return "".join(label), value
 
 
 @register.filter

@@ -3,45 +3,74 @@
 from typing import Any
 
 from django import forms
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from assistant.events import FormOpened
 
 _INPUT_TYPES = {"email": "email", "uri": "url", "date": "date"}
 
 
-def _choices(schema: dict[str, Any]) -> list[tuple[str, str]]:
-    if titled := schema.get("oneOf") or schema.get("anyOf"):
-        return [(each["const"], each.get("title", each["const"])) for each in titled if "const" in each]
-    values = schema.get("enum", [])
-    return list(zip(values, schema.get("enumNames", values), strict=False))
+class _Option(BaseModel):
+    const: str | None = None
+    title: str = ""
 
 
-def _field(schema: dict[str, Any], required: bool) -> forms.Field:
-    kind = schema.get("type")
-    if kind == "boolean":
+class _Choices(BaseModel, coerce_numbers_to_str=True):
+    options: list[_Option] = Field([], validation_alias=AliasChoices("oneOf", "anyOf"))
+    enum: list[str] = []
+    names: list[str] = Field([], alias="enumNames")
+
+    def choices(self) -> list[tuple[str, str]]:
+        titled = [(each.const, each.title or each.const) for each in self.options if each.const is not None]
+        return titled or list(zip(self.enum, self.names or self.enum, strict=False))
+
+
+class _Property(_Choices):
+    type: str = "string"
+    title: str = ""
+    description: str = ""
+    default: Any = None
+    format: str = ""
+    minimum: int | float | None = None
+    maximum: int | float | None = None
+    min_length: int | None = Field(None, alias="minLength")
+    max_length: int | None = Field(None, alias="maxLength")
+    items: _Choices = _Choices()
+
+
+class _Schema(BaseModel):
+    properties: dict[str, _Property] = {}
+    required: list[str] = []
+
+
+def _field(schema: _Property, required: bool) -> forms.Field:
+    if schema.type == "boolean":
         # A required box would have to be ticked, but "no" is an answer too.
         return forms.BooleanField(required=False)
-    if kind == "array":
-        return forms.MultipleChoiceField(
-            choices=_choices(schema.get("items", {})), widget=forms.CheckboxSelectMultiple, required=required
-        )
-    if kind in ("integer", "number"):
-        number = forms.IntegerField if kind == "integer" else forms.FloatField
-        return number(min_value=schema.get("minimum"), max_value=schema.get("maximum"), required=required)
-    if choices := _choices(schema):
+    if schema.type == "array":
+        boxes = forms.CheckboxSelectMultiple
+        return forms.MultipleChoiceField(choices=schema.items.choices(), widget=boxes, required=required)
+    if schema.type in ("integer", "number"):
+        limits = {"min": schema.minimum, "max": schema.maximum, "step": 1 if schema.type == "integer" else "any"}
+        number = forms.NumberInput({name: limit for name, limit in limits.items() if limit is not None})
+        return forms.Field(widget=number, required=required)
+    if choices := schema.choices():
         return forms.ChoiceField(choices=[("", "—"), *choices], required=required)
-    widget = forms.TextInput({"type": _INPUT_TYPES.get(schema.get("format", ""), "text")})
-    return forms.CharField(
-        min_length=schema.get("minLength"), max_length=schema.get("maxLength"), widget=widget, required=required
-    )
+    text = forms.TextInput({"type": _INPUT_TYPES.get(schema.format, "text")})
+    return forms.CharField(min_length=schema.min_length, max_length=schema.max_length, widget=text, required=required)
 
 
-def input_form(request: FormOpened) -> forms.Form:
+def input_form(request: FormOpened) -> forms.Form | None:
+    """None if the schema is not one that MCP allows: the person can still decline."""
+    try:
+        schema = _Schema.model_validate(request.form_schema)
+    except ValidationError:
+        return None
     form = forms.Form(prefix=request.form_id)
-    for name, schema in request.form_schema.get("properties", {}).items():
-        field = form.fields[name] = _field(schema, name in request.form_schema.get("required", []))
-        field.label = schema.get("title") or name
-        field.help_text = schema.get("description", "")
-        field.initial = schema.get("default")
-        field.widget.attrs |= {"data-name": name, "data-many": schema.get("type") == "array"}
+    for name, each in schema.properties.items():
+        field = form.fields[name] = _field(each, name in schema.required)
+        field.label = each.title or name
+        field.help_text = each.description
+        field.initial = each.default
+        field.widget.attrs |= {"data-name": name, "data-many": each.type == "array"}
     return form

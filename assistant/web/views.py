@@ -84,7 +84,7 @@ def earlier_turns(request: HttpRequest, user: User, conversation_id: UUID, befor
 @_personal
 def search(request: HttpRequest, user: User) -> HttpResponse:
     context = _listing(user, request.GET.get("query", ""), request.GET.get("page"))
-    return render(request, "assistant/conversations.html", context)
+    return render(request, "assistant/search.html", context)
 
 
 @require_POST

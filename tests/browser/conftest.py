@@ -3,15 +3,22 @@
 A test fails if a page logs an error, breaks the content security policy or asks anything of another address.
 """
 
+import json
+import threading
+from datetime import timedelta
+
 import pytest
 from django.db import connections
+from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support import canteen, tool_server
 from tests.support.browsing import Visitor
 from tests.support.chat_page import ChatPage
 from tests.support.model_server import ModelServer
 from tests.support.needs import need_program
 from tests.support.processes import Portal
+from tests.support.rooms import make_rooms
 
 expect.set_options(timeout=30_000)
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -52,8 +59,20 @@ def model():
 
 
 @pytest.fixture(scope="package")
-def _model_portal(django_db_setup, model):
-    with Portal(**model.settings, RATE_LIMIT="0", DJANGO_ALLOW_ASYNC_UNSAFE="") as portal:
+def _canteen_config(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tool_server, "build", canteen.build)
+        server = tool_server.ToolServer().start()
+    path = tmp_path_factory.mktemp("chat") / "mcp.json"
+    path.write_text(json.dumps({"mcpServers": {"canteen": {"url": server.url}}}))
+    yield str(path)
+    canteen.cooked.set()
+    server.stop()
+
+
+@pytest.fixture(scope="package")
+def _model_portal(django_db_setup, model, _canteen_config):
+    with Portal(**model.settings, MCP_CONFIG=_canteen_config, RATE_LIMIT="0", DJANGO_ALLOW_ASYNC_UNSAFE="") as portal:
         yield portal
 
 
@@ -66,3 +85,16 @@ def chat(people, visit, model, _model_portal):
         return ChatPage(visit(user, server=_model_portal, **options))
 
     return chat
+
+
+@pytest.fixture
+def gate():
+    yield (gate := threading.Event())
+    gate.set()
+
+
+@pytest.fixture
+def slot(people):
+    make_rooms()
+    day = timezone.localdate() + timedelta(days=2)
+    return {"roomId": "A101", "date": str(day), "startTime": "14:00", "endTime": "15:00"}

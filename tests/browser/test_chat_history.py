@@ -1,7 +1,8 @@
-from django.contrib.sessions.models import Session
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import accessibility_faults
+from tests.support.chat_page import ENDINGS
 from tests.support.model_server import says
 
 
@@ -36,10 +37,12 @@ def test_it_searches_renames_and_deletes_conversations(chat):
     expect(page.get_by_role("heading", name="Hello, 张三")).to_be_visible()
 
 
-def test_it_asks_for_a_sign_in_once_the_session_has_ended(chat):
+@pytest.mark.parametrize("ending", ENDINGS.values(), ids=ENDINGS)
+def test_it_asks_for_a_sign_in_once_its_person_is_no_longer_signed_in(chat, model, ending):
     chat = chat(says("Hello."))
     chat.ask("Hello")
-    Session.objects.all().delete()
+    ending()
     chat.box.fill("Still there?")
     chat.box.press("Enter")
     expect(chat.page.locator("input[type=password]")).to_be_visible()
+    assert len(model.requests) == 1

@@ -1,17 +1,10 @@
-import threading
-
 import pytest
 from playwright.sync_api import expect
 
 from assistant.models import Turn
+from tests.support.chat_page import Network
 from tests.support.model_server import calls, fails, says
 from tests.support.processes import wait_until
-
-
-@pytest.fixture
-def gate():
-    yield (gate := threading.Event())
-    gate.set()
 
 
 def test_it_streams_markdown_and_copies_it(chat, gate):
@@ -38,26 +31,6 @@ def test_it_loses_nothing_to_a_reload_in_mid_answer(chat, gate):
     gate.set()
     expect(chat.answers).to_have_text(["First half, second half."])
     expect(chat.questions).to_have_text(["Who is Li?"])
-
-
-class Network:
-    """Stands between the page and its socket."""
-
-    def __init__(self, page):
-        self.is_up = True
-        page.route_web_socket("**/ws/assistant/", self._connect)
-        page.reload()
-
-    def _connect(self, socket):
-        if self.is_up:
-            self._socket = socket
-            socket.connect_to_server()
-        else:
-            socket.close()
-
-    def drop(self):
-        self.is_up = False
-        self._socket.close()
 
 
 @pytest.mark.parametrize("ends_meanwhile", [False, True])
@@ -113,13 +86,26 @@ def test_it_says_why_the_model_failed(chat):
     expect(chat.button("Retry")).to_be_visible()
 
 
-def test_it_leaves_a_reader_where_they_scrolled_to(chat, gate):
-    chat = chat(says("A line.\n\n" * 60, "The middle.\n\n", gate, "The end."))
+def test_it_shows_a_long_answer_from_its_start_and_follows_it_on_request(chat, gate):
+    chat = chat(says("A line.\n\n" * 60, "The middle.\n\n", gate, "A line.\n\n" * 30, "The end."))
     chat.send("Hello")
-    expect(chat.page.get_by_text("The middle.")).to_be_in_viewport()
-    chat.page.locator("#scroller").hover()
-    chat.page.mouse.wheel(0, -5000)
+    expect(chat.answers).to_contain_text("The middle.")
     expect(chat.questions).to_be_in_viewport()
+    chat.button("Go to the end").click()
+    gate.set()
+    expect(chat.answers.get_by_text("The end.")).to_be_in_viewport()
+    expect(chat.button("Go to the end")).to_be_hidden()
+
+
+def test_it_leaves_a_reader_where_they_scrolled_to(chat, gate):
+    chat = chat(says("A line.\n\n" * 60), says("A start.\n\n", gate, "A line.\n\n" * 60))
+    chat.ask("First")
+    chat.send("Second")
+    expect(chat.answers.last).to_have_text("A start.")
+    expect(chat.questions.last).to_be_in_viewport()
+    chat.page.locator("#scroller").hover()
+    chat.page.mouse.wheel(0, -9000)
+    expect(chat.questions.first).to_be_in_viewport()
     gate.set()
     chat.finish()
-    expect(chat.questions).to_be_in_viewport()
+    expect(chat.questions.first).to_be_in_viewport()

@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
@@ -9,15 +7,7 @@ from meetingrooms.models import Booking
 from tests.support.browsing import DESK, PHONE, accessibility_faults, sideways_overflow
 from tests.support.chat_page import ChatPage
 from tests.support.model_server import calls, calls_all, says
-from tests.support.people import call, hire
-from tests.support.rooms import make_rooms
-
-
-@pytest.fixture
-def slot(people):
-    make_rooms()
-    day = timezone.localdate() + timedelta(days=2)
-    return {"roomId": "A101", "date": str(day), "startTime": "14:00", "endTime": "15:00"}
+from tests.support.people import call
 
 
 def test_it_answers_a_suggestion_with_a_step_and_a_card(people, visit):
@@ -37,7 +27,7 @@ def test_it_keeps_a_confirmation_over_a_reload_and_acts_once(chat, slot):
     expect(chat.page.locator(".footnote")).to_contain_text("Answered by scripted")
     chat.ask("Book it")
     chat.page.reload()
-    expect(chat.page.locator(".action")).to_contain_text("周会")
+    expect(chat.page.locator(".action dt:text-is('Subject') + dd")).to_have_text("周会")
     assert Booking.objects.count() == 0
     chat.button("Confirm").dblclick()
     expect(chat.answers).to_have_text(["Booked."])
@@ -70,36 +60,52 @@ def test_it_shows_that_a_confirmation_has_expired(chat, slot):
     assert Booking.objects.count() == 0
 
 
-def test_it_approves_a_request_from_a_card(people, chat):
-    start = timezone.localdate().replace(day=1) - timedelta(days=20)
-    call(people.zhang, "submitRequest", type="personal", start=str(start), end=str(start + timedelta(days=12)))
-    chat = chat(calls("listRequests", toDecide=True), says("One waits."), user=people.manager)
-    chat.ask("What waits?")
-    chat.page.locator(".call").get_by_role("button", name="Approve").click()
-    expect(chat.page.locator(".call .card")).to_contain_text("Approved")
-    assert [each["status"] for each in call(people.zhang, "listRequests")["items"]] == ["approved"]
+def test_it_scrolls_to_a_confirmation_below_a_tall_card(chat, slot):
+    chat = chat(calls("checkAttendance", month="2025-03"), calls("bookMeetingRoom", **slot), width=PHONE)
+    chat.ask("Check, then book")
+    expect(chat.button("Confirm")).to_be_in_viewport()
 
 
-def test_it_shows_markup_from_a_model_a_name_or_a_subject_as_text(chat, model, slot):
-    # The model's server is ours and on loopback; the fixture fails the test if the page asks it for anything.
-    image = f"{model.url}/p"
-    markup = f"<img src={image}>"
-    text = f"{markup} ![chart]({image}) [open](javascript:document.title='ran') <script>document.title='ran'</script>"
-    author = hire("E30001", markup)
-    call(author, "bookMeetingRoom", **slot, subject=text[:100])
-    chat = chat(
-        calls_all(("queryRoomSchedule", {"roomId": "A101", "date": slot["date"]}), ("findEmployees", {})),
-        says(text),
-        calls("bookMeetingRoom", **slot | {"roomId": "B201"}, subject=text[:100]),
-        user=author,
-    )
-    chat.ask(text)
-    chat.ask("Book another")
-    for _ in ("as it streamed", "as it was stored"):
-        for place in (".question", ".prose", ".call .card", ".action", ".conversation", ".account"):
-            expect(chat.page.locator(place).first).to_contain_text(markup)
-        expect(chat.page.locator("main img, aside .conversation img, main script, [href^=javascript]")).to_have_count(0)
-        chat.page.reload()
+@pytest.fixture
+def requests(people):
+    """Two that wait for the manager."""
+    for user in (people.zhang, people.li):
+        call(user, "submitRequest", type="personal", start="2025-03-10")
+
+
+def status_of_request(user):
+    [request] = call(user, "listRequests", employeeId=user.employee.code)["items"]
+    return request["status"], request.get("comment") or ""
+
+
+def test_it_approves_and_rejects_on_a_card_while_the_answer_goes_on(people, chat, requests, gate):
+    chat = chat(calls("listRequests", toDecide=True), says("Two ", gate, "wait."), user=people.manager)
+    zhang, li = (chat.page.locator(".request", has_text=name) for name in ("张三", "李四"))
+    chat.send("What waits?")
+    zhang.get_by_role("button", name="Approve").dblclick()
+    expect(zhang).to_contain_text("Approved")
+    li.get_by_text("Reject", exact=True).click()
+    li.get_by_role("textbox").fill("人手不够")
+    gate.set()
+    chat.finish()
+    expect(zhang).to_contain_text("Approved")
+    expect(li.get_by_role("textbox")).to_be_focused()
+    chat.page.keyboard.press("Enter")
+    expect(li).to_contain_text("Rejected")
+    assert [status_of_request(people.zhang), status_of_request(people.li)] == [
+        ("approved", ""),
+        ("rejected", "人手不够"),
+    ]
+
+
+def test_it_counts_down_the_waiting_requests_after_a_decision_in_words(people, chat, requests):
+    [request] = call(people.zhang, "listRequests")["items"]
+    decision = calls("decideRequests", requestIds=[request["requestId"]], approve=True)
+    chat = chat(decision, says("Approved."), user=people.manager)
+    chat.ask("Approve Zhang's")
+    expect(chat.page.locator("#waiting")).to_have_text("2")
+    chat.button("Confirm").click()
+    expect(chat.page.locator("#waiting")).to_have_text("1")
 
 
 @pytest.mark.parametrize(("language", "width", "theme"), [("zh-hans", PHONE, "light"), ("en", DESK, "dark")])

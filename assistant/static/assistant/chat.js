@@ -2,6 +2,7 @@
 import * as composer from "./composer.js";
 import { Connection } from "./connection.js";
 import * as conversations from "./history.js";
+import { keepUp } from "./scrolling.js";
 import * as transcript from "./transcript.js";
 
 const element = (id) => document.getElementById(id);
@@ -30,7 +31,6 @@ function begin(frame) {
   showProblem("");
   setState("asking");
   connection.send(frame);
-  transcript.keepUp(true);
   composer.focus();
 }
 
@@ -57,13 +57,16 @@ const changes = {
     if (isNew) {
       composer.forget(turn.querySelector(".question")?.textContent);
       conversations.refresh();
+      keepUp("start");
     }
     setState("running");
   },
   done({ html }) {
     const turn = transcript.showTurn(html);
-    const spoken = turn.querySelectorAll(".prose, .answer .notice, .action h2, .action .lines");
+    const spoken = turn.querySelectorAll(".prose, .answer .notice, .action :is(h2, h3, .facts > *)");
     element("announcer").textContent = [...spoken].map((each) => each.textContent).join(" ");
+    // The list brings the navigation's count of waiting requests with it.
+    if (turn.querySelector("[data-writes]")) conversations.refresh();
     setState("idle");
   },
   idle: () => state === "running" && setState("idle"),
@@ -94,7 +97,7 @@ const connection = new Connection({
   },
   received(change) {
     changes[change.type](change);
-    transcript.keepUp();
+    keepUp();
   },
 });
 

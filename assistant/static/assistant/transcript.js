@@ -1,8 +1,7 @@
 // The turns on the page. All HTML here was drawn, and made safe, by the server.
-const scroller = document.getElementById("scroller");
 const turns = document.getElementById("turns");
-let pinned = true;
-let lastTop = 0;
+const KEPT = ".call:not([data-running]), [data-form]";
+let kept = [];
 // The text that is streaming: its element, and the nodes in it that may still change.
 let prose = null;
 let tail = [];
@@ -13,16 +12,17 @@ function nodes(html) {
   return template.content;
 }
 
+const keyOf = ({ dataset }) => dataset.form ?? dataset.call;
+
+// A card may have been used, and a form half filled in, by the time that its turn is drawn again.
+function withKept(part) {
+  const at = part.matches(KEPT) ? kept.findIndex((each) => keyOf(each) === keyOf(part)) : -1;
+  return at < 0 ? part : kept.splice(at, 1)[0];
+}
+
 function place(element, old, parent) {
-  if (old) {
-    const open = [...old.querySelectorAll(".call > details[open]")].map((each) => each.parentElement.dataset.call);
-    for (const step of element.querySelectorAll(".call > details")) {
-      step.open = open.includes(step.parentElement.dataset.call);
-    }
-    old.replaceWith(element);
-  } else {
-    parent.append(element);
-  }
+  if (old) old.replaceWith(element);
+  else parent.append(element);
   htmx.process(element);
 }
 
@@ -34,9 +34,13 @@ export const lastTurnId = () => Number(turns.lastElementChild?.dataset.turn ?? 0
 export function showTurn(html) {
   const turn = nodes(html).firstElementChild;
   const old = document.getElementById(turn.id);
+  const focused = document.activeElement;
   prose = null;
-  // An unchanged turn stays as it is, with whatever its cards' buttons have done since.
-  if (old?.dataset.state !== turn.dataset.state || turn.dataset.state === "running") place(turn, old, turns);
+  if (old?.dataset.state === turn.dataset.state && turn.dataset.state !== "running") return old;
+  kept = old ? [...old.querySelectorAll(KEPT)] : [];
+  for (const part of turn.querySelectorAll(KEPT)) part.replaceWith(withKept(part));
+  place(turn, old, turns);
+  if (turn.contains(focused)) focused.focus({ preventScroll: true });
   return turn;
 }
 
@@ -56,9 +60,11 @@ export const changes = {
     prose = null;
   },
   part({ html }) {
-    const part = nodes(html).firstElementChild;
+    const part = withKept(nodes(html).firstElementChild);
+    const running = part.dataset.call && runningCall(part.dataset.call);
     prose = null;
-    place(part, part.dataset.call && runningCall(part.dataset.call), liveParts());
+    if (running?.firstElementChild.open) part.firstElementChild.open = true;
+    place(part, running, liveParts());
     if (part.dataset.form) part.querySelector("input, select")?.focus();
   },
   progress: ({ callId, html }) => runningCall(callId)?.querySelector(".progress").replaceWith(nodes(html)),
@@ -68,16 +74,3 @@ export const changes = {
     document.getElementById(card.id)?.replaceWith(card);
   },
 };
-
-// The view follows a growing answer until its reader scrolls up.
-export function keepUp(force = false) {
-  pinned ||= force;
-  if (pinned && turns.lastElementChild) scroller.scrollTop = scroller.scrollHeight;
-}
-
-scroller.addEventListener("scroll", () => {
-  const atEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 24;
-  pinned = atEnd || (pinned && scroller.scrollTop >= lastTop);
-  lastTop = scroller.scrollTop;
-});
-new ResizeObserver(() => keepUp()).observe(scroller);

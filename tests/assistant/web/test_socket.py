@@ -1,6 +1,5 @@
 import json
 import threading
-from datetime import date
 from ipaddress import ip_network
 
 import pytest
@@ -14,7 +13,7 @@ from assistant.models import Conversation, Turn
 from assistant.web import consumer
 from assistant.web.suggestions import suggestions_for
 from officeportal.asgi import application
-from officeportal.company.models import Employee
+from tests.support.chat_page import ENDINGS
 from tests.support.model_server import ModelServer, says
 from tests.support.rooms import make_rooms
 
@@ -97,14 +96,10 @@ async def test_it_keeps_another_persons_conversation_closed(people, connect):
         assert (await socket.ask(conversationId=str(conversation.pk), **frame))["kind"] == "not_found"
 
 
-@pytest.mark.parametrize(
-    "ending",
-    [Session.objects.all().adelete, lambda: Employee.objects.filter(code="E10086").aupdate(end_date=date(2021, 1, 1))],
-    ids=["signed out", "left"],
-)
+@pytest.mark.parametrize("ending", ENDINGS.values(), ids=ENDINGS)
 async def test_it_closes_once_its_person_is_no_longer_signed_in(people, connect, ending):
     socket = await connect(people.zhang)
-    await ending()
+    await sync_to_async(ending)()
     await socket.send_json_to({"type": "say", "message": "hello"})
     assert await socket.receive_output(60) == {"type": "websocket.close", "code": 4401}
     assert await Turn.objects.acount() == 0
