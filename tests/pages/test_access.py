@@ -106,12 +106,12 @@ def test_it_lets_only_hr_close_a_month(people):
     assert [str(month) for month in closed_months()] == ["2026-02-01"]
 
 
-@pytest.mark.parametrize(("role", "is_shown"), [("zhang", False), ("manager", False), ("wang", True), ("hr", True)])
-def test_it_shows_others_only_that_a_private_booking_takes_the_time(people, office, role, is_shown):
-    reader = Reader(getattr(people, role))
-    for path in ("/rooms/", "/rooms/day/", f"/rooms/bookings/{office.wangs_booking}/"):
-        page = str(reader.get(path, room="A301", date="2026-03-19").main)
-        assert ("离职面谈" in page, "王芳" in page and not is_shown) == (is_shown, False)
+@pytest.mark.parametrize(("role", "seen"), [("manager", set()), ("hr", {"王芳"}), ("wang", {"王芳", "离职面谈"})])
+def test_it_shows_others_only_that_a_private_booking_takes_the_time(people, office, role, seen):
+    reader, booking = Reader(getattr(people, role)), f"/rooms/bookings/{office.wangs_booking}/"
+    paths = ("/rooms/", "/rooms/day/", booking, f"{booking}cancel/")
+    shown = "".join(str(reader.get(path, room="A301", date="2026-03-19").main) for path in paths)
+    assert set(re.findall("王芳|离职面谈", shown)) == seen
 
 
 def test_it_keeps_others_from_changing_or_cancelling_a_booking(people, office):

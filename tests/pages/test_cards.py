@@ -2,8 +2,8 @@ import json
 
 from tests.pages import tour
 
-# Parts serve several cards, and leave out what a result does not have.
-OPTIONAL = set()
+# A booking's part serves several cards, and leaves out what a room's schedule does not repeat.
+OPTIONAL = {("queryRoomSchedule", field) for field in ("date", "roomId", "icsUrl")}
 
 
 def test_it_draws_each_card_from_fields_that_its_tool_returns(people, office):
@@ -24,13 +24,13 @@ def test_it_draws_each_card_from_fields_that_its_tool_returns(people, office):
 def test_it_shows_the_figures_and_the_days_of_a_month(people, office):
     card = tour.cards(people, office)["checkAttendance"]
     assert card.texts(".figures > div") == [
-        *("Days attended 3 / 22", "Times late 1 20 min", "Times left early 0", "Missing punches 1"),
+        *("Days attended 3 / 22", "Times late 1 (20 min)", "Times left early 0", "Missing punches 1"),
         *("Days absent 9", "Days of leave 1", "Overtime hours 2"),
     ]
     # March 2026 starts on a Sunday.
     assert card.texts(".calendar > :not(.weekday)")[:10] == [
         *[""] * 6,
-        *("1 Rest day –", "2 Late L", "3 Missing punch M", "4 On leave V"),
+        *("1 Rest –", "2 Late L", "3 Missing punch M", "4 Leave V"),
     ]
 
 

@@ -8,7 +8,7 @@ from django.utils import translation
 from tests.pages import tour
 from tests.pages.reading import Reader
 
-NAMES = r"MCP|Excel|CSV|Claude|Cursor|Outlook|xlsx?|ics|admin|hr|HR|ID|[A-Z]\d+"
+NAMES = r"MCP|Excel|CSV|TSV|Claude|Cursor|Outlook|Enter|Shift \+|token|xlsx?|ics|admin|hr|HR|ID|[A-Z]\d+"
 DATA = "刘敏|陈明|张三|李四|王芳|人事部|研发部|销售部|长江|看牙|体检|复诊|周会|离职面谈|^[刘陈张李王]$"
 FOREIGN = {"zh-hans": (NAMES, "[A-Za-z]{2,}"), "en": (DATA, "[一-鿿]+")}
 
@@ -28,6 +28,8 @@ def foreign_text(pages, language):
 def test_it_words_every_page_in_one_language(people, office, role, language):
     pages = tour.pages(Reader(getattr(people, role), language))
     assert {"/tokens/", "/requests/?view=balances", "/admin/attendance/shift/add/"} <= pages.keys()
+    # That table is where HR writes each leave type's code and both of its names.
+    del pages["/admin/attendance/leavetype/"]
     assert foreign_text(pages, language) == {}
 
 

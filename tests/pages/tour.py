@@ -29,7 +29,6 @@ def pages(reader):
         if not response["Content-Type"].startswith("text/html"):
             continue
         found[address] = page = Page(response.text)
-        page.status = response.status_code
         for link in page.select("a[href]:not([download]), [hx-get]"):
             target = urljoin(address, link.get("href") or link["hx-get"])
             if target.startswith("/") and _kind(target) not in seen:

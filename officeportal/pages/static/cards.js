@@ -1,6 +1,6 @@
 // What cards do wherever they show: open a link in a dialog, and mark the chosen day.
 {
-  let opener;
+  let opener, isTyping;
 
   // Without a script, or in a new tab, the same address is a page of its own.
   document.addEventListener("click", (event) => {
@@ -36,10 +36,13 @@
     }
   });
 
+  // A choice made with the pointer shows at once. Keys pass through other values on the way, so they wait for the button.
+  document.addEventListener("keydown", () => (isTyping = true));
+  document.addEventListener("pointerdown", () => (isTyping = false));
   document.addEventListener("change", ({ target }) => {
     if (target.matches("[data-select-all]")) {
       for (const box of target.form.elements) if (box.type === "checkbox") box.checked = target.checked;
-    } else if (target.matches("[data-filters] select")) {
+    } else if (!isTyping && target.matches("[data-filters] :is(select, [type=date], [type=month])")) {
       target.form.requestSubmit();
     }
   });

@@ -34,6 +34,7 @@ def month(screen: Screen) -> HttpResponse | None:
     first = screen.month()
     screen.show(employee=employee)
     screen.show(result=screen.run("checkAttendance", employeeId=employee, month=first))
+    screen.show(waiting=screen.run("listRequests", employeeId=employee, month=first, status="pending"))
     if screen.employee and screen.context["result"]["employeeId"] == screen.employee.code:
         screen.show(is_own=True, day=screen.first_of("listAttendanceDays"), may_clock_in=settings.CLOCK_IN_ENABLED)
     return None

@@ -1,0 +1,53 @@
+from datetime import date
+
+from tests.pages.reading import Reader
+from tests.support.attendance import amend, set_policy
+from tests.support.people import call
+
+
+def tiles(reader):
+    page = reader.get("/admin/")
+    return {tile["href"]: tile.strong.get_text(" ", strip=True) for tile in page.select("ul.tiles a")}
+
+
+def test_it_opens_on_what_hr_must_deal_with(people, office):
+    people.li.set_unusable_password()
+    people.li.save()
+    reader = Reader(people.hr)
+    assert tiles(reader) == {
+        "/requests/?view=decide": "3",
+        "/attendance/today/?status=anyException": "4",
+        "/attendance/report/?month=2026-02": "February 2026",
+        "/admin/company/employee/?password=unset": "1",
+    }
+    assert len(reader.get("/requests/", view="decide").select(".request")) == 3
+    assert len(reader.get("/attendance/today/", status="anyException").select(".days details")) == 4
+    assert reader.get("/admin/company/employee/", password="unset").texts("#result_list .field-name") == ["李四"]
+
+
+def test_it_says_whether_last_month_is_closed(people, office):
+    reader = Reader(people.hr)
+    assert "Last month is not closed" in reader.get("/admin/").wording
+    call(people.hr, "closeMonth", month="2026-02")
+    assert "Last month is closed" in reader.get("/admin/").wording
+
+
+def test_it_leaves_out_a_month_before_attendance_started(people, office):
+    set_policy(attendance_start=date(2026, 3, 1))
+    assert "/attendance/report/?month=2026-02" not in tiles(Reader(people.hr))
+
+
+def test_it_guides_a_new_company_through_its_first_steps(admin_user):
+    reader = Reader(admin_user)
+    steps = reader.get("/admin/").select("ol.tiles a")
+    assert [reader.get(step["href"]).status for step in steps] == [200] * 4
+
+
+def test_it_words_the_history_of_a_record(people, office):
+    amend(people.li, exempt=True)
+    call(people.manager, "decideRequests", requestIds=[office.lis_request], approve=True)
+    reader = Reader(people.hr, "zh-hans")
+    employee = reader.get(f"/admin/company/employee/{people.li.employee.pk}/history/")
+    assert employee.texts(".history p")[0] == "免打卡 否 → 是"
+    request = reader.get(f"/admin/attendance/request/{office.lis_request}/history/")
+    assert "状态 待审批 → 已批准" in request.texts(".history p")
