@@ -1,6 +1,7 @@
 """Argument and result types that tools share."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time
 from typing import Annotated, Any, Generic, Self, TypeVar
 
@@ -33,6 +34,12 @@ def _written(parse: Callable[[str], object]) -> PlainValidator:
     return PlainValidator(read)
 
 
+def _month_of(text: str) -> date:
+    with suppress(PortalError):
+        return notation.parse_date(text).replace(day=1)
+    return notation.parse_month(text)
+
+
 def _shown_as(form: str) -> WithJsonSchema:
     return WithJsonSchema({"type": "string", "description": form})
 
@@ -46,7 +53,7 @@ def _storable(text: str) -> str:
 # Arguments
 Text = Annotated[str, Field(max_length=500), AfterValidator(_storable)]
 Date = Annotated[date, _written(notation.parse_date), _shown_as("YYYY-MM-DD")]
-Month = Annotated[date, _written(notation.parse_month), _shown_as("YYYY-MM")]
+Month = Annotated[date, _written(_month_of), _shown_as("YYYY-MM")]
 Time = Annotated[time, _written(notation.parse_time), _shown_as("HH:MM")]
 DateOrMoment = Annotated[
     date | datetime, _written(notation.parse_date_or_moment), _shown_as("YYYY-MM-DD or YYYY-MM-DD HH:MM")

@@ -9,11 +9,13 @@ from typing import Any, get_type_hints
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.core.exceptions import ImproperlyConfigured
 from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel, ValidationError, create_model
 from pydantic.alias_generators import to_camel
 
 from mcp_endpoint.schema import ARGUMENT_CONFIG, FlatSchema, argument_refusal
+from mcp_endpoint.spellings import as_meant
 
 
 @dataclass
@@ -23,6 +25,15 @@ class Tool:
     writes: bool
     destructive: bool
     idempotent: bool
+
+    def __post_init__(self) -> None:
+        hints = get_type_hints(self.function)
+        _actor, *parameters = inspect.signature(self.function).parameters
+        returned = hints.get("return")
+        if set(parameters) - hints.keys() or not (inspect.isclass(returned) and issubclass(returned, BaseModel)):
+            raise ImproperlyConfigured(
+                f"{self.function.__name__} needs typed arguments, and a Result as its return type."
+            )
 
     @cached_property
     def name(self) -> str:
@@ -52,12 +63,11 @@ class Tool:
 
     def run(self, actor: User, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The tool's structured content, or a PortalError."""
-        # Models often send null for an argument that they mean to leave out.
-        given = {name: value for name, value in arguments.items() if value is not None}
+        schemas = self.input_schema["properties"]
         try:
-            parsed = self.arguments.model_validate(given)
+            parsed = self.arguments.model_validate(as_meant(arguments, schemas))
         except ValidationError as error:
-            raise argument_refusal(error, list(self.input_schema["properties"])) from error
+            raise argument_refusal(error, list(schemas)) from error
         return self.function(actor, **dict(parsed)).model_dump(mode="json")
 
 
@@ -70,5 +80,9 @@ def tool(
 
 @cache
 def all_tools() -> dict[str, Tool]:
-    modules = map(import_module, settings.MCP_TOOL_MODULES)
-    return {each.name: each for module in modules for each in vars(module).values() if isinstance(each, Tool)}
+    tools: dict[str, Tool] = {}
+    for module in map(import_module, settings.MCP_TOOL_MODULES):
+        for each in vars(module).values():
+            if isinstance(each, Tool) and tools.setdefault(each.name, each) is not each:
+                raise ImproperlyConfigured(f"Two tools are named {each.name}.")
+    return tools

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.contrib.auth.models import AnonymousUser, User
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
@@ -10,6 +11,10 @@ from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
 
 HR_GROUP = "HR"
+_IN_GROUP = """
+SELECT 1 FROM auth_user_groups membership JOIN auth_group ON auth_group.id = membership.group_id
+WHERE membership.user_id = %s AND auth_group.name = %s
+"""
 
 
 def operator() -> User:
@@ -32,7 +37,12 @@ def can_sign_in(user: User) -> bool:
 
 
 def is_hr(user: User | AnonymousUser) -> bool:
-    return user.is_superuser or user.groups.filter(name=HR_GROUP).exists()
+    if user.is_superuser:
+        return True
+    # Asked on most calls, where the ORM would take several times longer to write this than it takes to run.
+    with connection.cursor() as cursor:
+        cursor.execute(_IN_GROUP, [user.pk, HR_GROUP])
+        return cursor.fetchone() is not None
 
 
 def require_hr(actor: User) -> None:
