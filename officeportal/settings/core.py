@@ -163,6 +163,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        # The MCP client's errors quote what a server sent. The assistant logs the outcome itself.
+        **{name: {"level": "WARNING" if LOG_LEVEL == "DEBUG" else "CRITICAL"} for name in ("mcp.client", "client")},
         **{
             name: {"level": LOG_LEVEL}
             for name in ("officeportal", "attendance", "meetingrooms", "mcp_endpoint", "assistant")

@@ -58,9 +58,9 @@ def offered(request):
     return [tool["function"]["name"] for tool in request.get("tools", [])]
 
 
-def wait(work):
+def wait(work, seconds=120):
     """Runs one of `turns`' coroutines from a test that also uses the database."""
-    return engine.submit(work).result(120)
+    return engine.submit(work).result(seconds)
 
 
 class Follower:
@@ -80,8 +80,8 @@ class Follower:
     def until(self, kind):
         return wait(self._until(kind))
 
-    def end(self):
-        return self.until("done").turn
+    def end(self, seconds=120):
+        return wait(self._until("done"), seconds).turn
 
 
 def begin(user, message, conversation_id=None, **options):

@@ -1,8 +1,10 @@
 import asyncio
+import logging
 import sys
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -32,6 +34,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, username: str, message: str | None, **options: Any) -> None:
         self._caller = Caller(user_named(username), language.supported(translation.get_language()))
         self._conversation_id: UUID | None = None
+        # A server's routine log lines would break up the answer.
+        logging.disable(logging.NOTSET if settings.LOG_LEVEL == "DEBUG" else logging.INFO)
         try:
             if message is None:
                 self._converse()
@@ -41,6 +45,7 @@ class Command(BaseCommand):
             self.stderr.write("")
         finally:
             engine.submit(pool.close_all()).result()
+            logging.disable(logging.NOTSET)
 
     def _read(self) -> str | None:
         try:
