@@ -121,6 +121,30 @@ def test_it_reads_every_approval_of_a_day_once():
     assert (list(reasons(result)), len(rota())) == ([10], 6)
 
 
+@pytest.mark.parametrize("between", ["\n", "，", " ", " ; ", "\r\n\r\n"])
+@pytest.mark.parametrize("until", ["到", " – "])
+def test_it_parts_approvals_however_they_are_joined(between, until):
+    cell = between.join(
+        ["补卡申请03-03 08:30到03-03 08:30", "事假03-03 09:00到03-03 10:00 1小时", "年假03-03 13:30到03-03 18:00 0.5天"]
+    )
+
+    result = load(dingtalk([("2025-03-03", DAY, cell.replace("到", until))]))
+
+    assert (result["skipped"], [kind for kind, *_ in requests()]) == ([], ["correction", "personal", "annual"])
+
+
+def test_it_makes_no_leave_type_of_an_approval_that_it_cannot_read():
+    result = load(dingtalk([("2025-03-03", DAY, "事假03-03 09:00→03-03 10:00 1小时")]))
+
+    assert (list(reasons(result)), requests(), "leaveTypes" in result["created"]) == ([5], [], False)
+
+
+def test_it_takes_no_unmerged_row_of_days_for_a_person():
+    result = load("姓名,考勤组,UserId,打卡时间,,\n,,,劳动节,六,日\n赵一,默认,0700,08:00,,")
+
+    assert (result["skipped"], everyone()) == ([], [("0700", "赵一", None)])
+
+
 def test_it_tells_people_apart_by_account():
     accounts = [
         ("张伟", None, "001"),

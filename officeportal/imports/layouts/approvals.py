@@ -19,10 +19,14 @@ from officeportal.imports.report import Place
 _LENGTH = r"(?:(?:[\d.]+ ?(?:天|个?小时|分钟) ?)+)"
 _EDGE = r"(?:(\d{4})[-/年])?(\d\d?)[-/月](\d\d?)日? ?(\d\d?:\d\d|上午|下午)?"
 _APPROVAL = re.compile(
-    rf"(?P<type>.+?) ?(?P<before>{_LENGTH})?\(?(?<![\d/-]){_EDGE}(?: ?[到至~-] ?{_EDGE})?\)? ?(?P<after>{_LENGTH})?"
+    rf"(?P<type>.+?) ?(?P<before>{_LENGTH})?\(?(?<![\d/-]){_EDGE}(?: ?[到至~–—-] ?{_EDGE})?\)? ?(?P<after>{_LENGTH})?"
 )
 # A separator ends an approval only after its length or its last time; elsewhere it is part of the type's name.
-_SEPARATOR = re.compile(r"\s*\n\s*|(?<=[\d天时钟午)])\s*[,;、]\s*|(?<=\d[天)])\s+|(?<=小时)\s+|(?<=午\))\s+")
+_SEPARATOR = re.compile(
+    r"\s*\n\s*|(?<=[\d天时钟午)])\s*[,;、]\s*|(?:(?<=\d[天)]|小时|午\))|(?<=:\d\d))\s+(?=[^\W\d到至])"
+)
+# Dates in what was taken for the type belong to a form that is not understood. Swaps show in the day's shift.
+_NO_TYPE = re.compile(r"\d[-/:]\d|[换调]班")
 _HALVES = {"上午": "am", "下午": "pm"}
 _KINDS = {CORRECTION: "补卡|补签|打卡", OVERTIME: "加班", OFFSITE: "出差|外出|外勤|公出|因公|差旅|拜访|培训|居家|远程"}
 _LONGEST = 200
@@ -35,7 +39,7 @@ def split(cell: str) -> list[str]:
 
 def read(place: Place, person: Who, day: date, text: str) -> RequestRow:
     match = _APPROVAL.fullmatch(text) if len(text) < _LONGEST else None
-    if not match or re.search("[换调]班", match["type"]):
+    if not match or _NO_TYPE.search(match["type"]):
         raise PortalError(
             _("“%(text)s” is not leave, off-site work, overtime or a correction with its dates.") % {"text": text}
         )

@@ -48,6 +48,9 @@ def read_export(batch: Batch, vendor: Vendor, tables: list[Table]) -> None:
         # WeCom's daily sheet calls its date column “time”.
         if "时间" in table.headings:
             table.columns.setdefault("date", table.headings.index("时间"))
+        # Without its merged cells, a header's row of days looks like a person with no name.
+        if (first := next(table.rows(), None)) and not any(first.cells[: table.columns["userId"] + 1]):
+            table.header_row = first.number
     export = _Export(batch, vendor, has_punch_sheet=any(map(_lists_punches, tables)))
     for table in tables:
         batch.read(table, export.reader_for(table))
