@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from assistant import events
+from assistant.connections.config import PORTAL
 from assistant.messages import Notice, Step
 from assistant.web import markdown
 from assistant.web.forms import input_form
@@ -78,5 +79,5 @@ def _start(event: events.Started) -> Iterator[Change]:
 
 def _part(event: events.CallStarted | events.FormOpened | Step | Notice) -> str:
     if isinstance(event, events.FormOpened):
-        return _html("form", opened=event, form=input_form(event))
+        return _html("form", opened=event, form=input_form(event), from_portal=event.server == PORTAL)
     return _html("part", part=event)

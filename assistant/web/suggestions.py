@@ -16,7 +16,7 @@ def suggestions_for(user: User) -> list[tuple[str, str]]:
         (manager and not hr, "clock", _("Who on my team is not in yet today?")),
         (hr or manager, "inbox", _("Which requests are waiting for my approval?")),
         (hr or manager, "download", _("Attendance report for last month")),
-        (hr, "alert", _("Who has the most late arrivals this month?")),
+        (hr, "alert", _("Who was late most often this month?")),
         (employee, "calendar", _("How is my attendance this month?")),
         (True, "room", _("Which rooms are free tomorrow from 2 to 3 pm?")),
         (employee, "inbox", _("How much annual leave do I have left?")),

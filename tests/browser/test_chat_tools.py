@@ -60,6 +60,26 @@ def test_it_shows_that_a_confirmation_has_expired(chat, slot):
     assert Booking.objects.count() == 0
 
 
+def test_it_offers_another_slot_when_the_room_is_taken(people, chat, slot):
+    call(people.li, "bookMeetingRoom", **slot)
+    chat = chat(calls("bookMeetingRoom", **slot), says("Booked another."))
+    chat.ask("Book it")
+    chat.button("Confirm").click()
+    expect(chat.page.get_by_role("heading", name="Please choose")).to_be_visible()
+    chat.page.get_by_role("combobox").select_option(index=1)
+    chat.button("Submit").click()
+    expect(chat.answers).to_have_text(["Booked another."])
+    assert Booking.objects.count() == 2
+
+
+def test_it_shows_no_card_for_a_name_looked_up_on_the_way(chat):
+    look_up = calls("findEmployees", query="张三")
+    chat = chat(look_up, says("Found."), look_up, calls("checkAttendance", month="2025-03"), says("Checked."))
+    chat.ask("Who is he?")
+    chat.ask("And his month?")
+    assert [card.is_visible() for card in chat.page.locator(".call > .card").all()] == [True, False, True]
+
+
 def test_it_scrolls_to_a_confirmation_below_a_tall_card(chat, slot):
     chat = chat(calls("checkAttendance", month="2025-03"), calls("bookMeetingRoom", **slot), width=PHONE)
     chat.ask("Check, then book")
@@ -96,6 +116,16 @@ def test_it_approves_and_rejects_on_a_card_while_the_answer_goes_on(people, chat
         ("approved", ""),
         ("rejected", "人手不够"),
     ]
+
+
+def test_it_takes_no_second_click_of_a_double_click_as_an_approval(people, chat, requests):
+    chat = chat(calls("listRequests", toDecide=True), says("Two wait."), user=people.manager)
+    chat.ask("What waits?")
+    zhang, li = (chat.page.locator(".request", has_text=name) for name in ("张三", "李四"))
+    zhang.get_by_role("button", name="Approve").dispatch_event("click", {"detail": 2})
+    li.get_by_role("button", name="Approve").click()
+    expect(li).to_contain_text("Approved")
+    assert status_of_request(people.zhang) == ("pending", "")
 
 
 def test_it_counts_down_the_waiting_requests_after_a_decision_in_words(people, chat, requests):

@@ -32,6 +32,18 @@ def test_it_breaks_the_line_on_shift_enter_and_keeps_a_draft_over_a_reload(chat)
     expect(chat.box).to_have_value("one\ntwo")
 
 
+def test_it_keeps_a_message_typed_during_an_answer_and_says_why(chat, gate):
+    chat = chat(says("A start", gate))
+    chat.send("First")
+    expect(chat.answers).to_have_text(["A start"])
+    chat.box.fill("Second")
+    chat.box.press("Enter")
+    expect(chat.page.locator("#toast")).to_contain_text("This answer is not finished.")
+    gate.set()
+    chat.finish()
+    expect(chat.box).to_have_value("Second")
+
+
 def test_it_keeps_a_message_that_is_too_long(chat):
     chat = chat()
     chat.box.fill("长" * 8001)

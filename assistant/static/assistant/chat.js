@@ -27,6 +27,7 @@ function showProblem(text) {
 
 // One turn at a time, which is also what makes a double click act once.
 function begin(frame) {
+  if (state === "running") portal.toast(element("composer").dataset.busy);
   if (state !== "idle") return;
   showProblem("");
   setState("asking");
@@ -117,10 +118,17 @@ function answer(form, values) {
   connection.send({ type: "answer", conversationId, formId: form.dataset.form, values });
 }
 
-element("scroller").addEventListener("click", ({ target, detail: clicks }) => {
+// A quick turn can put another button, even a card's "Approve", under the second click of a double click.
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+element("main").addEventListener("click", ignoreSecondClick, { capture: true });
+element("scroller").addEventListener("click", ({ target }) => {
   const button = target.closest("button");
-  // A quick turn can put another button under the second click of a double click.
-  if (!button || clicks > 1) return;
+  if (!button) return;
   const { dataset } = button;
   if (dataset.say) say(dataset.say);
   else if ("retry" in dataset) begin({ type: "retry", conversationId });
@@ -135,9 +143,7 @@ element("scroller").addEventListener("submit", (event) => {
   event.preventDefault();
   answer(event.target, typedValues(event.target));
 });
-element("stop").addEventListener("click", ({ detail: clicks }) => {
-  if (clicks < 2) connection.send({ type: "stop", conversationId });
-});
+element("stop").addEventListener("click", () => connection.send({ type: "stop", conversationId }));
 setInterval(() => state === "running" && connection.isOpen && connection.send({ type: "ping" }), 10_000);
 
 composer.listen({ say, refuse: showProblem });

@@ -2,6 +2,7 @@
 const turns = document.getElementById("turns");
 const KEPT = ".call:not([data-running]), [data-form]";
 let kept = [];
+let focused = null;
 // The text that is streaming: its element, and the nodes in it that may still change.
 let prose = null;
 let tail = [];
@@ -34,9 +35,9 @@ export const lastTurnId = () => Number(turns.lastElementChild?.dataset.turn ?? 0
 export function showTurn(html) {
   const turn = nodes(html).firstElementChild;
   const old = document.getElementById(turn.id);
-  const focused = document.activeElement;
   prose = null;
   if (old?.dataset.state === turn.dataset.state && turn.dataset.state !== "running") return old;
+  focused = document.activeElement;
   kept = old ? [...old.querySelectorAll(KEPT)] : [];
   for (const part of turn.querySelectorAll(KEPT)) part.replaceWith(withKept(part));
   place(turn, old, turns);
@@ -65,7 +66,7 @@ export const changes = {
     prose = null;
     if (running?.firstElementChild.open) part.firstElementChild.open = true;
     place(part, running, liveParts());
-    if (part.dataset.form) part.querySelector("input, select")?.focus();
+    if (part.dataset.form) (part.contains(focused) ? focused : part.querySelector("input, select"))?.focus();
   },
   progress: ({ callId, html }) => runningCall(callId)?.querySelector(".progress").replaceWith(nodes(html)),
   formClosed: ({ formId }) => liveParts().querySelector(`[data-form="${CSS.escape(formId)}"]`)?.remove(),

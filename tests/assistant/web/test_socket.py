@@ -148,7 +148,7 @@ async def test_it_suggests_only_what_the_interpreter_can_do_for_that_role(people
         for request in requests:
             await socket.ask(type="say", message=request)
     outcomes = {
-        turn.message: [entry["status"] for entry in turn.entries if entry["kind"] == "step"]
+        turn.message: {entry["status"] for entry in turn.entries if entry["kind"] == "step"}
         async for turn in Turn.objects.all()
     }
-    assert outcomes == {request: ["ok"] for request in asked}
+    assert outcomes == {request: {"ok"} for request in asked}
