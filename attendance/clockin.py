@@ -58,9 +58,9 @@ def _require_office_network() -> None:
         )
 
 
-def clock_in(actor: User, reference: str | None) -> ClockedIn:
-    # Before any lock: nobody is late for having waited behind a long write.
-    now = timezone.now().replace(microsecond=0)
+def clock_in(actor: User, reference: str | None, arrived_at: datetime | None = None) -> ClockedIn:
+    """The punch has the time at which the call arrived, so nobody is late for having waited behind a long write."""
+    now = (arrived_at or timezone.now()).replace(microsecond=0)
     employee = directory.find_employee(reference) if reference else directory.own_employee(actor)
     if not access.is_self(actor, employee):
         access.require_hr(actor)

@@ -1,16 +1,17 @@
 """Loads what the rules need about any number of people, in a fixed number of queries."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from datetime import date
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import Aggregate, Model, QuerySet, TextField
 
 from attendance.models import ClosedSheet, LeaveType, Policy, Punch, Request, RotaEntry, Shift, ShiftAssignment
+from attendance.models.requests import CLAIM_FIELDS, claim_of
 from attendance.rules.days import MARGIN, Facts
-from attendance.rules.minutes import ONE_DAY, minute_at, minute_of, moment_of
+from attendance.rules.minutes import ONE_DAY, minute_at, moment_of
 from attendance.rules.overtime import OvertimeRounding
-from attendance.rules.schedule import Schedule
+from attendance.rules.schedule import Layout, Schedule
 from officeportal.company.models import Employee
 from officeportal.company.notation import last_of_month
 from officeportal.company.workcalendar import CalendarDay, calendar_days
@@ -19,6 +20,17 @@ Row = TypeVar("Row", bound=Model)
 
 # SQLite takes 32,766 parameters in a query.
 _MOST_LISTED_PEOPLE = 30_000
+
+
+class _Minutes(Aggregate):
+    """A group's moments as one text of minutes since the epoch: a datetime each would take half of a report."""
+
+    output_field = TextField()
+    template = "STRING_AGG(FLOOR(DATE_PART('epoch', %(expressions)s) / 60)::bigint::text, ',')"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        template = "GROUP_CONCAT(STRFTIME('%%%%s', SUBSTR(%(expressions)s, 1, 16)) / 60)"
+        return self.as_sql(compiler, connection, template=template, **extra)
 
 
 class _Calendar(dict[date, CalendarDay]):
@@ -45,12 +57,14 @@ def load_schedules(people: Iterable[Employee], first: date, last: date) -> dict[
 def _schedules(people: Iterable[Employee], first: date, last: date, policy: Policy) -> dict[int, Schedule]:
     rules = {shift.pk: shift.as_rule() for shift in Shift.objects.all()}
     calendar = _Calendar()
+    layouts: dict[Hashable, Layout] = {}
     schedules = {
         person.pk: Schedule(
             calendar,
             rules[policy.default_shift_id],
             first_day=person.hire_date or date.min,
             last_day=person.end_date or date.max,
+            layouts=layouts,
         )
         for person in people
     }
@@ -91,12 +105,15 @@ def load_facts(
         for person in people
     }
     window = moment_of(minute_at(first - ONE_DAY)), moment_of(minute_at(last + MARGIN))
-    for person, time in rows_of(Punch, facts).filter(time__range=window).values_list("employee", "time").iterator():
+    punches = (
+        rows_of(Punch, facts).filter(time__range=window).values_list("employee").annotate(minutes=_Minutes("time"))
+    )
+    for person, minutes in punches.iterator():
         if own := facts.get(person):
-            own.punches.append(minute_of(time))
+            own.punches = list(map(int, minutes.split(",")))
     leave_types = LeaveType.objects.in_bulk()
-    for request in requests_between(facts, first, last).filter(status=Request.Status.APPROVED).iterator():
-        if own := facts.get(request.employee_id):
-            request.leave_type = leave_types.get(request.leave_type_id)
-            own.claims.append(request.as_claim(own.schedule))
+    approved = requests_between(facts, first, last).filter(status=Request.Status.APPROVED)
+    for person, leave_type, *values in approved.values_list("employee", "leave_type", *CLAIM_FIELDS).iterator():
+        if own := facts.get(person):
+            own.claims.append(claim_of(own.schedule, leave_types.get(leave_type), *values))
     return facts

@@ -1,4 +1,6 @@
 from datetime import date, datetime, time
+from operator import attrgetter
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -12,6 +14,17 @@ from attendance.models.validators import plausible_year
 from attendance.rules import claims
 from attendance.rules.schedule import Schedule
 from officeportal.company.models import Employee
+
+CLAIM_FIELDS = (
+    "kind",
+    "start_date",
+    "start_time",
+    "starts_midway",
+    "end_date",
+    "end_time",
+    "ends_midway",
+    "compensation",
+)
 
 
 def _joined(day: date, clock: time | None) -> date | datetime:
@@ -91,13 +104,17 @@ class Request(models.Model):
         return self.leave_type.name if self.leave_type else self.get_kind_display()
 
     def as_claim(self, schedule: Schedule) -> claims.Claim:
-        leave_type = self.leave_type
-        return claims.Claim(
-            self.kind,
-            claims.span_of(
-                schedule, self.start, self.end, starts_midway=self.starts_midway, ends_midway=self.ends_midway
-            ),
-            leave_type=leave_type.pk if leave_type else 0,
-            in_halves=leave_type is not None and not leave_type.in_hours,
-            as_time_off=self.compensation == self.Compensation.TIME_OFF,
-        )
+        return claim_of(schedule, self.leave_type, *attrgetter(*CLAIM_FIELDS)(self))
+
+
+def claim_of(schedule: Schedule, leave_type: LeaveType | None, *values: Any) -> claims.Claim:
+    """From the values of CLAIM_FIELDS, which spares a report a model instance for each request."""
+    kind, start_date, start_time, starts_midway, end_date, end_time, ends_midway, compensation = values
+    start, end = _joined(start_date, start_time), _joined(end_date, end_time)
+    return claims.Claim(
+        kind,
+        claims.span_of(schedule, start, end, starts_midway=starts_midway, ends_midway=ends_midway),
+        leave_type=leave_type.pk if leave_type else 0,
+        in_halves=leave_type is not None and not leave_type.in_hours,
+        as_time_off=compensation == Request.Compensation.TIME_OFF,
+    )

@@ -1,6 +1,6 @@
 """From one person's facts to the result of each of their days."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from attendance.rules.claims import CORRECTION, LEAVE, OFFSITE, OVERTIME, Claim
 from attendance.rules.leave import take_leave
-from attendance.rules.minutes import ONE_DAY, Span, length, overlap, within, without
+from attendance.rules.minutes import ONE_DAY, Span, length, within, without
 from attendance.rules.overtime import OvertimeRounding, count_overtime
 from attendance.rules.results import Day
-from attendance.rules.schedule import Schedule, openings
+from attendance.rules.schedule import Schedule
 from attendance.rules.shifts import DatedShift
 from officeportal.company.notation import dates_between
 
@@ -46,30 +46,43 @@ def work_out_days(facts: Facts, first: date, last: date, now: int) -> list[Day]:
     away = [claim for claim in facts.claims if claim.kind in (LEAVE, OFFSITE)]
     punches = sorted(facts.punches + [claim.span[0] for claim in facts.claims if claim.kind == CORRECTION])
     dates = _with_neighbours(first, last)
-    shifts = [schedule.shift_on(day) for day in dates]
-    opens = openings(dates, shifts, [claim.span for claim in overtime], schedule.fixed_openings)
+    shifts, opens = schedule.lay_out(dates, [claim.span for claim in overtime])
     cuts = [bisect_left(punches, minute) for minute in opens]
+    # A closed month's edge can cut into a shift, so leave is offered to the days beside it too.
+    away_by_day = _by_day(away, opens, reach=bool(schedule.fixed_openings))
+    overtime_by_day = _by_day(overtime, opens)
     days = []
     for index in range(1, len(dates) - 2):
-        day = Day(dates[index], opens[index], opens[index + 1], exempt=facts.exempt)
+        day = Day(dates[index], opens[index], opens[index + 1])
+        day.exempt = facts.exempt
         own = punches[cuts[index] : cuts[index + 1]]
         if shift := shifts[index]:
-            _judge_shift(day, shift, own, away, (shifts[index - 1], shifts[index + 1]), now)
+            _judge_shift(day, shift, own, away_by_day.get(index), shifts[index - 1], shifts[index + 1], now)
         else:
             day.is_over = True
             _pair_without_due_times(day, own)
-        if overtime and (claims := [claim for claim in overtime if overlap(claim.span, (day.opens, day.closes))]):
-            count_overtime(day, schedule, claims, facts.rounding, now)
+        if index in overtime_by_day and day.opens < day.closes:
+            count_overtime(day, schedule, overtime_by_day[index], facts.rounding, now)
         days.append(day)
     return days
+
+
+def _by_day(claims: Sequence[Claim], opens: Sequence[int], reach: int = 0) -> dict[int, list[Claim]]:
+    """The claims that reach into each day, by the day's place among these openings."""
+    by_day: dict[int, list[Claim]] = {}
+    for claim in claims:
+        for index in range(bisect_right(opens, claim.span[0]) - 1 - reach, bisect_left(opens, claim.span[1]) + reach):
+            by_day.setdefault(index, []).append(claim)
+    return by_day
 
 
 def _judge_shift(
     day: Day,
     shift: DatedShift,
     punches: Sequence[int],
-    away: Sequence[Claim],
-    neighbours: tuple[DatedShift | None, DatedShift | None],
+    away: Sequence[Claim] | None,
+    previous: DatedShift | None,
+    following: DatedShift | None,
     now: int,
 ) -> None:
     day.shift, day.hours = shift.rule.name, shift.rule.hours
@@ -82,7 +95,7 @@ def _judge_shift(
     if punches:
         _pair(day, punches, uncovered[0][0], uncovered[-1][1])
     if not day.exempt:
-        _set_due_times(day, shift, uncovered, *neighbours)
+        _set_due_times(day, shift, uncovered, previous, following)
     if shift.rule.flex and day.due_in is not None and day.punch_in is not None:
         uncovered = _flex(day, shift, uncovered, day.punch_in)
     day.is_over = now >= uncovered[-1][1]
@@ -103,11 +116,8 @@ def _judge_shift(
 
 def _cover(day: Day, shift: DatedShift, away: Sequence[Claim]) -> Sequence[Span]:
     """Notes the day's leave and off-site work, and gives the working time that is left."""
-    claims = [claim for claim in away if claim.span[0] < shift.end and shift.start < claim.span[1]]
-    if not claims:
-        return shift.spans
-    day.leave, uncovered = take_leave(shift, [claim for claim in claims if claim.kind == LEAVE])
-    offsite = [claim.span for claim in claims if claim.kind == OFFSITE and within(shift.spans, *claim.span)]
+    day.leave, uncovered = take_leave(shift, [claim for claim in away if claim.kind == LEAVE])
+    offsite = [claim.span for claim in away if claim.kind == OFFSITE and within(shift.spans, *claim.span)]
     day.offsite = bool(offsite)
     return without(uncovered, offsite)
 

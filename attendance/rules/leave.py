@@ -1,6 +1,6 @@
 """What leave takes of a shift, and how much annual leave the law gives."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
@@ -29,8 +29,8 @@ def covered_by(claim: Claim, shift: DatedShift) -> list[Span]:
 def take_leave(shift: DatedShift, claims: Sequence[Claim]) -> tuple[tuple[LeaveTaken, ...], Sequence[Span]]:
     """The leave that these claims take of a shift, and the working time that they leave uncovered."""
     uncovered: Sequence[Span] = shift.spans
-    minutes: Counter[int] = Counter()
-    halves: Counter[int] = Counter()
+    minutes: dict[int, int] = defaultdict(int)
+    halves: dict[int, int] = defaultdict(int)
     for claim in sorted(claims, key=lambda claim: not claim.in_halves):
         for span in covered_by(claim, shift):
             if gained := length(within(uncovered, *span)):
@@ -39,7 +39,7 @@ def take_leave(shift: DatedShift, claims: Sequence[Claim]) -> tuple[tuple[LeaveT
                 uncovered = without(uncovered, [span])
     # Halves may be unequal, so minutes beside a half share what is left of the day when they would not add up to it.
     hourly_minutes = sum(taken for leave_type, taken in minutes.items() if not halves[leave_type])
-    rest_of_day = 1 - Fraction(halves.total(), 2)
+    rest_of_day = Fraction(2 - sum(halves.values()), 2)
     hourly_days = min(Fraction(hourly_minutes, length(shift.spans)), rest_of_day) if uncovered else rest_of_day
     leave = tuple(
         LeaveTaken(

@@ -1,6 +1,7 @@
 """Which shift someone has on a date, and when each of their days opens."""
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import accumulate
@@ -12,6 +13,10 @@ from officeportal.company.workcalendar import CalendarDay
 _OPENS_BEFORE_SHIFT = 4 * HOUR
 _STAYS_OPEN_AFTER_SHIFT = 4 * HOUR
 _REST_DAY_OPENS = 5 * HOUR
+
+
+# The shift of each of some consecutive dates, and when it opens by the shifts alone.
+Layout = tuple[Sequence[DatedShift | None], Sequence[int]]
 
 
 @dataclass(slots=True)
@@ -26,6 +31,8 @@ class Schedule:
     last_day: date = date.max
     # Openings at the edges of closed months. They stay put, or a punch could count in two months or in none.
     fixed_openings: dict[date, int] = field(default_factory=dict)
+    # Shared by schedules with the same calendar and default, since most people have the same days.
+    layouts: dict[Hashable, Layout] = field(default_factory=dict, repr=False, compare=False)
 
     def usual_on(self, day: date) -> ShiftRule:
         since = self.usual and max((start for start in self.usual if start <= day), default=None)
@@ -38,6 +45,31 @@ class Schedule:
             rule = self.rota[day]
             return rule.on(day) if rule else None
         return self.usual_on(day).on(day) if self.calendar[day].is_working else None
+
+    def lay_out(self, dates: Sequence[date], overtime: Sequence[Span]) -> Layout:
+        """The first and the last of these consecutive dates are only there as neighbours."""
+        shifts, usual_opens = self._layout(dates)
+        if not (overtime or self.fixed_openings):
+            return shifts, usual_opens
+        opens = list(usual_opens)
+        for start, end in overtime:
+            if end - start < DAY:
+                for index in range(bisect_right(usual_opens, start), bisect_left(usual_opens, end + HOUR)):
+                    opens[index] = max(opens[index], _after_overtime(end, shifts[index]))
+        if self.fixed_openings:
+            opens = list(map(self.fixed_openings.get, dates, opens))
+        return shifts, _in_order(opens)
+
+    def _layout(self, dates: Sequence[date]) -> Layout:
+        employed = max(self.first_day, dates[0]), min(self.last_day, dates[-1])
+        key = dates[0], dates[-1], employed, *self.usual.items()
+        if not self.rota and (known := self.layouts.get(key)):
+            return known
+        shifts = [self.shift_on(day) for day in dates]
+        layout = shifts, _in_order(list(map(_opening, dates, shifts, [None, *shifts])))
+        if not self.rota:
+            self.layouts[key] = layout
+        return layout
 
     def ordinary_time(self, day: date, start_moved_by: int = 0, end_moved_by: int = 0) -> list[Span]:
         """What is never overtime: the shift with its break or, on a rest day, the usual shift's break."""
@@ -58,23 +90,10 @@ def _opening(day: date, shift: DatedShift | None, previous: DatedShift | None) -
     return max(opens, halfway(min(previous.end, shift.start), shift.start)) if previous else opens
 
 
-def _held_back(opens: int, shift: DatedShift | None, overtime: Sequence[Span]) -> int:
-    held = opens
-    for start, end in overtime:
-        if start < opens and end - start < DAY:
-            until = min(end + HOUR, halfway(min(end, shift.start), shift.start)) if shift else end + HOUR
-            held = max(held, until)
-    return held
+def _after_overtime(end: int, shift: DatedShift | None) -> int:
+    return min(end + HOUR, halfway(min(end, shift.start), shift.start)) if shift else end + HOUR
 
 
-def openings(
-    dates: Sequence[date], shifts: Sequence[DatedShift | None], overtime: Sequence[Span], fixed: Mapping[date, int]
-) -> list[int]:
-    """When each of these consecutive dates opens. The first and the last are only there as neighbours."""
-    opens = list(map(_opening, dates, shifts, [None, *shifts]))
-    if overtime:
-        opens = [_held_back(minute, shift, overtime) for minute, shift in zip(opens, shifts, strict=True)]
-    if fixed:
-        opens = list(map(fixed.get, dates, opens))
-    # A rest day that is held back past the next day's opening has no time of its own.
-    return list(accumulate(reversed(opens), min))[::-1]
+def _in_order(opens: list[int]) -> list[int]:
+    """A rest day that is held back past the next day's opening has no time of its own."""
+    return opens if opens == sorted(opens) else list(accumulate(reversed(opens), min))[::-1]

@@ -12,6 +12,7 @@ from attendance.models import LeaveType
 from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Text
 from mcp_endpoint.registry import tool
 from mcp_endpoint.tools import attendance_results as results
+from mcp_endpoint.visit import arrived_at
 from officeportal.company.notation import last_of_month
 from officeportal.company.workcalendar import calendar_days, calendar_warnings
 
@@ -31,7 +32,7 @@ def check_attendance(
 def clock_in(actor: User, employee_id: EmployeeId | None = None) -> results.ClockedIn:
     """Punch in or out (打卡) now. Omit employeeId for the caller; only HR may name someone else. For a past time, use
     submitRequest with type correction."""
-    clocked = clockin.clock_in(actor, employee_id)
+    clocked = clockin.clock_in(actor, employee_id, arrived_at.get())
     return results.ClockedIn(
         employee_id=clocked.punch.employee.code,
         name=clocked.punch.employee.name,

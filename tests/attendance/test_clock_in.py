@@ -1,10 +1,13 @@
+from contextvars import copy_context
 from datetime import date
 from ipaddress import ip_network
 
 import pytest
 
 from attendance.models import Punch
+from mcp_endpoint.visit import arrived_at
 from officeportal.company.caller import caller_address
+from officeportal.company.notation import parse_moment
 from tests.attendance.helpers import refused
 from tests.support.attendance import amend, plan, set_policy
 from tests.support.people import call
@@ -52,6 +55,15 @@ def test_it_lets_only_hr_clock_for_someone_else(people):
     assert call(people.hr, "clockIn", employeeId="张三")["lateMinutes"] == 60
     assert call(people.zhang, "clockIn", employeeId="e10086")["repeated"]
     assert Punch.history.get().history_user == people.hr
+
+
+def test_it_stamps_a_call_that_waited_with_the_time_it_arrived(worker):
+    def clock_after_waiting(moment):
+        arrived_at.set(parse_moment(moment))
+        return call(worker, "clockIn")
+
+    assert copy_context().run(clock_after_waiting, "2026-12-15 08:59:50")["lateMinutes"] == 0
+    assert copy_context().run(clock_after_waiting, "2026-12-15 08:59:40")["repeated"]
 
 
 def test_it_can_be_switched_off(worker, settings):

@@ -175,3 +175,23 @@ def test_it_guards_the_download(company, client):
     assert {row["Employee ID"] for sheet in workbook(client) for row in rows(sheet)} == {"E10087"}
     queries = ["month=13", "sortBy=name", "sortBy=lateTimes&atLeast=nan", "department=%00", "department=销售部"]
     assert [client.get(f"{SHEET}&{query}").status_code for query in queries] == [400, 400, 400, 400, 403]
+
+
+def test_it_keeps_to_those_asked_for_when_too_many_to_list(company, monkeypatch):
+    def answers():
+        team = {"department": "研发部"}
+        return (
+            report(company.hr, **team),
+            call(company.hr, "listAttendanceDays", startDate=MONDAY, **team),
+            call(company.hr, "getLeaveBalance", **team),
+        )
+
+    work(company.wang, "08:00-17:00")
+    plan(company.wang, {TUESDAY: "rest"})
+    punch(company.wang, f"{MONDAY} 08:30")
+    record(company.wang, "annual", "2026-10-30", "2026-11-02")
+    record(company.wang, "overtime", f"{SATURDAY} 14:00", f"{SATURDAY} 16:00", compensation="timeOff")
+    close("2026-10")
+    listed = answers()
+    monkeypatch.setattr("attendance.facts._MOST_LISTED_PEOPLE", 0)
+    assert answers() == listed

@@ -1,7 +1,8 @@
-"""A month's report against merely fetching its punches. Times are CPU times."""
+"""A month's report against merely fetching its punches. Times are on the clock, so that they include the database's."""
 
 import random
 import time
+import tracemalloc
 from datetime import date, datetime, timedelta
 
 import pytest
@@ -18,15 +19,16 @@ from officeportal.company.workcalendar import calendar_days
 from tests.support.attendance import OPERATOR, shift
 from tests.support.people import call
 
+PEOPLE = 10_000
 MONTH = (date(2026, 3, 1), date(2026, 3, 31))
 
 
 def seconds(work, tries=3):
     times = []
     for _ in range(tries):
-        start = time.process_time()
+        start = time.perf_counter()
         work()
-        times.append(time.process_time() - start)
+        times.append(time.perf_counter() - start)
     return min(times)
 
 
@@ -59,30 +61,48 @@ def add_people(first, last):
     )
 
 
+def peak_megabytes(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()
+
+
+def report(size):
+    assert call(OPERATOR, "attendanceReport", month="2026-03")["totals"]["workDays"] == 22 * size
+
+
 @pytest.mark.django_db
 @time_machine.travel(date(2026, 4, 15))
-def test_it_reports_a_month_for_ten_thousand(figure):
-    def report():
-        return call(OPERATOR, "attendanceReport", month="2026-03")
-
-    taken, queries = {}, {}
-    for first, size in ((0, 1000), (1000, 10_000)):
-        add_people(first, size)
+def test_it_reports_a_month_for_a_large_company(figure):
+    small, large = PEOPLE, 10 * PEOPLE
+    taken, queries, memory = {}, {}, {}
+    for first, size in ((0, small), (small, large)):
+        for start in range(first, size, 1000):
+            add_people(start, start + 1000)
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
         with CaptureQueriesContext(connection) as captured:
-            assert report()["totals"]["workDays"] == 22 * size
-        taken[size], queries[size] = seconds(report, 2), len(captured)
-    fetch = seconds(lambda: list(Punch.objects.values_list("employee", "time")), 2)
-    ratio, growth = taken[10_000] / fetch, taken[10_000] / taken[1000]
+            memory[size] = peak_megabytes(lambda size=size: report(size))
+        taken[size], queries[size] = seconds(lambda size=size: report(size), 3 if size == small else 1), len(captured)
+        if size == small:
+            ratio = taken[size] / seconds(lambda: list(Punch.objects.values_list("employee", "time")))
+            figure(
+                f"A month's report for {size:,} people ({Punch.objects.count():,} punches, {connection.vendor})",
+                f"{taken[size]:.1f} s, {ratio:.1f} × fetching the punches with values_list",
+                "≤ 4 ×",
+                ratio <= 4,
+            )
+    for name, unit, measured in (("time", "s", taken), ("peak Python memory", "MB", memory)):
+        growth = measured[large] / measured[small]
+        figure(
+            f"The same for {large:,} people: {name}",
+            f"{measured[large]:.1f} {unit}, {growth:.1f} × that for {small:,}",
+            "about 10 ×, at most 12 ×",
+            growth <= 12,
+        )
     figure(
-        f"A month's report for 10,000 people ({Punch.objects.count():,} punches)",
-        f"{taken[10_000]:.1f} s, {ratio:.1f} × fetching the punches with values_list",
-        "≤ 4 ×",
-        ratio <= 4,
-    )
-    figure("The same report, from 1,000 to 10,000 people", f"{growth:.1f} × the time")
-    figure(
-        "Its queries, at 1,000 and 10,000",
-        f"{queries[1000]} and {queries[10_000]}",
-        "equal",
-        queries[1000] == queries[10_000],
+        "Its queries, at both sizes", f"{queries[small]} and {queries[large]}", "equal", len({*queries.values()}) == 1
     )
