@@ -12,7 +12,7 @@ from assistant.builtin.times import Clock, Span
 
 # In each table the first match wins.
 _KINDS = {
-    "correction": r"补(?![班休偿]).{0,12}[卡签]|\b(?:correction|punch|clock)",
+    "correction": r"补(?![班休偿]).{0,12}[卡签]|卡.*补(?![班休偿])|\b(?:correction|punch|clock)",
     "overtime": r"加.{0,2}班(?![的换].{0,3}休.*[请用])|\b(?:overtime|ot)\b",
     "offsite": r"外勤|出差|外出|公出|\b(?:off-?site|business trip|field work|(?:client|customer|site) visit)",
     "annual": r"年休?假|年休|\b(?:annual|vacation|pto|holiday|paid leave)",
@@ -21,9 +21,10 @@ _KINDS = {
     "inLieu": r"[调倒补]休|\b(?:lieu|toil|comp(?:ensatory)? (?:time|day|leave))",
     "marriage": r"婚假|\b(?:marriage|wedding) leave",
     "paternity": r"陪产假|\bpaternity",
-    "maternity": r"产假|\bmaternity",
+    "maternity": r"(?<!陪)产假|\bmaternity",
     "bereavement": r"丧假|\b(?:bereavement|compassionate|funeral) leave",
 }
+NOT_LEAVE = ("overtime", "correction", "offsite")
 _OTHER_LEAVE = (
     rf"(?:[请休ⓁⒹⓈ]|^)[的个]?((?![请休的个长放]){HAN}{{2,3}}(?<![请休的个下午])假)"
     r"|\b(?!(?:take|for|my|of|some|on|request|book|a|need|want|file|submit|the|much|many|s|to|in|pending|approved?"
@@ -31,7 +32,7 @@ _OTHER_LEAVE = (
 )
 _DAY_STATUSES = {
     "anyException": r"异常|问题|\b(?:exception|anomal|irregular|issue|problem)",
-    "missingPunch": r"[缺漏]了?.{0,3}卡|[漏忘]了?打|\b(?:miss\w*|forg[oe]t\w*) .{0,12}(?:punch|clock)",
+    "missingPunch": r"[缺漏]了?.{0,3}卡|[漏忘]了?打|没打[上下]班卡|\b(?:miss\w*|forg[oe]t\w*) .{0,12}(?:punch|clock)",
     "late": r"[迟晚]到|来晚|\b(?:late|tard)",
     "earlyLeave": r"早退|早走|提前[走下]|\bearly\b",
     "absent": r"旷.{0,3}工|缺勤|\b(?:absen|no.show)",
@@ -145,6 +146,8 @@ class Request(BaseModel):
     # Counted from 1, or -1 for the last.
     ordinal: int | None = None
     approve: bool | None = None
+    # The message names bookings or requests in a way that is not read, so the person picks from a list.
+    must_choose: bool = False
     # For a move: what is to change, while the rest of the request says which booking.
     change: "Request | None" = None
     # The detail that the reply asked for.
@@ -188,10 +191,22 @@ def _kind(text: str) -> str | None:
         for clause in re.split("[,;]", text)
         if has(r"[请报提补]|\b(?:apply|submit|file|put|request|take|log|book)", clause)
     ]
-    for part in (*asking, text):
-        if kind := _first(_KINDS, part) or _captured(_OTHER_LEAVE, part):
+    for part in (",".join(asking), text):
+        kinds = [kind for kind, words in _KINDS.items() if has(words, part)]
+        if len(kinds) > 1 and kinds[0] not in NOT_LEAVE:
+            return None
+        if kind := next(iter(kinds), None) or _captured(_OTHER_LEAVE, part):
             return kind
     return None
+
+
+def _is_end_first(words: str) -> bool:
+    """As in "加班到10点，从6点半开始"."""
+    end, start = (
+        r"(?:[到至]|until |till |left at )[上下午晚]*Ⓣ",
+        r"(?:从|from |start\w* (?:at )?)[上下午晚]*Ⓣ|Ⓣ(?:开始|起)",
+    )
+    return words.count("Ⓣ") == 2 and has(f"{end}.*(?:{start})", words)
 
 
 def read_details(text: str, marked: Marked) -> Request:
@@ -206,7 +221,7 @@ def read_details(text: str, marked: Marked) -> Request:
         rooms=list(dict.fromkeys(marked.rooms)),
         numbers=[each for group in marked.numbers for each in group],
         spans=when.spans,
-        clocks=when.clocks,
+        clocks=when.clocks[::-1] if _is_end_first(words) else when.clocks,
         minutes=when.minutes,
         days=when.days,
         half=when.half,

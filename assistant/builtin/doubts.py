@@ -4,76 +4,86 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from assistant.builtin.names import SOMEONE_ELSE, names_in
-from assistant.builtin.text import find, has, without
+from assistant.builtin.names import SOMEONE_ELSE, SOMEONE_UNNAMED, names_in
+from assistant.builtin.text import either, english, find, has, without
 
 # "asked" and "told" are about facts, which a read can show. "how" is about the action itself.
-Doubt = Literal["refused", "how", "supposed", "asked", "told", "several"]
+Doubt = Literal["refused", "how", "supposed", "asked", "told", "several", "unchangeable"]
 
-_BREAK = r"[,;!?:]|\.(?!\d)| - |\b(?:so|but|and then|because|since|as)\b|但是|不过|所以|因为"
+_BREAK = (
+    r"[,;!?:]|\.(?!\d)| - |\b(?:so|but|and then|because|since|as(?= (?:i|we|it|the|he|she|my)\b))\b|但是|不过|所以|因为"
+)
 _MARKS = "ⒹⓈⓉⓁⓇⓅⓃ"
-POLITE = (
-    r"(?:能不能|可不可以|能否|可否|可以|能|方便)(?:麻烦你?|请你?)?[帮给替]|帮[我忙]|麻烦|给我|替我"
-    r"|\b(?:(?:can|could|would|will) you|please|kindly|(?:can|could|may) (?:i|we) (?:get|have|grab))\b"
+POLITE = either(
+    r"(?:能不能|可不可以|能否|可否|可以|能|方便)(?:麻烦你?|请你?)?[帮给替]|帮[我忙]|麻烦|给我|替我",
+    english("(?:can|could|would|will) you|please|kindly|(?:can|could|may) (?:i|we) (?:get|have|grab)"),
 )
+# A question mark that only softens an order.
 _TAG = r"(?:好|行|可以|成|ok)[吗么不嘛]\??|好不好|行不行|\b(?:ok(?:ay)?|will you|would you|can you|could you)\?"
-_STRONG_NO = (
-    r"(?<![特分区个级类告识差性])别(?![的人])|(?<!要)不要(?!了)|(?<!用)不用(?!了)|不必|不需要|无需|无须|甭|勿|禁止"
-    r"|不许|暂不|先不|暂缓|不急"
-    r"|\b(?:not|never|no need|no(?= [a-z]+ing)|hold off|stop|avoid|without|nobody|no one)\b|n't\b"
+# These negate the verb from anywhere in its clause.
+_STRONG_NO = either(
+    r"(?<![特分区个级类告识差性])别(?![的人])|(?<!要)不要(?!了)|(?<!用)不用(?!了)",
+    r"不必|不需要|无需|无须|甭|勿|禁止|不许|暂不|先不|暂缓|不急",
+    english("not|never|no need|no(?= [a-z]+ing)|hold off|stop|avoid|without|nobody|no one"),
+    r"n't\b",
 )
+# These do so only from just before it: 不想请假, 还没来得及打卡.
 _WEAK_NO = (
     rf"[不没未忘](?:[有想能会再去给帮替把我你他她记了法让是要该准得着急 {_MARKS}]|打算|准备|可以|来得及|同意|决定)*$"
 )
-_HARMLESS_NO = (
-    r"不要?公开|[别不][要]?让[别其]他?人(?:看到?见?|知道)|不[要用需]+(?:投影仪?|白板|视频|加班费|钱|调休)|别忘[了记]"
-    r"|don't forget to|(?:don't|no longer) need(?= (?:it|the|that|booking|Ⓡ))|if you don't mind"
+# These negate a detail, or nothing.
+_HARMLESS_NO = either(
+    r"不要?公开|[别不][要]?让[别其]他?人(?:看到?见?|知道)|不[要用需]+(?:投影仪?|白板|视频|加班费|钱|调休)|别忘[了记]",
+    r"don't forget to|(?:don't|no longer) need(?= (?:it|the|that|booking|Ⓡ))|if you don't mind",
 )
-_TAKEN_BACK = (
-    r"算了|等[等下一会]|再说|先[放缓别不]|不用了|开玩笑|逗你|才怪|不对|不是|还没[定想]"
-    r"|\b(?:never ?mind|wait|not yet|not now|scratch that|kidding|forget it|hold on|actually,? no)\b"
-    r"|^\W*(?:no|[哦啊额]?不)\W*$"
+_TAKEN_BACK = either(
+    r"算了|等[等下一会]|再说|先[放缓别不]|不用了|开玩笑|逗你|才怪|不对|(?<!是)不是|还没[定想]|不确定|待定",
+    english("never ?mind|wait|not (?:yet|now|sure)|scratch that|kidding|forget it|hold on|actually,? no"),
+    r"^\W*(?:no|[哦啊额]?不)\W*$",
 )
-_SUPPOSED = (
-    r"如果|要是|假如|假设|假使|万一|若是?|的话|可能|也许|或许|说不定|考虑|犹豫|纠结|本来|原本|差点|比如|例如|要不要"
-    r"|该不该|还是(?!.*吧)"
-    r"|\b(?:if|suppos(?:e|ing)|assuming|imagine|hypothetically|in case|unless|whether|maybe|might|perhaps|thinking"
-    r"|considering|wonder(?:ing)?|for example)\b"
+_SUPPOSED = either(
+    r"如果|要是|假如|假设|假使|万一|若是?|的话|比如|例如",
+    r"可能|也许|或许|说不定|考虑|犹豫|纠结|本来|原本|差点|要不要|该不该|还是(?!.*吧)",
+    english("if|suppos(?:e|ing)|assuming|imagine|hypothetically|in case|unless|whether|for example"),
+    english("maybe|might|perhaps|probably|thinking|considering|wonder(?:ing)?"),
 )
-_HARMLESS_IF = (
-    r"(?:如果|要是|若)?(?:可以|方便|有?空着?|没人用?|[有遇]?冲突)(?:的话|就)"
-    r"|(?:如果|要是|如|若)(?:可以|方便|有?空|没人|[有遇]?冲突)|还是(?=[老原])"
-    r"|\bif (?:possible|you (?:can|could)|(?:it's|it is|that's|Ⓡ is) (?:free|available|ok)|free|available|so"
-    r"|there (?:is|are) (?:a |any )?(?:conflict|clash))"
+# Conditions that the tool checks anyway, or that are only manners.
+_HARMLESS_IF = either(
+    r"(?:如果|要是|若)?(?:可以|方便|有?空着?|没人用?|[有遇]?冲突)(?:的话|就)",
+    r"(?:如果|要是|如|若)(?:可以|方便|有?空|没人|[有遇]?冲突)|还是(?=[老原])",
+    r"\bif (?:possible|you (?:can|could)|so|there (?:is|are) (?:a |any )?(?:conflict|clash))",
+    r"\bif (?:(?:it's|it is|that's|Ⓡ is) )?(?:free|available|ok)",
 )
-_REPORTED = (
-    r"(?<![再虽])说(?![明一下])|告诉|听[讲闻]|提到|[让叫催问]我|建议|通知|写着"
-    r"|\b(?:said|says?|told|tells|asked|asks|mentioned|heard|suggest(?:s|ed)|wrote|claims?)\b"
+_REPORTED = either(
+    r"(?<![再虽])说(?![明一下])|告诉|听[讲闻]|提到|[让叫催问]我|建议|通知|写着",
+    english("said|says?|told|tells|asked|asks|mentioned|heard|suggest(?:s|ed)|wrote|claims?"),
 )
-_HOW = (
-    r"怎么(?!样)|怎样|咋(?!样)|如何|在哪|哪[里儿]|流程|步骤|规[则定]|政策|制度|条件|意思|影响|后果|会怎|会不会|找谁"
-    r"|能不能|可不可以|能否|可否"
-    r"|(?:能|可以|需要|必须|要|得|该|用|会(?!议)).*[吗么嘛?]|需不需要|用不用"
-    r"|\b(?:how(?! many| much)|why|where|policy|rules?|what (?:happens|does|would|will)"
-    r"|(?:can|could|may|should|shall|must) (?:i|we)|possible|allowed|do (?:i|we) (?:need|have to)|would)\b"
+_HOW = either(
+    r"怎么(?!样)|怎样|咋(?!样)|如何|在哪|哪[里儿]|找谁|为什么|为啥",
+    r"流程|步骤|规[则定]|政策|制度|条件|意思|影响|后果|会怎|会不会|模板",
+    r"能不能|可不可以|能否|可否|需不需要|用不用|(?:能|可以|需要|必须|要|得|该|用|会(?!议)).*[吗么嘛?]",
+    english("how(?! many| much)|why|where|policy|rules?|what (?:happens|does|would|will)|possible|allowed|would"),
+    english("(?:can|could|may|should|shall|must) (?:i|we)|do (?:i|we) (?:need|have to)"),
 )
-_ASKED = (
-    r"[吗么呢]|[了过]没|没有?\W*$|有没有|是不是|是否|(.)[不没]\1|谁|哪|啥|几[点天次个号]|多少|多久|何时|来着|\?"
-    r"|^\W*(?:who|what|when|which|how|did|does|is|are|was|were|has|have (?:i|we|you)|am|do (?:i|we|you))\b"
+_ASKED = either(
+    r"[吗么呢]|[了过]没|没有?\W*$|有没有|是不是|是否|(.)[不没]\1|谁|哪|啥|几[点天次个号]|多少|多久|何时|来着|\?",
+    r"^\W*" + english("who|what|when|which|how|did|does|is|are|was|were|has|am|(?:have|do) (?:i|we|you)"),
 )
 _LOOKING = r"(?<![检审调抽])查|(?<![给来去])看(?![病房望医牙])|瞅|瞧|列[出一]|显示|统计|导出|搜"
-_LATER = (
-    r"提醒|记得|待会|等会|一会|过会|稍后|回头|晚点|改天|到时候?再|[以之]后再|再说|^等"
-    r"|\b(?:remind|later|once|when|after that)\b"
+_LATER = either(
+    r"提醒|记得|待会|等会|一会|过会|稍后|回头|晚点|改天|到时候?再|[以之]后再|再说|^等",
+    english("remind|later|once|when|after that"),
 )
-_DONE = r"已经?|刚[刚才]?(?!到|来|进)|曾经|被|早就"
-_LEAD_IN = (
-    rf"^(?:\W|[{_MARKS}]|\b(?:hi|hey|hello|morning|afternoon|ok(?:ay)?|yes|yeah|sure|great|now|just|also|then|and|go"
-    r"|ahead|do|quickly|actually"
-    r"|i|we|d|m|would|like|love|wants?|need|have|got|gotta|wish|to|let|s|us|me|help|time|am|here|for|on|from|at|every"
-    r"|each|starting|in|the"
-    r"|booking|request|room|next|this|leaving|arrived|heading|home|out|done|thanks)\b)*$"
+_DONE = r"已经?|刚(?![刚才]?[到来进那这的订提])|曾经|被|早就|经常|总是|老是|一般|通常|平时"
+_A_THIRD_PERSON = either(SOMEONE_ELSE, SOMEONE_UNNAMED, "Ⓟ|[小老][王李张刘陈杨黄赵吴周]")
+# An English order has nothing before its verb but these.
+_LEAD_IN_WORDS = english(
+    "hi|hey|hello|morning|afternoon|ok(?:ay)?|yes|yeah|sure|great|thanks|now|just|also|then|and|go|ahead|do|quickly",
+    "actually|i|we|d|m|(?:ll|will) be|would|like|love|wants?|need|have|got|gotta|wish|to|let|s|us|me|help|time|am",
+    "(?:can|could|may) (?:i|we)|here|for|on|from|at|every|each|starting|in|the|booking|request|room|next|this",
+    "leaving|arrived|heading|home|out|done",
 )
+_LEAD_IN = rf"^(?:\W|[{_MARKS}]|{_LEAD_IN_WORDS})*$"
 
 
 @dataclass(frozen=True)
@@ -134,6 +144,8 @@ def _question(mention: Mention) -> Doubt | None:
             without(r"(?<=[^了过][吗么嘛])\?", clause),
         )
     clause = without(r"\b(?:i|we) would (?:like|love)", clause)
+    if has(r"(?<![没只所])有(?!什么[影后要规]).*[吗没么]\W*$", clause):
+        return "asked"
     if (
         has(_HOW, clause)
         or has(_HOW, later)
@@ -148,9 +160,9 @@ def _is_statement(mention: Mention) -> bool:
         lead_in = re.split(rf"{POLITE}|\band\b", mention.before, flags=re.IGNORECASE | re.ASCII)[-1]
         return not has(_LEAD_IN, lead_in) and not has(r"[\u4e00-\u9fff]", lead_in[-1:])
     is_urged = has(r"[把帮给替将都全]|麻烦|直接|可以", mention.before) or has("吧|呗", mention.after)
-    is_past = has("^[好完]?[了过]|^成功|^失败|^不[了上]", mention.after) or has("[^不].?[了过].", mention.verb)
+    is_past = has("^[好完]?[了过]|^错|^成功|^失败|^不[了上]", mention.after) or has("[^不].?[了过].", mention.verb)
     subject = "" if is_urged or has("的|Ⓝ|申请|假", mention.before) else mention.before
-    is_of_another = has(f"{SOMEONE_ELSE}|Ⓟ", subject) or any(
+    is_of_another = has(_A_THIRD_PERSON, subject) or any(
         name.certainty == "whole" and name.kind == "person" for name in names_in(subject, [])
     )
     return (is_past and not is_urged) or has(_DONE, mention.before) or is_of_another
@@ -176,7 +188,7 @@ _PUNCH_LEAD_IN = (
     r"|[帮给替为代][^,;]{1,8})*$"
 )
 _PUNCH_TAIL = (
-    r"^(?:\W|[ⒹⓅ]|[吧啦呀啊哈呗哦咯喽吗]|一下|[上下]班了?|走人|回家|谢谢你?|谢了|多谢|好吗"
+    r"^(?:\W|[ⒹⓅ]|[吧啦呀啊哈呗哦咯喽吗]|一下|打卡|[上下]班了?|走人|回家|谢谢你?|谢了|多谢|好吗"
     r"|\b(?:please|now|right|thanks|thx|thank you|the|day|work|me|this|morning)\b|\bfor\b.*)*$"
 )
 
@@ -184,7 +196,7 @@ _PUNCH_TAIL = (
 def doubt_about_punch(mention: Mention) -> Doubt | None:
     """A punch is made at once, with no confirmation, so every word around it must be a known one."""
     if is_refusal(
-        without(r"\b(?:isn't|not) working|(?:can't|couldn't|didn't) [^,;]*", mention.earlier + mention.later)
+        without(r"\b(?:isn't|not) working|(?:can't|couldn't|didn't|without) [^,;.]*", mention.earlier + mention.later)
     ):
         return "refused"
     if has(

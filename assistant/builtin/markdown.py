@@ -23,7 +23,7 @@ def escape(value: object) -> str:
     return _SPECIAL.sub(r"\\\g<0>", " ".join(("" if value is None else str(value)).split()))
 
 
-def fill(template: str, values: Mapping[str, Any] | None = None, **more: Any) -> Markdown:
+def fill(template: str, values: Mapping[str, Any] | None = None, /, **more: Any) -> Markdown:
     return Markdown(template % {name: escape(value) for name, value in {**(values or {}), **more}.items()})
 
 
@@ -36,6 +36,11 @@ def listing(heading: str, lines: list[Markdown], total: int | None = None) -> st
     hidden = (len(lines) if total is None else total) - len(shown)
     more = _("… and %(count)d more.") % {"count": hidden} if hidden > 0 else ""
     return paragraphs(heading, "\n".join(f"- {line}" for line in shown), more)
+
+
+def sentences(*texts: str) -> str:
+    """A Chinese full stop holds its own space."""
+    return " ".join(filter(None, texts)).replace("。 ", "。")
 
 
 def paragraphs(*texts: str) -> str:

@@ -25,9 +25,12 @@ _ONE_NUMBER = (
     r"|号(?:[上下中晚早的到至请休加调Ⓡ]| ?\d+[点:]))号?"
 )
 _NUMBERS = (
-    r"((?:预[订定约]|申请单?|假单|订单|单子?|编)号?|\b(?:booking|reservation|request|application|meeting)s?|(?=#))"
-    rf" ?(?:id|no\.?|number|编号)?[是为:]? ?({_ONE_NUMBER}(?: ?(?:[,&和跟与及]|,? ?and|还有) ?{_ONE_NUMBER})*)"
+    r"((?:预[订定约]|申请单?|假单|订单|单子?|编)号?"
+    r"|\b(?:booking|reservation|request|application|meeting)s?|(?<=, the )id|(?=#))"
+    rf" ?(?:id|no\.?|number|编号)?(?:[是为:]| is)? ?({_ONE_NUMBER}(?: ?(?:[,&和跟与及]|,? ?and|还有) ?{_ONE_NUMBER})*)"
 )
+# "12号申请" is request 12, but in "12号申请加班" it is a date and a verb.
+_NUMBER_FIRST = r"(?<![\w月&,和到-])第?(\d+)号(预[订定约]|申请)(?=\W|$|[帮给不取撤退批同通驳拒改换挪的是准从])"
 # Room codes are short (A301); employee IDs run longer (E10086).
 _LONGEST_ROOM_NUMBER = 4
 
@@ -66,6 +69,7 @@ def mark(text: str, today: date, lean: Lean = Lean.AHEAD) -> Marked:
         return f"{match[1]}Ⓝ"
 
     text = pattern(_LABELLED).sub(labelled, pattern(_QUOTED).sub(free_text, text))
+    text = pattern(_NUMBER_FIRST).sub(r"\2\1", text)
     text = pattern(_NUMBERS).sub(numbers, pattern(_CODE).sub(code, pattern(_LABELLED_ID).sub(code, text)))
     # The 三 of 张三 is no numeral, and the 明 of 陈明 no tomorrow, so they are hidden while times are read.
     hidden = pattern(SHIELDED_NAME_END).findall(text)[::-1]

@@ -1,10 +1,11 @@
 """Spots who a message is about, with no list of staff: by surname, capital letters and place in the sentence."""
 
+import re
 from typing import Literal
 
 from pydantic import BaseModel
 
-from assistant.builtin.text import HAN, find, has, pattern, without
+from assistant.builtin.text import HAN, either, english, find, has, pattern, without
 
 _COMMONEST = "王李张刘陈杨黄赵吴徐孙胡朱林郭罗郑梁宋唐韩冯邓曹彭钱"
 _SURNAMES = _COMMONEST + (
@@ -21,14 +22,14 @@ _CHINESE_WORDS = (
     "考勤|出勤|全勤|满勤|缺勤|打卡|签到|签退|补卡|缺卡|漏卡|漏打|[迟晚]到|早退|旷工|加班|[上下值排补]班|调休|外勤|出差|外出|异常"
     "|[年病事婚产丧请休放]假|年休假?|假期|假条|余额|额度|剩余|还剩|申请|审批|批准|同意|通过|驳回|拒绝|撤[销回]|取消|预[订定约]|会议室?"
     "|[周例早晚开]会|记录|明细|详情|详细|情况|汇总|统计|报表|报告|数据|排名|排行|名单|信息|资料|状态|进度|安排|日程|工[号资时作]"
-    "|[员同]工|同事|人员|部门|团队|下属|手下|公司|全[部员体]|所有|大家|每个?人|时[间长候]|次数|天数|小时|分钟|多少|[几多]+[天次个点]"
+    "|[员同]工|同[事学志]|先生|女士|人员|部门|团队|下属|手下|公司|全[部员体]|所有|大家|每个?人|时[间长候]|次数|天数|小时|钟头|分钟|多少|[几多]+[天次个点]"
     "|哪[些个几天位]*|什么|怎么样?|如何|有没有|是不是|是否|一[共下些直]|总共|累计|合计|实际|到底|目前|现在|最近|已经|曾经|马上|任何"
     "|麻烦|谢谢|感谢|多谢|辛苦|劳驾|你好|您好|请问|帮忙|方便|查[询看一]?|看[看一]?|导出|下载|显示|列出|告诉|知道|需要|想要|可以|应该"
     "|[上下中]午|[早晚]上|正常|经常|严重|超过|至少|以上|最[多少长高]|包括|关于|对于|由于|项目|老[家板]|[家那这]里|自己|本人|个人"
     "|提交|登记|联系|方式|有人|没[来到有打]|未[到打]|到岗|在岗|那么|然后|另外|顺便|还[有是能]|具体|整体|核对|确认|文件|表格|范围"
 )
 _SEPARATORS = "[的了吗呢吧啊呀哦啦呗嘛我你您他她它们给帮替把和跟与及是在谁都请找问查搜这那个没被叫]"
-_TRAILING = "有还也就要想加打来到上下去说人已又共总休几今工目年早迟提订约报补能可"
+_TRAILING = "有还也就要想加打来到上下去说人已又共总休几今工目年早迟提订约报补能可录填记写交批多比少最近每是缺漏旷"
 _ENGLISH_WORDS = frozenset(
     """
     a about absence absences absent accept actually add after afternoon again ago all also am an and annual any
@@ -56,26 +57,33 @@ CHINESE_DEPARTMENTS = {
     **{"sales": "销售", "r&d": "研发", "engineering": "研发", "hr": "人事", "finance": "财务", "marketing": "市场"},
     **{"product": "产品", "operations": "运营", "support": "客服", "production": "生产", "legal": "法务"},
 }
-SELF = (
-    r"(?<![帮给替诉])我(?!们|[想要来]?[查看问知了]|的?(?:下属|手下|团队|部门|组))|自己|本人"
-    r"|\b(?:my(?! (?:team|dep|reports|staff|people|direct))|mine|myself|(?:did|do|have|was|am|times|days|hours) i"
-    r"|i (?:have|was|worked|took))\b"
+SELF = either(
+    r"(?<![帮给替诉])我(?!们|[想要来]?[查看问知了]|的?(?:下属|手下|团队|部门|组))|自己|本人",  # not 帮我 or 我想查
+    english("my(?! (?:team|dep|reports|staff|people|direct))|mine|myself"),
+    english("(?:did|do|have|was|am|times|days|hours) i|i (?:have|was|worked|took)"),
 )
 SOMEONE_ELSE = r"(?<!其)[他她](?!们)|\b(?:he|she|him|his|her)\b"
-EVERYONE = (
-    r"全公司|公司|全员|全体|所有人|所有员工|全部员工|大家|每个?人|各部门|员工|下属|手下|团队|我们?的?(?:部门|组)"
-    r"|本部门|组里|部门里?|谁|哪些人|哪几个人|有人|几个人|多少人|名单"
-    r"|\b(?:every(?:one|body)|any(?:one|body)|who|whose|all (?:the )?(?:staff|employees)|company"
-    r"|(?:my|our|the) (?:team|department|staff|people|(?:direct )?reports)|(?:which|many) (?:people|employees|staff)"
-    r"|people|employees|team)\b"
+SOMEONE_UNNAMED = either(
+    r"[他她]们|同事|下属|手下|领导|老板|经理|主管|朋友|老[婆公]|别人|有人|大家|所有人|全[员组体]|实习生",
+    english("colleagues?|co-?workers?|teammates?|boss|manager|friend|intern|someone|every(?:one|body)") + "(?!')",
 )
+EVERYONE = either(
+    r"全?公司|全员|全体|所有人|(?:所有|全部)?员工|大家|每个?人|各部门",
+    r"下属|手下|团队|我们?的?(?:部门|组)|本部门|组里|部门里?",
+    r"谁|哪些人|哪几个人|有人|几个人|多少人|的人|名单",
+    english("every(?:one|body)|any(?:one|body)|who|whose|company|staff|people|employees|team"),
+    english("(?:my|our|the) (?:department|(?:direct )?reports)"),
+)
+# "whole" goes to a tool as it is, "part" is looked up first, and "maybe" is dropped if nobody matches.
+Certainty = Literal["whole", "part", "maybe"]
 
 
 class Name(BaseModel):
     text: str
     kind: Literal["person", "department", "either"] = "person"
-    # "whole" goes to a tool as it is, "part" is looked up first, and "maybe" is dropped if nobody matches.
-    certainty: Literal["whole", "part", "maybe"] = "whole"
+    certainty: Certainty = "whole"
+    # What followed it may be a word, or its end as in 李春来, so it is looked up first.
+    is_cut: bool = False
 
 
 def _chinese_names(text: str) -> list[Name]:
@@ -93,7 +101,8 @@ def _chinese_names(text: str) -> list[Name]:
             rf"(?:^{_SURNAME}|[{_COMMONEST}]){HAN}{{1,2}}?(?=[{_TRAILING}]*$)|^[{_COMMONEST}]{HAN}(?=[{_TRAILING}])",
             run,
         ):
-            names.append(Name(text=person[0], certainty="whole" if person[0][0] in _COMMONEST else "part"))
+            certainty: Certainty = "whole" if person[0][0] in _COMMONEST else "part"
+            names.append(Name(text=person[0], certainty=certainty, is_cut=person.end() < len(run)))
         elif 2 <= len(run := run.rstrip(_TRAILING)) <= 12:
             names.append(Name(text=run, kind="either", certainty="maybe"))
     return names
@@ -106,7 +115,8 @@ def _english_names(text: str) -> list[Name]:
     )
     names = []
     for run in pattern(r"(?<![\w'])([a-z][a-z&'-]*[a-z](?: [a-z][a-z&'-]+){0,2})").finditer(text):
-        name = run[1].removesuffix("'s")
+        capitals = re.search(r"(?<= )[A-Z][\w&-]+(?: [A-Z][\w&-]+)*", run[1]) if run[1][0].islower() else None
+        name = capitals[0] if capitals else run[1].removesuffix("'s")
         is_named = name != run[1] or (name[0].isupper() and run.start() > 0) or name.lower() in CHINESE_DEPARTMENTS
         names.append(Name(text=name, kind="either", certainty="part" if is_named else "maybe"))
     return names
@@ -115,11 +125,17 @@ def _english_names(text: str) -> list[Name]:
 def names_in(text: str, ids: list[str]) -> list[Name]:
     """People and departments in marked text. A doubtful one counts only in a clause that says more than just it."""
     names = [Name(text=code) for code in ids]
-    clauses = pattern("[,;!?]").split(text)
+    clauses = [clause for clause in pattern("[,;!?]").split(text) if clause.strip()]
     for clause in clauses:
         found = _chinese_names(clause) + _english_names(clause)
         is_relevant = len(clauses) == 1 or has(f"[ⒹⓈ]|{_CHINESE_WORDS}|attendance|leave|balance", clause)
         names += [name for name in found if name.certainty == "whole" or is_relevant]
     if sure := [name for name in names if name.certainty != "maybe"]:
         return sure
+    if group := find(EVERYONE, text):
+        # Beside "who", only a department is named: 运营谁迟到了, who in design was late.
+        before = text[: group.start()]
+        names = [
+            name for name in names if name.text in before or has(rf"(?:\b(?:in|from|of|the) |叫){name.text}", text)
+        ]
     return [] if has(SELF, text) else names[:2]

@@ -37,6 +37,8 @@ def answer(understood: Understood, asker: Asker) -> str:
     request = understood.request
     if understood.doubt == "several":
         return _("I make one change at a time, so I have made none. Please send them one by one.")
+    if understood.doubt == "unchangeable":
+        return _("A request cannot be changed. Withdraw it, then send a new one.")
     if understood.doubt == "refused" or has(r"^(?:no|nope|否|不|不了|取消)\W*$", request.words):
         return _("All right, I changed nothing.")
     if understood.doubt:

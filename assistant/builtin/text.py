@@ -15,7 +15,7 @@ _WORDS = {
         "zero one two three four five six seven eight nine ten eleven twelve".split(),  # noqa: SIM905
     )
 } | {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
-NUMBER = rf"(?:(?<![\d.])\d{{1,4}}(?!\d)|[零〇一二两俩三四五六七八九十百]{{1,5}}|\b(?:{'|'.join(_WORDS)})\b)"
+NUMBER = rf"(?:(?<![\d.])\d{{1,4}}(?!\d)|[零〇一二两俩三四五六七八九十百]{{1,5}}+|\b(?:{'|'.join(_WORDS)})\b)"
 
 _SHORTHAND = {
     **dict.fromkeys(("tmr", "tmrw", "tmw", "tomo", "tomorow", "tommorow", "tommorrow"), "tomorrow"),
@@ -28,6 +28,15 @@ _KEYWORDS = (
     *("attendance", "cancel", "approve", "reject", "reserve", "booking", "request", "schedule", "balance", "overtime"),
     *("available", "meeting", "yesterday", "tomorrow", "withdraw", "calendar", "holiday", "annual", "projector"),
 )
+
+
+def either(*sources: str) -> str:
+    return "|".join(sources)
+
+
+def english(*sources: str) -> str:
+    """Any of these, as whole words."""
+    return rf"\b(?:{either(*sources)})\b"
 
 
 @cache
@@ -76,4 +85,5 @@ def _respelt(match: re.Match[str]) -> str:
 def tidy(text: str) -> str:
     """Plain characters and usual spellings. No circled letter survives this, so readers use them as marks."""
     text = plain(text.replace("\n", ";")).translate(str.maketrans("’‘—–〜。、", "''--~;&"))
+    text = pattern(r"\b(?:would|do) you mind (book|clock|punch|cancel)l?ing").sub(r"please \1", text)
     return pattern(r"(?<![\w'-])[a-z]+(?![\w'-])").sub(_respelt, text)

@@ -12,9 +12,9 @@ from dateutil.relativedelta import relativedelta
 
 from assistant.builtin.text import NUMBER as N
 from assistant.builtin.text import has, number, pattern
-from officeportal.company.notation import last_of_month
+from officeportal.company.notation import FIRST_YEAR, LAST_YEAR, last_of_month
 
-Unit = Literal["day", "week", "month", "year", "other"]
+Unit = Literal["day", "week", "month", "year", "vague", "other"]
 
 
 class Lean(Enum):
@@ -90,7 +90,7 @@ _ENGLISH_STEP = r"\b(?P<step>last|previous|this coming|this past|this|current|ne
 _WEEK = r"(?:周|星期|礼拜)"
 _DAY = rf"(?P<day>{N})"
 _NTH = r"(?<![\d:#])\b(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
-_NOT_A_TIME = r"(?!\d| ?(?:[:点时个人天次小分]|[ap]\.?m\b|people|hours?|days?|min))"
+_NOT_A_TIME = r"(?!\d| ?(?:[:点时个人天次小分]|[ap]\.?m\b|people|h\b|hours?|hrs?|days?|min))"
 _NOT_A_DAY = r"(?! ?(?:的?(?:预[订定约]|申请|单)|会议室))"
 _PERIOD = (
     r"凌晨|清晨|早上|早晨|上午|中午|下午|傍晚|晚上|夜里|(?<=Ⓓ)[早晚](?![退到])|\b(?:morning|afternoon|evening|night)\b"
@@ -130,8 +130,11 @@ class _Calendar:
         return min(candidates, key=lambda day: (away[day] < -slack, away[day]))
 
     def _year(self, parts: dict[str, str]) -> int | None:
-        if year := parts.get("year"):
-            return number(year) + (2000 if number(year) < 100 else 0)
+        if text := parts.get("year"):
+            year = number(text) + (2000 if number(text) < 100 else 0)
+            if not FIRST_YEAR <= year <= LAST_YEAR:
+                raise ValueError(text)
+            return year
         return self.today.year + _step(parts["years"]) if parts.get("years") else None
 
     def dated(self, parts: dict[str, str]) -> Span:
@@ -179,12 +182,12 @@ class _Calendar:
         if has("^(?:[以之]?[前后]|ago|in)$", parts["way"]):
             return Span(*[self.today + timedelta(sign * days)] * 2)
         ends = sorted((self.today, self.today + timedelta(sign * (days - 1))))
-        return Span(ends[0], ends[1], "other")
+        return Span(ends[0], ends[1], "other" if "count" in parts else "vague")
 
     def festival(self, parts: dict[str, str]) -> Span:
         first, last = next(days for name, days in _FESTIVALS.items() if has(name, parts["name"] + parts["rest"]))
         year = self._year(parts) or self.today.year + (date(self.today.year, *last) < self.today)
-        return Span(date(year, *first), date(year, *last), "other")
+        return Span(date(year, *first), date(year, *last), "vague")
 
 
 # Where several start at one place, the first listed wins.
@@ -252,21 +255,25 @@ _SHORT_RANGES = [
 
 
 def _read_dates(text: str, calendar: _Calendar, when: When) -> str:
-    marked, position = "", 0
+    marked, position, follows_weekday = "", 0, False
     while found := [(match, read) for source, read in _PHRASES if (match := pattern(source).search(text, position))]:
         match, read = min(found, key=lambda each: each[0].start())
         parts = {name.removeprefix("en_"): value for name, value in match.groupdict().items() if value is not None}
         gap, position = text[position : match.start()], match.end()
         before = when.spans[-1] if when.spans and marked else None
         is_range = has(rf"^(?:{_PERIOD}|[\d:点半 ]|[ap]m)*(?:起|开始)?,?(?:请|休|一直)?{_TO}$", gap)
-        is_list = has(r"^ ?(?:[和跟及与,&]|and|) ?(?:the )?$", gap)
+        is_list = has(r"^ ?(?:[和跟及与,&(]|and|) ?(?:the )?$", gap)
         calendar.start = before.first if before and (is_range or is_list) else None
         try:
             span = read(calendar, parts)
         except (ValueError, OverflowError):
             when.impossible, marked = match[0].strip(), f"{marked}{gap}Ⓓ"
             continue
-        if before and is_list and (joined := _joined(before, span, gap)):
+        is_its_date = follows_weekday and read is _Calendar.dated and has(r"^[ ,(]*(?:the )?$", gap)
+        follows_weekday = read is _Calendar.weekday and "step" not in parts
+        if before and is_its_date and span.unit == "day" and span.first.weekday() == before.first.weekday():
+            when.spans[-1] = span
+        elif before and is_list and (joined := _joined(before, span)):
             when.spans[-1] = joined
         elif before and is_range and has(rf"^{_TO}$", gap):
             when.spans[-1] = Span(before.first, span.last, "other")
@@ -277,7 +284,7 @@ def _read_dates(text: str, calendar: _Calendar, when: When) -> str:
     return marked + text[position:]
 
 
-def _joined(before: Span, after: Span, gap: str) -> Span | None:
+def _joined(before: Span, after: Span) -> Span | None:
     """Two phrases side by side that make one: 1月15日周五, or 周四和周五."""
     if before.first <= after.first <= after.last <= before.last:
         return after
@@ -322,11 +329,12 @@ def _clock(match: re.Match[str], period: str) -> Clock:
 
 def _read_clocks(text: str, when: When) -> str:
     text = pattern(rf"\bhalf past ({N})").sub(r"\1点半", text)
+    text = pattern(rf"\b(?:a )?quarter past ({N})").sub(r"\1点一刻", text)
     text = pattern(rf"({_BARE_HOUR})(?=(?:{_TO}| and )(?:{N} ?(?:[点:]|[ap]\.?m\b|o'?clock)|noon))").sub(r"\1点", text)
     text = pattern(rf"((?:[ⒹⓈ]|{_PERIOD}|\bfrom|\bbetween),? ?{N})((?:{_TO}| and ){_BARE_HOUR})").sub(r"\1点\2点", text)
-    text = pattern(rf"((?:点半?|:\d\d|\d ?[ap]m){_TO}|\bat )({_BARE_HOUR})(?! ?(?:[点时]|[ap]\.?m\b|o'?c))").sub(
-        r"\1\2点", text
-    )
+    text = pattern(
+        rf"((?:点(?:半|一刻)?|:\d\d|\d ?[ap]m){_TO}|\b(?:at|until|till) )({_BARE_HOUR})(?! ?(?:[点时]|[ap]\.?m\b|o'?c))"
+    ).sub(r"\1\2点", text)
     text = pattern(rf"({N})((?:{_TO}){_BARE_HOUR})(?= (?:on |in the )?(?:Ⓓ|{_PERIOD}))").sub(r"\1点\2点", text)
     periods = list(pattern(_PERIOD).finditer(text))
     marked, position = "", 0

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from django.utils.translation import gettext as _
 
 from assistant.builtin.details import Request
-from assistant.builtin.markdown import escape
+from assistant.builtin.markdown import escape, sentences
 from assistant.messages import Step, ToolCall
 from assistant.model import Prompt
 
@@ -67,7 +67,9 @@ class Turn:
         details = step.data if isinstance(step.data, dict) else {}
         if candidates := details.get("candidates"):
             self.request.shown, self.request.asked = candidates, "person" if "employeeId" in candidates[0] else "room"
-        raise Answer(escape(step.text) if step.ran or step.status == "refused" else _("All right, I changed nothing."))
+        raise Answer(
+            sentences(escape(step.text)) if step.ran or step.status == "refused" else _("All right, I changed nothing.")
+        )
 
     def ask(self, detail: str, question: str) -> NoReturn:
         self.request.asked = detail

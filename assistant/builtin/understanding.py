@@ -1,30 +1,42 @@
 """From a message, and the request before it, to a request."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from assistant.builtin import doubts
 from assistant.builtin.details import Request, read_details, without_details
 from assistant.builtin.doubts import Doubt, Mention
-from assistant.builtin.intents import BOOKING, BY_NAME, REJECT, REQUEST, ROOM, Choice, Intent, choose
+from assistant.builtin.intents import BY_NAME, Choice, Intent, choose, has_stray_object
 from assistant.builtin.marks import Marked, mark
-from assistant.builtin.names import SOMEONE_ELSE, Name, names_in
-from assistant.builtin.text import HAN, find, has, pattern, tidy, without
+from assistant.builtin.names import SOMEONE_ELSE, SOMEONE_UNNAMED, Name, names_in
+from assistant.builtin.text import HAN, either, english, find, has, pattern, tidy, without
+from assistant.builtin.vocabulary import BOOKING, REJECT, REQUEST, ROOM
 
 _CARRIES_ON = r"^那|呢\W*$|^(?:再|还有|and\b|(?:what|how) about|same )"
-_ON_BEHALF = (
-    rf"[帮给替为代](?![我忙]|自己|一?下)({HAN}{{1,6}}|[ⓅⓇ]| ?[a-z]+(?: [a-z]+)?|\d+)"
-    r"|\b(?:for|on behalf of) (?!me\b|my|us\b)([^,;]+)"
-    r"|^(?:clock|punch|mark|put) (?!me\b|in\b|out\b)(.+?) (?:in|out|as|down|off)\b"
+_ON_BEHALF = either(
+    rf"[帮给替为代](?![我忙]|自己|一?下)({HAN}{{1,6}}|[ⓅⓇ]| ?[a-z]+(?: [a-z]+)?|\d+)",
+    r"\b(?:for|on behalf of) (?!me\b|my|us\b)([^,;]+)",
+    r"^(?:clock|punch|mark|put) (?!me\b|in\b|out\b)(.+?) (?:in|out|as|down|off)\b",
 )
+_FOR_SOMEONE_UNNAMED = (
+    rf"(?:[帮给替为代](?:我们?的?|一[个位])?|\b(?:for|of) (?:my |a |our |the )?)(?:{SOMEONE_UNNAMED})"
+)
+# In 帮我表弟打卡, 我 only starts the name of someone else.
+_FOR_MY_SOMEONE = r"[帮给替为代]我(?![先再也就把快去来Ⓓ的 ]|现在|马上|赶紧|直接|顺便|[上下]班|$)"
 _BARE_NUMBERS = r"(?<![\w.])(\d{1,9})(?![\w.])"
+# "All but 15" and "15 to 18" name numbers, but not the ones that are meant.
+_NOT_A_LIST = either(
+    r"(?<![删解])除|[以之]外|其[他余它]|剩下|[\dⓃ]号? ?(?:[-~到至]|to|through) ?\d",
+    english("except|but(?= request| booking| ?[\\dⓃ])|other than|apart from|the (?:rest|others)(?! of)"),
+)
 _TARGET = r"[改换挪移调推延拖迟后前长短](?:整|动|一下|个)?[到成为至]|(?<!\d) to (?=.)|(?<=[\d#]\d) to |(?<= \d) to "
-_FILLER = (
-    r"[ⒹⓈⓉⓁⓇⓅⓃⓆ\d]|[那就吧的了呢啊呀哈嗯好行是在从到至和要用请改换成订选间个号我看查]|[上下中]午|[早晚]上|开始|结束"
-    r"|为止|时间|会议室|谢谢|全天|还有|左右"
-    r"|\b(?:and|what|how|about|for|from|to|until|till|at|on|in|the|one|it|is|ok|okay|then|please|make|instead|same"
-    r"|room|thanks|let's|say|try|just|leave|me|mine)\b"
+# What a reply may hold beside the detail that it gives.
+_FILLER = either(
+    r"[ⒹⓈⓉⓁⓇⓅⓃⓆ\d]|[那就吧的了呢啊呀哈嗯好行是在从到至和要用请改换成订选间个号我看查]",
+    r"[上下中]午|[早晚]上|开始|结束|为止|时间|会议室|谢谢|全天|还有|左右",
+    english("and|what|how|about|for|from|to|until|till|at|on|in|the|one|it|is|me|mine|room|leave"),
+    english("ok|okay|then|please|make|instead|same|thanks|let's|say|try|just"),
 )
 
 
@@ -52,8 +64,6 @@ def _numbers(mention: Mention, marked: Marked) -> list[str]:
     listed = find(r"^(?:, ?(?:and )?\d+)+(?= ?(?:and \d+)?\W*$)(?: and \d+)?", mention.later)
     clause = without_details(mention.clause + (listed[0] if listed else ""))
     bare = pattern(_BARE_NUMBERS).findall(without(r"\d+ ?[条个间份]", clause))
-    if has(r"[\dⓃ]号? ?(?:[-~到至]|to|through) ?\d|除|\b(?:except|but|other than)\b", mention.clause) and bare:
-        return []
     return list(dict.fromkeys(labelled + bare or (marked.numbers[0] if len(marked.numbers) == 1 else [])))
 
 
@@ -64,6 +74,9 @@ def _beneficiary(mention: Mention, request: Request, previous: Request) -> list[
     people = [name for name in request.names if name.kind != "department"]
     if has(SOMEONE_ELSE, words):
         return people or previous.names or [Name(text="", certainty="part")]
+    is_for_unnamed = has(_FOR_SOMEONE_UNNAMED, mention.clause) and request.intent != "book"
+    if is_for_unnamed or (request.intent == "punch" and has(_FOR_MY_SOMEONE, mention.before)):
+        return [name for name in people if name.certainty == "whole"] or [Name(text="", certainty="part")]
     if has("Ⓡ", words) and request.intent != "book":
         return [Name(text=code) for code in request.rooms]
     if named and request.intent == "punch" and has(r"^\d+$", words):
@@ -103,9 +116,14 @@ def _order(text: str, today: date, choice: Choice, previous: Request) -> Request
     name, mention = choice.intent.name, choice.mention
     request, marked = _details(text, today, choice.intent)
     if name == "move":
-        return _split_move(text, today)
+        request = _split_move(text, today)
+        # What follows 改到 or "to" is the change, which may be any room's name.
+        which = replace(mention, after=re.split(r"\bto\b", mention.after)[0] if mention.verb.isascii() else "")
+        request.must_choose = has_stray_object(which)
+        return request
     if name in ("cancel", "decide"):
-        request.numbers = _numbers(mention, marked)
+        request.must_choose = has(_NOT_A_LIST, mention.whole) or (has_stray_object(mention) and not marked.numbers)
+        request.numbers = [] if request.must_choose else _numbers(mention, marked)
         request.approve = not has(REJECT, mention.verb) if name == "decide" else None
     if name == "cancel":
         nouns = (_noun(part) for part in (mention.clause, mention.whole))
@@ -128,7 +146,7 @@ def _without_refusals(text: str) -> str:
         "".join(
             clause
             for clause in clauses
-            if not has(r"^\W*(?:别|不要(?!了)|不用(?!了)|不是|don't|do not|not)(?!忘|.forget).{3,}", clause)
+            if not has(r"^\W*我?(?:别|不想|不要(?!了)|不用(?!了)|不是|don't|do not|not)(?!忘|.forget).{3,}", clause)
         )
         + last
     )
@@ -142,6 +160,8 @@ def _merged(previous: Request, added: Request) -> Request:
         given["until"], given["spans"] = (added.spans[0] if added.spans else None), previous.spans
     elif len(added.clocks) == 1 and len(previous.clocks) == 2 and not added.minutes:
         given["minutes"] = (previous.clocks[1].minutes - previous.clocks[0].minutes) % 720
+    elif len(added.clocks) == 2:
+        given["minutes"] = added.minutes
     elif added.minutes and not added.clocks:
         given["clocks"] = previous.clocks[:1]
     if added.names or added.own or added.everyone:
@@ -155,7 +175,12 @@ def _follow_up(text: str, today: date, previous: Request) -> Request | None:
     """A message that only adds a detail to the request before it, or changes one."""
     intent = BY_NAME.get(previous.intent) or BY_NAME["cancel"]
     added, marked = _details(text, today, intent)
-    if intent.writes and (previous.done or doubts.is_refusal(text) or doubts.is_supposed(text)):
+    if intent.writes and (
+        previous.done
+        or has("不行|不可以|不方便|没空|no good", text)
+        or doubts.is_refusal(text)
+        or doubts.is_supposed(text)
+    ):
         return None
     if intent.writes and doubts.is_question(without(r"呢?\??$|^(?:what|how) about", text)):
         return None
@@ -183,6 +208,8 @@ def _follow_up(text: str, today: date, previous: Request) -> Request | None:
     )
     if says_more or not says_something or (previous.intent == "punch" and not (previous.asked and added.names)):
         return None
+    if added.clocks and not intent.writes and previous.intent not in ("rooms", "bookings"):
+        return None
     if previous.intent == "cancel":
         previous = previous.model_copy(update={"intent": _noun(added.words) or "cancel"})
     if previous.intent == "move" and previous.asked != "which":
@@ -204,7 +231,7 @@ def _in_context(request: Request, text: str, previous: Request) -> Request:
     if request.intent == "cancel" and previous.shown:
         request.intent = "withdraw" if "requestId" in previous.shown[0] else "unbook"
     if request.intent in ("book", "rooms") and previous.intent in ("book", "rooms") and not previous.done:
-        is_new = request.intent == "rooms" and not has(_CARRIES_ON, text)
+        is_new = request.intent == "rooms" and not (previous.asked or has(_CARRIES_ON, text))
         for detail in () if is_new else ("rooms", "spans", "clocks", "minutes", "attendees"):
             if not getattr(request, detail) and not (detail == "rooms" and has(ROOM, request.words)):
                 setattr(request, detail, getattr(previous, detail))
@@ -234,7 +261,7 @@ def understand(message: str, today: date, previous: Request) -> Understood:
         )
         or (
             name == "move"
-            and not choice.doubt
+            and choice.doubt in (None, "unchangeable")
             and not previous.done
             and previous.intent in ("book", "submit", "move", "rooms", "attendance")
             and not has(f"{BOOKING}", text)

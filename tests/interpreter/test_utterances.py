@@ -10,7 +10,11 @@ from tests.interpreter.talking import WRITES, Talk
 
 SETS = sorted((Path(__file__).parent / "utterances").glob("*.jsonl"))
 _FREE_TEXT = {"subject", "reason", "comment"}
-_TODAY = {"date": "2027-01-13", "startDate": "2027-01-13", "endDate": "2027-01-13", "month": "2027-01", "year": 2027}
+_DEFAULTS = dict.fromkeys(("date", "startDate", "endDate"), "2027-01-13") | {
+    "month": "2027-01",
+    "year": 2027,
+    "scope": "this",
+}
 
 
 def _is_right(case, call):
@@ -20,7 +24,7 @@ def _is_right(case, call):
     # A write may carry nothing that was not said, and a read may not be narrowed or widened.
     watched = sent.keys() - _FREE_TEXT if case["tool"] in WRITES else sent.keys() & {"employeeId", "department"}
     return watched <= wanted.keys() and all(
-        (given := sent.get(name, _TODAY.get(name))) == value or (isinstance(value, list) and given in value)
+        (given := sent.get(name, _DEFAULTS.get(name))) == value or (isinstance(value, list) and given in value)
         for name, value in wanted.items()
     )
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from assistant.builtin.handlers.people import Whom, whom, whom_to_read
 from assistant.builtin.handlers.periods import month_of, overall
-from assistant.builtin.markdown import Markdown, fill, listing, paragraphs, series, warnings
+from assistant.builtin.markdown import Markdown, fill, listing, paragraphs, sentences, series, warnings
 from assistant.builtin.text import NUMBER, find, has, number
 from assistant.builtin.turn import Answer, Data, Turn
 
@@ -30,8 +30,11 @@ _DAY_BY_DAY = (
     r"|punches(?<!missing punches)|punch (?:records?|log|times))\b"
 )
 _TOTALS = (
-    r"汇总|报表|统计|总表|月报|考勤表|导出|下载|排[名行序]|最[多少长久]|前.{1,2}[名个位]|[几多]少?次|次数|时长"
+    r"汇总|报表|统计|总表|月报|考勤表|导出|下载|排个?[名行序]|最[多少长久]|前.{1,2}[名个位]|[几多]少?次|次数|时长"
     r"|\b(?:report|summary|export|download|rank\w*|most|top|totals?|sort\w*|highest|spreadsheet|excel|payroll)\b"
+)
+_ACROSS_PEOPLE = (
+    r"排个?[名行序]|最[多少长久]|导出|报表|汇总|总表|\b(?:rank\w*|most|top|export|report|payroll|spreadsheet)\b"
 )
 _RIGHT_NOW = (
     r"了[吗没么]|没有?\W*$|还没|现在|几点|到齐|在岗|打卡|\b(?:yet|now|did i|have i|am i|is \S+ in|(?:who's|who is))\b"
@@ -84,7 +87,7 @@ def _report(turn: Turn, who: Whom) -> str:
 def _day_line(day: Data) -> Markdown:
     times = series(each["time"][11:16] for each in day["punches"][:4])
     punches = fill(_("(punches: %(times)s)"), times=times) if times else _("(no punch)")
-    return fill("%(date)s %(name)s: %(reason)s %(punches)s", day, punches=punches)
+    return fill(_("%(date)s %(name)s: %(reason)s %(punches)s"), day, punches=punches)
 
 
 def _days(turn: Turn, who: Whom) -> str:
@@ -114,12 +117,9 @@ def show(turn: Turn) -> str:
         span.unit in ("day", "week") or (span.last - span.first).days < 27 if span else has(_RIGHT_NOW, request.words)
     )
     wants_totals = has(_TOTALS, request.words) or request.at_least is not None
-    if who.is_group or (
-        wants_totals
-        and not (who.person or request.own)
-        and has(r"排[名行]|最|导出|报表|rank|most|top|export|report", request.words)
-        and turn.prompt.asker.is_hr | turn.prompt.asker.is_manager
-    ):
+    asker = turn.prompt.asker
+    compares = request.at_least is not None or has(_ACROSS_PEOPLE, request.words)
+    if who.is_group or (compares and (asker.is_hr or asker.is_manager) and not (who.person or request.own)):
         who.everyone = True
         is_list = is_short or (not wants_totals and (request.day_status or has(_DAY_BY_DAY, request.words)))
         return _days(turn, who) if is_list else _report(turn, who)
@@ -136,7 +136,7 @@ def punch(turn: Turn) -> str:
         return fill(_("%(name)s has already punched at %(time)s."), result)
     done = _("%(name)s clocked in at %(time)s.") if result["kind"] == "in" else _("%(name)s clocked out at %(time)s.")
     late = fill(_("Minutes late: %(lateMinutes)s."), result) if result["lateMinutes"] else ""
-    return f"{fill(done, result)} {late}".strip()
+    return sentences(fill(done, result), late)
 
 
 def calendar(turn: Turn) -> str:
@@ -157,7 +157,9 @@ def calendar(turn: Turn) -> str:
         lines.append(
             fill(_("Make-up working days: %(dates)s"), dates=series(day["date"] for day in result["makeUpDays"]))
         )
-    return paragraphs(listing(fill(heading, result), lines), *warnings(result))
+    # The weeks searched for a festival are ours, and their count of working days answers nothing.
+    is_searched = lines and span and span.unit == "vague"
+    return paragraphs(listing("" if is_searched else fill(heading, result), lines), *warnings(result))
 
 
 def _runs(holidays: list[Data]) -> list[tuple[str, list[Data]]]:
@@ -176,6 +178,8 @@ def close(turn: Turn) -> str:
         turn.ask("date", _("Which month shall I close?"))
     force = has(r"(?<![不别要用])强[制行]|(?<!not )(?<!n't )\b(?:force|anyway)", turn.request.words)
     result = turn.call("closeMonth", month=f"{span.first:%Y-%m}", force=force or None)
+    if result["alreadyClosed"]:
+        return fill(_("%(month)s was already closed."), result)
     done = _(
         "%(month)s is closed. People: %(employees)s, days absent: %(absentDays)s, missing punches: %(missingPunches)s."
     )

@@ -19,11 +19,12 @@ from assistant.builtin.handlers.periods import (
     one_day,
     overall,
     require_one_time,
+    require_plain_times,
 )
 from assistant.builtin.handlers.rooms import free_rooms, mention_length, named_room, room_title
-from assistant.builtin.markdown import LONGEST_LIST, Markdown, fill, listing, paragraphs, series, warnings
+from assistant.builtin.markdown import LONGEST_LIST, Markdown, fill, listing, paragraphs, sentences, warnings
 from assistant.builtin.text import HAN, NUMBER, find, has, number
-from assistant.builtin.times import Span
+from assistant.builtin.times import Clock, Span
 from assistant.builtin.turn import Answer, Data, Turn
 
 _PURPOSE = (
@@ -47,7 +48,7 @@ def _line(booking: Data) -> Markdown:
     line = fill(
         _("Booking %(bookingId)s: %(room)s, %(date)s %(startTime)s–%(endTime)s"), booking, room=room_title(booking)
     )
-    return series([line, booking["subject"]])
+    return fill(_("%(booking)s, “%(subject)s”"), booking, booking=line) if booking["subject"] else line
 
 
 def _subject(request: Request) -> str | None:
@@ -63,11 +64,9 @@ def _series_dates(turn: Turn) -> None:
         return
     spans = list(request.spans)
     every = find(r"(?:每个?|隔|every (?:other )?|each |ly on )Ⓓ", request.words)
-    weekday = (
-        spans.pop(request.words[: every.end()].count("Ⓓ") + request.words[: every.end()].count("Ⓢ") - 1)
-        if every and spans
-        else None
-    )
+    before = len(re.findall("[ⒹⓈ]", request.words[: every.end()])) if every else 0
+    weekday = spans.pop(before - 1) if 0 < before <= len(spans) else None
+    spans.sort()
     ends = has(r"(?:[到至止]|until|till|through|to|ending)(?: the| end| of| on)* ?[ⒹⓈ]", request.words)
     if spans and (ends or spans[-1].unit != "day"):
         request.until = spans.pop() if ends else spans[-1]
@@ -112,7 +111,7 @@ def _booked(turn: Turn, template: str, result: Data) -> str:
     )
     skipped = [fill("%(date)s %(reason)s", each) for each in result["skipped"]]
     return paragraphs(
-        f"{fill(template, booking=_line(result))} {repeats}".strip(),
+        sentences(fill(template, booking=_line(result)), repeats),
         listing(_("Skipped:"), skipped) if skipped else "",
         *warnings(result),
     )
@@ -120,6 +119,7 @@ def _booked(turn: Turn, template: str, result: Data) -> str:
 
 def book(turn: Turn) -> str:
     request = turn.request
+    require_plain_times(turn, request)
     if request.repeat and (
         has("每|隔|天天|every|each|until|through|repeat|recurring", request.words)
         or len(request.spans) > 1
@@ -129,12 +129,10 @@ def book(turn: Turn) -> str:
     else:
         # "The weekly meeting" may be its name only.
         request.repeat = None
-    if (
-        not request.spans
-        and request.clocks
-        and not request.repeat
-        and office_time(request.clocks[0]) > turn.prompt.now.hour * 60
-    ):
+    now = turn.prompt.now
+    if not (request.spans or request.clocks) and has(r"现在|马上|\b(?:now|right away)\b", request.words):
+        request.spans, request.clocks = [Span(turn.today, turn.today)], [Clock(now.hour * 60 + now.minute, True)]
+    if not request.spans and request.clocks and not request.repeat and office_time(request.clocks[0]) > now.hour * 60:
         request.spans = [Span(turn.today, turn.today)]
     if has(rf"[ⒹⓈ] ?(?:{VAGUE}) ?[ⒹⓈ][^;]*$", request.words):
         request.spans = []
@@ -173,7 +171,8 @@ def _listed(turn: Turn, person: str | None) -> Data:
 
 
 def show(turn: Turn) -> str:
-    result = _listed(turn, whom(turn).person)
+    numbers = turn.request.numbers
+    result = turn.call("listBookings", bookingId=numbers[0]) if numbers else _listed(turn, whom(turn).person)
     turn.show(result["items"][:LONGEST_LIST], "bookingId")
     if not result["items"]:
         return _("I found no such booking.")
@@ -206,7 +205,7 @@ def _described(turn: Turn) -> list[Data]:
 
 def _which(turn: Turn) -> str:
     request = turn.request
-    is_described = request.spans or request.clocks or request.rooms or request.half
+    is_described = request.spans or request.clocks or request.rooms or request.half or request.must_choose
     if not request.numbers and (request.ordinal or not is_described) and (booking := turn.pointed_at("bookingId")):
         request.numbers = [booking["bookingId"]]
     if not request.numbers:
@@ -217,7 +216,7 @@ def _which(turn: Turn) -> str:
             request.scope in ("series", "following")
             and len({(each["roomId"], each["subject"], each["repeat"]) for each in found}) == 1
         )
-        if len(found) > 1 and not (is_one_series and found[0]["repeat"]):
+        if request.must_choose or (len(found) > 1 and not (is_one_series and found[0]["repeat"])):
             turn.show(found[:LONGEST_LIST], "bookingId")
             turn.ask(
                 "which", listing(_("Which booking do you mean? Give its number."), [_line(each) for each in found])
@@ -244,9 +243,7 @@ def _new_hours(turn: Turn, booking_id: str, change: Request) -> tuple[int | None
     if start is not None and has(_ONLY_THE_END, change.words):
         return None, start
     # A new start alone, or "half an hour later", keeps the meeting's length.
-    old = next(
-        (each for each in turn.call("listBookings", limit=500)["items"] if each["bookingId"] == booking_id), None
-    )
+    old = next(iter(turn.call("listBookings", bookingId=booking_id)["items"]), None)
     if old is None:
         change.clocks, change.minutes = [], None
         turn.ask("time", _("From what time to what time?"))
@@ -261,6 +258,7 @@ def _new_hours(turn: Turn, booking_id: str, change: Request) -> tuple[int | None
 
 def move(turn: Turn) -> str:
     booking_id, change = _which(turn), turn.request.change or Request()
+    require_plain_times(turn, change)
     day = one_day(turn, change)
     start, end = _new_hours(turn, booking_id, change)
     is_named = not (day or start or end or change.note or change.attendees or change.private)

@@ -41,6 +41,8 @@ def _matches(turn: Turn, text: str) -> tuple[str, list[Data]]:
 def _looked_up(turn: Turn, name: Name) -> Name | None:
     if not name.text:
         turn.ask("person", _("For whom? Give a name or an employee ID."))
+    if name.certainty == "whole" and not name.is_cut:
+        return name
     text, found = _matches(turn, name.text)
     people = [each for each in found if each["name"].lower() == text or each["employeeId"].lower() == text]
     departments = {part for each in found for part in each["department"].split("/") if text in part.lower()}
@@ -53,7 +55,7 @@ def _looked_up(turn: Turn, name: Name) -> Name | None:
         turn.ask(
             "person", listing(_("Which person do you mean? Give the employee ID."), [_line(each) for each in people])
         )
-    if not people and name.certainty == "part":
+    if not people and name.certainty != "maybe":
         turn.ask(
             "person",
             fill(
@@ -80,7 +82,7 @@ def _chosen(turn: Turn) -> list[Name]:
 
 def whom(turn: Turn) -> Whom:
     request = turn.request
-    names = _chosen(turn) or [name if name.certainty == "whole" else _looked_up(turn, name) for name in request.names]
+    names = _chosen(turn) or [_looked_up(turn, name) for name in request.names]
     request.names = [name for name in names if name]
     people = list(dict.fromkeys(name.text for name in request.names if name.kind != "department"))
     # A person's ID beside their name says the same twice.

@@ -5,7 +5,7 @@ from datetime import date
 from django.utils.translation import gettext as _
 
 from assistant.builtin.details import Request
-from assistant.builtin.text import has
+from assistant.builtin.text import NUMBER, either, has, without
 from assistant.builtin.times import Clock, Span
 from assistant.builtin.turn import Turn
 
@@ -13,6 +13,25 @@ NOON, DAY = 12 * 60, 24 * 60
 # Nobody means 3 am by "三点": up to this hour, an office time is in the afternoon.
 _OFFICE_OPENS = 8 * 60
 VAGUE = r"或者?|还是|左右的样子|随便|[哪某]天|找一?[天个]时间|\b(?:or|sometime|some time|whenever|either)\b"
+# Words that make a date or time another than the one read: "下个月第一个周一", "the day after Friday", "ten to 3".
+_QUALIFIED = either(
+    r"(?:第.|最后一?)个Ⓓ|Ⓓ的?(?:前一|后一|次日|第二天)|Ⓓ的?[前后]Ⓛ|Ⓓ[之以][前后]|除了?Ⓓ|Ⓓ除外|[节年][前后]|农历|阴历",
+    r"差.{0,3}Ⓣ|Ⓣ差|(?:第.|隔.?|后一?个)Ⓓ(?<!隔Ⓓ)",
+    r"\b(?:after|before|except|excluding|but not|following|first|second|third) (?:on |the )?[ⒹⓈ]|Ⓓ after\b",
+    r"(?:Ⓛ|quarter|five|ten|twenty) (?:from Ⓓ|(?:past|before|after) Ⓣ)|quarter to",
+    r"Ⓣ ?(?:[ep][sd]t|utc|gmt|cet)\b",
+    rf"Ⓣ ?(?:[到至~-]|to |until )(?:{NUMBER})",
+)
+
+
+def require_plain_times(turn: Turn, request: Request) -> None:
+    if has(_QUALIFIED, request.words):
+        request.spans, request.clocks, request.words = (
+            [],
+            [],
+            without("[ⒹⓈⓉⓁ]|[节年][前后]|[农阴]历|quarter", request.words),
+        )
+        turn.ask("date", _("I am not sure when you mean. Please give the date, and any times, in plain figures."))
 
 
 def clock_text(minutes: int) -> str:
@@ -70,8 +89,13 @@ def one_day(turn: Turn, request: Request) -> date | None:
 
 
 def require_one_time(turn: Turn, request: Request) -> None:
-    if len(request.clocks) > 2 or (
-        len(request.clocks) == 2 and has(rf"Ⓣ[^Ⓣ;]*(?:{VAGUE}|不行|不是)[^Ⓣ;]*Ⓣ[^Ⓣ]*$", request.words)
+    start, end = hours(request, request.half)
+    # "2点到3点，两小时": one of the two is a slip.
+    is_at_odds = request.minutes and start and end and request.intent == "book" and end - start != request.minutes
+    if (
+        is_at_odds
+        or len(request.clocks) > 2
+        or (len(request.clocks) == 2 and has(rf"Ⓣ[^Ⓣ;]*(?:{VAGUE}|不行|不是)[^Ⓣ;]*Ⓣ[^Ⓣ]*$", request.words))
     ):
-        request.clocks = []
+        request.clocks, request.minutes = [], None
         turn.ask("time", _("From what time to what time?"))

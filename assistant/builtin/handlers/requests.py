@@ -5,24 +5,36 @@ from datetime import date, datetime, time, timedelta
 
 from django.utils.translation import gettext as _
 
-from assistant.builtin.details import Request
+from assistant.builtin.details import NOT_LEAVE, Request
 from assistant.builtin.handlers.people import whom, whom_to_read
-from assistant.builtin.handlers.periods import DAY, NOON, VAGUE, hours, office_time, one_day, overall, require_one_time
-from assistant.builtin.intents import REQUEST
-from assistant.builtin.markdown import LONGEST_LIST, Markdown, fill, listing
+from assistant.builtin.handlers.periods import (
+    DAY,
+    NOON,
+    VAGUE,
+    hours,
+    office_time,
+    one_day,
+    overall,
+    require_one_time,
+    require_plain_times,
+)
+from assistant.builtin.markdown import LONGEST_LIST, Markdown, fill, listing, sentences
 from assistant.builtin.text import find, has
 from assistant.builtin.turn import Answer, Data, Turn
+from assistant.builtin.vocabulary import REQUEST
 
-_NOT_LEAVE = ("overtime", "correction", "offsite")
 _TO_DECIDE = (
     r"[要等待需让给归].{0,2}我.{0,2}[审批处签]|我.{0,3}[要需待没未得].{0,2}[审批处]|待办|(?<!我的)待我"
     r"|\b(?:my (?:approval|decision|review|sign.?off|inbox|queue)"
     r"|(?:me|i|i need|i have) to (?:approve|review|decide|sign)|(?:for|on) me\b(?<!show for me)|to approve|approvals)"
 )
 ALL = r"都|全部?|所有|一起|\b(?:all|both|every\w*|them)\b"
+_PART_OF_A_DAY = r"(?:[ⒹⓈ]|每天) ?(?:[上下]午|morning|afternoon)|mornings|afternoons"
+# Only one end of the period is given: 请到周三, "from Monday on".
+_OPEN_ENDED = r"(?:[假休请]到|[从自]|until |till |through |from |starting )Ⓓ|Ⓓ(?:开始|起)"
 _BECAUSE = r"(?:因为|由于|\b(?:because(?: of)?|since|due to|as(?= [iwt]))) ?([^,;]+)"
 _COURTESY = (
-    r"[ⒹⓈⓉⓁⓇⓅⓃⓆ\d]|谢|麻烦|辛苦|[你您]好|帮|^请|调休|加班费|算了|吧$"
+    r"[ⒹⓈⓉⓁⓇⓅⓃⓆ\d]|谢|麻烦|辛苦|[你您]好|帮|^[请查]|^(?:[上下]午|(?:the )?(?:morning|afternoon))$|调休|加班费|算了|吧$"
     r"|\b(?:thanks?|thx|please|hi|hello|hey|ok|time off|lieu|paid|pay)\b"
 )
 
@@ -146,7 +158,7 @@ def _whole_days(turn: Turn, first: date, last: date) -> Data:
     days = request.days or 0
     if request.minutes:
         turn.ask("time", _("From what time?"))
-    if (days % 1 and days > 1) or (first < last and has("[ⒹⓈ] ?(?:[上下]午|morning|afternoon)", request.words)):
+    if (days % 1 and days > 1) or (first < last and has(_PART_OF_A_DAY, request.words)):
         request.days = None
         turn.ask("time", _("Give the start and the end with their times, such as “Monday 13:00 to Tuesday 18:00”."))
     if days == 0.5 and not request.half:
@@ -163,6 +175,7 @@ def _whole_days(turn: Turn, first: date, last: date) -> Data:
 
 def _period(turn: Turn) -> Data:
     request = turn.request
+    require_plain_times(turn, request)
     if request.kind == "correction":
         return _correction(turn)
     span = overall(request)
@@ -172,11 +185,15 @@ def _period(turn: Turn) -> Data:
     )
     is_loose = (
         span is not None
-        and span.unit in ("week", "month", "year")
+        and span.unit in ("week", "month", "year", "vague")
         and (span.unit != "week" or request.days not in (None, 5) or request.kind == "overtime")
     )
-    if span is None or is_scattered or is_loose or has(VAGUE, request.words.rpartition(";")[2]):
-        request.spans = []
+    latest = request.words.rpartition(";")[2]
+    days = (span.last - span.first).days + 1 if span else 0
+    is_open = days == 1 and has(_OPEN_ENDED, latest) and not (request.days or request.clocks)
+    is_too_short = 1 < days < (request.days or 0)
+    if span is None or is_scattered or is_loose or is_open or is_too_short or has(rf"{VAGUE}|每Ⓓ|every Ⓓ", latest):
+        request.spans, request.days = [], None if is_too_short else request.days
         turn.ask("date", _("For which day, or from which day to which?"))
     if request.clocks or request.kind == "overtime":
         return _timed(turn, span.first, span.last)
@@ -207,7 +224,7 @@ def submit(turn: Turn) -> str:
         else ""
     )
     approver = fill(_("It goes to %(approver)s."), result) if result["status"] == "pending" else ""
-    return " ".join(filter(None, (fill(done, request=_line(result)), length, approver)))
+    return sentences(fill(done, request=_line(result)), length, approver)
 
 
 def _fits(item: Data, request: Request) -> bool:
@@ -216,19 +233,15 @@ def _fits(item: Data, request: Request) -> bool:
         return False
     if request.kind:
         return request.kind in (item["type"], item["typeName"])
-    return item["type"] not in _NOT_LEAVE or not has(r"假|\b(?:leave|off)\b", request.words)
+    return item["type"] not in NOT_LEAVE or not has(r"假|\b(?:leave|off)\b", request.words)
 
 
 def _which(turn: Turn, *, many: bool, **search: object) -> list[str]:
     """The numbers given, or those of the requests that the words describe."""
     request = turn.request
     is_described = request.names or request.spans or request.kind
-    takes_all = (
-        many
-        and has(ALL, request.words)
-        and not has(r"除|其[他余它]|剩下|\b(?:except|but|other|rest)\b|\d", request.words)
-    )
-    if not request.numbers and (request.ordinal or not is_described):
+    takes_all = many and has(ALL, request.words) and not (request.must_choose or has(r"\d", request.words))
+    if not request.numbers and (request.ordinal or not (is_described or request.must_choose)):
         shown = [item for item in request.shown if "requestId" in item]
         pointed = shown if takes_all else list(filter(None, [turn.pointed_at("requestId")]))
         request.numbers = [item["requestId"] for item in pointed]
@@ -237,7 +250,7 @@ def _which(turn: Turn, *, many: bool, **search: object) -> list[str]:
         items = [each for each in found if each["canDecide" if many else "canCancel"] and _fits(each, request)]
         if not items:
             raise Answer(_("I found no such request that is still open."))
-        if len(items) > 1 and not takes_all:
+        if (len(items) > 1 or request.must_choose) and not takes_all:
             turn.show(items[:LONGEST_LIST], "requestId")
             turn.ask(
                 "which", listing(_("Which request do you mean? Give its number."), [_line(each) for each in items])

@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 
 from assistant.builtin.details import Request, without_details
 from assistant.builtin.handlers.periods import clock_text, hours, month_of, one_day, overall
-from assistant.builtin.intents import BY_NAME
 from assistant.builtin.markdown import LONGEST_LIST, Markdown, escape, fill, listing, paragraphs, series
 from assistant.builtin.names import names_in
 from assistant.builtin.text import has, without
 from assistant.builtin.turn import Data, Turn
+from assistant.builtin.vocabulary import BOOK
 
 _ANY_ROOM = (
     r"哪[个间些里儿]|[一个间]会议室|找|推荐|有.{0,8}的(?:会议室|房间)|有没有空?会议室|有空?会议室|空闲?的?会议室"
@@ -59,7 +59,7 @@ def named_room(turn: Turn, request: Request, day: date | None) -> str | None:
     words = " ".join(
         [without_details(request.words.rpartition(";")[2] if turn.request.shown else request.words), *request.numbers]
     )
-    spare = without(BY_NAME["book"].words, words)
+    spare = without(BOOK, words)
     may_be_named = has(r"\d|[大小]会议室|[^议][厅室]|\w room", spare) or any(
         names_in(part, []) for part in without("我|my|I", spare).split(",")
     )
@@ -97,17 +97,16 @@ def free_rooms(turn: Turn, day: date | None, start: int | None, end: int | None)
     return listing(fill(_("Rooms free on %(when)s:"), when=when), lines, result["total"])
 
 
+def _meeting(booking: Data) -> Markdown:
+    about = series([booking["subject"], booking["organizer"]]) or _("Taken")
+    return fill(_("%(startTime)s–%(endTime)s %(about)s (booking %(bookingId)s)"), booking, about=about)
+
+
 def _schedule(turn: Turn, room: str, day: date | None) -> str:
     result = turn.call("queryRoomSchedule", roomId=room, date=day)
     turn.show(result["bookings"], "bookingId")
-    lines = [
-        fill(
-            "%(startTime)s–%(endTime)s %(about)s",
-            each,
-            about=series([each["subject"], each["organizer"], fill(_("booking %(bookingId)s"), each)]),
-        )
-        for each in result["bookings"]
-    ] + [fill("%(startTime)s–%(endTime)s %(reason)s", each) for each in result["closures"]]
+    lines = [_meeting(each) for each in result["bookings"]]
+    lines += [fill("%(startTime)s–%(endTime)s %(reason)s", each) for each in result["closures"]]
     heading = _("%(room)s on %(date)s:") if lines else _("%(room)s has no bookings on %(date)s.")
     free = (
         fill(_("Free: %(slots)s."), slots=_slots(result["freeSlots"]))
@@ -128,6 +127,8 @@ def _schedule(turn: Turn, room: str, day: date | None) -> str:
 def show(turn: Turn) -> str:
     request = turn.request
     span = overall(request)
+    if span and span.unit == "month" and span.first <= turn.today:
+        return usage(turn)
     if room := named_room(turn, request, span and max(span.first, turn.today)):
         return _schedule(turn, room, one_day(turn, request))
     start, end = hours(request)

@@ -1,0 +1,154 @@
+from datetime import date, timedelta
+from itertools import combinations
+
+import pytest
+
+from assistant.builtin.details import Request
+from assistant.builtin.handlers.periods import clock_text, hours
+from assistant.builtin.times import Lean, read_times
+from assistant.builtin.understanding import understand
+
+WEDNESDAY = date(2027, 1, 13)
+ENGLISH = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+
+
+def chinese(number):
+    tens, ones = divmod(number, 10)
+    return ["", "十", "二十", "三十", "四十", "五十"][tens] + "零一二三四五六七八九"[ones] * (ones > 0)
+
+
+def spans(text, lean=Lean.AHEAD, today=WEDNESDAY):
+    return [
+        f"{span.first}" + f"..{span.last}" * (span.last > span.first) for span in read_times(text, today, lean).spans
+    ]
+
+
+def booked(text):
+    request = understand(text, WEDNESDAY, Request()).request
+    return [span.first for span in request.spans], *(each and clock_text(each) for each in hours(request, request.half))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *[(text, "2027-01-15") for text in ("后天", "周五", "本周五", "礼拜5", "15号", "两天后", "1月15日周五")],
+        *[(text, "2027-01-15") for text in ("this Friday", "the 15th", "in 2 days", "day after tomorrow")],
+        *[(text, "2027-01-18") for text in ("周一", "下周一", "下个星期一", "next Monday", "Monday next week")],
+        ("下下周日", "2027-01-31"),
+        ("next Friday", "2027-01-22"),
+        ("5号", "2027-02-05"),
+        ("下个月3号", "2027-02-03"),
+        ("25到27号", "2027-01-25..2027-01-27"),
+        ("30号到2号", "2027-01-30..2027-02-02"),
+        ("Jan 25-27", "2027-01-25..2027-01-27"),
+        ("下周一到三", "2027-01-18..2027-01-20"),
+        ("下周四和周五", "2027-01-21..2027-01-22"),
+        ("明后两天", "2027-01-14..2027-01-15"),
+        ("next week", "2027-01-18..2027-01-24"),
+        ("二〇二八年二月", "2028-02-01..2028-02-29"),
+    ],
+)
+def test_it_reads_dates_ahead(text, expected):
+    assert spans(text) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *[
+            (text, "2026-12-01..2026-12-31")
+            for text in ("上个月", "12月", "去年十二月", "2026-12", "Dec", "last month")
+        ],
+        *[(text, "2027-01-08") for text in ("周五", "上周五", "8号", "5 days ago", "last Friday")],
+        ("上上个月", "2026-11-01..2026-11-30"),
+        ("March", "2026-03-01..2026-03-31"),
+        ("25号", "2026-12-25"),
+        ("最近三天", "2027-01-11..2027-01-13"),
+    ],
+)
+def test_it_reads_dates_back(text, expected):
+    assert spans(text, Lean.BACK) == [expected]
+
+
+def test_it_counts_weeks_from_monday_and_months_from_their_first_day():
+    assert spans("下周一", today=date(2027, 1, 17)) == ["2027-01-18"]
+    assert spans("上个月", today=date(2027, 3, 31)) == ["2027-02-01..2027-02-28"]
+    assert spans("明天", today=date(2027, 12, 31)) == ["2028-01-01"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2月29日", "2027-04-31", "13月2日", "Feb 30", "32号", "25点", "10点70", "9:75", "9999年12月31日", "28号到1月25号"],
+)
+def test_it_notices_what_cannot_be(text):
+    assert read_times(text, WEDNESDAY, Lean.AHEAD).impossible
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [("半小时", 30), ("一个半小时", 90), ("1.5小时", 90), ("1小时20分钟", 80), ("两个钟头", 120), ("45 mins", 45)]
+    + [(text, 90) for text in ("an hour and a half", "one and a half hours", "1.5h")],
+)
+def test_it_reads_lengths(text, minutes):
+    assert read_times(text, WEDNESDAY, Lean.AHEAD).minutes == minutes
+
+
+DAY_FORMS = [
+    lambda day: f"订A301，{day.month}月{day.day}日3点到4点",
+    lambda day: f"{chinese(day.month)}月{chinese(day.day)}号三点到四点订A301",
+    lambda day: f"{day.month}月{day.day}下午3点到4点订A301",
+    lambda day: f"{day.month}.{day.day} 15:00-16:00 订A301",
+    lambda day: f"book A301 {day} 15:00-16:00",
+    lambda day: f"book A301 {day.month}/{day.day} 3-4pm",
+    lambda day: f"book A301 {day:%b} {day.day} 3-4pm",
+    lambda day: f"book A301 3pm to 4pm {day.day} {day:%B}",
+    lambda day: f"book A301 on {day:%A, %B} {day.day} from 3 to 4",
+]
+
+
+@pytest.mark.parametrize("form", DAY_FORMS, ids=lambda form: form(WEDNESDAY))
+def test_it_reads_every_day_beside_a_time(form):
+    days = [WEDNESDAY + timedelta(offset) for offset in range(0, 290, 3)]
+    assert [form(day) for day in days if booked(form(day)) != ([day], "15:00", "16:00")] == []
+
+
+def twelve(hour):
+    return (hour - 1) % 12 + 1
+
+
+def period(hour):
+    return "上午" if hour < 12 else "中午" if hour == 12 else "下午" if hour < 18 else "晚上"
+
+
+def half(hour):
+    return "am" if hour < 12 else "pm"
+
+
+HOUR_FORMS = [
+    lambda a, b: f"订A301周五{chinese(twelve(a))}点到{chinese(twelve(b))}点",
+    lambda a, b: f"订A301周五{period(a)}{chinese(twelve(a))}到{chinese(twelve(b))}点",
+    lambda a, b: f"订A301周五{period(a)}{twelve(a)}点至{period(b)}{twelve(b)}点",
+    lambda a, b: f"周五{twelve(a)}-{twelve(b)}点订A301",
+    lambda a, b: f"周五{chinese(a)}点开始订A301，{chinese(b - a)}个小时",
+    lambda a, b: f"订A301 15号 {a}:00~{b}:00",
+    lambda a, b: f"book A301 Friday {twelve(a)}-{twelve(b)}{half(b)}",
+    lambda a, b: f"book A301 Friday {twelve(a)}{half(a)} to {twelve(b)}",
+    lambda a, b: f"book A301 from {ENGLISH[twelve(a)]} to {ENGLISH[twelve(b)]} on Friday",
+    lambda a, b: f"book A301 Jan 15 at {twelve(a)} for {b - a} hours",
+    lambda a, b: f"book A301 Friday between {twelve(a)} and {twelve(b)} {half(b)}",
+]
+
+
+@pytest.mark.parametrize("form", HOUR_FORMS, ids=lambda form: form(11, 14))
+def test_it_reads_every_range_of_office_hours(form):
+    pairs = [(start, end) for start, end in combinations(range(8, 20), 2) if end - start < 10]
+    friday = [date(2027, 1, 15)]
+    assert [form(a, b) for a, b in pairs if booked(form(a, b)) != (friday, f"{a:02}:00", f"{b:02}:00")] == []
+
+
+@pytest.mark.parametrize("minute", range(5, 60, 5))
+def test_it_reads_minutes(minute):
+    expected = ([date(2027, 1, 14)], f"10:{minute:02}", f"11:{minute:02}")
+    assert booked(f"订A301明天十点{chinese(minute)}到十一点{chinese(minute)}分") == expected
+    assert booked(f"订A301明天10点{minute}-11点{minute}，8个人") == expected
+    assert booked(f"book A301 tomorrow 10:{minute:02} to 11:{minute:02}am for 8") == expected
