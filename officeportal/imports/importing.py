@@ -1,10 +1,11 @@
 """The one way in for a file, from the command and from the upload page."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.db.models import Max
+from django.db.models import Max, Model, QuerySet
 from django.utils.translation import gettext as _
 
 from attendance.models import LeaveType, Shift
@@ -19,6 +20,8 @@ from officeportal.imports.storing.accounts import store_accounts
 from officeportal.imports.storing.advice import advice
 from officeportal.imports.storing.roster import store_roster
 from officeportal.imports.storing.session import Session
+
+Record = TypeVar("Record", bound=Model)
 
 _STEPS = (
     store_roster,
@@ -69,13 +72,15 @@ def _failed(report: Report, cause: str) -> Report:
     return Report(report.layouts, skipped=sorted(report.skipped), error=cause)
 
 
+def _to_come(model: type[Record]) -> QuerySet[Record]:
+    records = model._default_manager
+    return records.filter(pk__gt=records.aggregate(last=Max("pk"))["last"] or 0)
+
+
 def _store(actor: User, batch: Batch, *, create_missing: bool) -> None:
     report, session = batch.report, Session(actor, batch, create_missing=create_missing)
     # These come into being along the way, when a row names them.
-    departments, shifts, leave_types = (
-        model.objects.filter(pk__gt=model.objects.aggregate(last=Max("pk"))["last"] or 0)
-        for model in (Department, Shift, LeaveType)
-    )
+    departments, shifts, leave_types = _to_come(Department), _to_come(Shift), _to_come(LeaveType)
     for step in _STEPS:
         step(session)
     report.skipped.sort()

@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 
 from officeportal.imports.models import ImportRun
 from tests.imports.files import punches
+from tests.support.companies import Company
 
 pytestmark = pytest.mark.django_db
 
@@ -56,3 +57,9 @@ def test_it_fails_for_a_bad_file_but_imports_the_others(run):
         run("roster.csv", "absent.csv", "punches.csv")
 
     assert punches() == [("A1", "2025-03-03 09:00")]
+
+
+def test_it_works_before_the_portal_was_ever_started(run, tmp_path):
+    output = Company(tmp_path / "new").run("import_file", "roster.csv", "--json")
+
+    assert json.loads(output)["created"]["employees"] == 1

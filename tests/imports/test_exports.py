@@ -67,6 +67,19 @@ def test_it_reads_dingtalks_shifts(cell, name, hours):
     assert list(Shift.objects.filter(check_next_to_leave=False).values_list("name", flat=True)) == [name] * bool(name)
 
 
+def test_it_names_those_whose_usual_shift_it_cannot_tell():
+    other = ("钱二", "D2", "0701")
+    days = [
+        ("2025-03-03", DAY, None),
+        ("2025-03-03", DAY, None, other),
+        ("2025-03-04", "晚班 16:00-24:00", None, other),
+    ]
+
+    notes = load(dingtalk(days, as_text=True))["notes"]
+
+    assert [note.rpartition(": ")[2] for note in notes if "default shift" in note] == ["钱二 (D2)."]
+
+
 def test_it_puts_a_shift_on_the_date_on_which_it_starts():
     load(dingtalk([("2025-03-01", "零点 次日00:00-次日08:00", None), ("2025-03-02", "休息", None)], as_text=True))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from attendance.models import LeaveType, Policy, Shift
+from attendance.models import LeaveType, Policy, Shift, ShiftAssignment
 from attendance.rules.claims import OVERTIME
 from officeportal.imports.storing.session import Session
 
@@ -48,6 +48,13 @@ def _export_advice(session: Session, policy: Policy, shifts: list[Shift]) -> Ite
     has_overtime = any(row.type == OVERTIME for row in session.batch.requests)
     if has_overtime and not (policy.overtime_minimum or policy.overtime_step):
         yield _("If overtime has a daily minimum or is counted in steps, set them under Attendance policy.")
+    staying = [person for person in session.new_people if not person.end_date]
+    steady = set(ShiftAssignment.objects.values_list("employee", flat=True)) if staying else set()
+    if unsteady := [str(person) for person in staying if person.pk not in steady]:
+        yield _(
+            "These people work no shift or several in the export, so on other days they have the default shift. Give "
+            "them a usual shift or a rota, or exempt them from punching: %(people)s."
+        ) % {"people": _some(unsteady)}
     if leavers := [f"{person} {person.end_date}" for person in session.new_people if person.end_date]:
         yield _("A leaver's last day is taken to be their last shift in the export. Check: %(people)s.") % {
             "people": _some(leavers)

@@ -19,7 +19,7 @@ from officeportal.company.roster import save_employees
 from officeportal.imports.batch import NamedShift, RequestRow, RoomRow, RotaRow
 from officeportal.imports.reading.headings import title_of
 from officeportal.imports.storing.people import People, not_found, placeholder
-from officeportal.imports.storing.session import Session, contradiction, differences
+from officeportal.imports.storing.session import Personal, Session, contradiction, differences
 
 _PUNCHES_AT_ONCE = 50_000
 
@@ -27,7 +27,8 @@ _PUNCHES_AT_ONCE = 50_000
 def find_people(session: Session) -> None:
     """Settles who each row is about, adding the missing if that was asked for."""
     batch = session.batch
-    named = dict.fromkeys(row.who for row in chain(batch.rota, batch.punches, batch.requests, batch.balances))
+    rows = chain[Personal](batch.rota, batch.punches, batch.requests, batch.balances)
+    named = dict.fromkeys(row.who for row in rows)
     people = People() if batch.roster or batch.accounts else session.people
     missing = []
     for who in named:

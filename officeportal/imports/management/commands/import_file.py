@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from django.db import connection
 from django.utils.translation import gettext as _
 from rich.console import Console
 from rich.progress import Progress as ProgressBar
 
+from officeportal.backups.upgrade import upgrade_database
 from officeportal.company import access
 from officeportal.imports import runs
 from officeportal.imports.batch import STAGES, Progress
@@ -29,6 +31,9 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
 
     def handle(self, *args: Any, files: list[Path], dry_run: bool, create_missing: bool, **options: Any) -> None:
+        # A company may bring its files before it first starts the portal.
+        if not connection.introspection.table_names():
+            upgrade_database()
         runs.forget_old_previews()
         failures = []
         for path in files:
