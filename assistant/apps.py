@@ -10,4 +10,4 @@ class AssistantConfig(AppConfig):
     verbose_name = _("Assistant")
 
     def ready(self) -> None:
-        checks.register(check_connections)
+        checks.register(check_connections, "settings")

@@ -14,9 +14,13 @@ admin.site.register(Booking, BookingAdmin)
 class RoomAdmin(HistoryAdmin[Room]):
     save_service = staticmethod(rooms.save_room)
     delete_service = staticmethod(rooms.delete_room)
-    list_display = ["code", "name", "capacity", "equipment", "hours", "buffer_minutes", "is_active"]
+    list_display = ["code", "name", "capacity", "equipped_with", "hours", "buffer_minutes", "is_active"]
     list_filter = ["is_active"]
     search_fields = ["code", "name", "equipment"]
+
+    @admin.display(description=_("equipment"), ordering="equipment")
+    def equipped_with(self, room: Room) -> str:
+        return ", ".join(room.equipment_labels)
 
     @admin.display(description=_("opening hours"), ordering="opens_at")
     def hours(self, room: Room) -> str:

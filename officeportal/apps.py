@@ -8,6 +8,7 @@ class PortalConfig(AppConfig):
     name = "officeportal"
 
     def ready(self) -> None:
-        register(checks.check_settings)
+        # Commands that serve nothing ask for this tag alone: the other checks load every view, which takes seconds.
+        register(checks.check_settings, "settings")
         if not checks.exporter_is_missing():
             telemetry.configure()

@@ -1,5 +1,6 @@
 """The `officeportal` command, which is also `manage.py`."""
 
+import gc
 import os
 import sys
 
@@ -13,6 +14,8 @@ from officeportal.company.errors import PortalError
 
 
 def main() -> None:
+    # At the default of 700, a quarter of the start-up and of bulk work goes to collections that free nothing.
+    gc.set_threshold(20_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "officeportal.settings")
     django.setup()
     locale = os.environ.get("LC_ALL") or os.environ.get("LANG", "")

@@ -51,7 +51,7 @@ def test_it_gives_the_same_data_on_the_same_day():
             load_demo(PASSWORD, FEWEST)
             facts = [
                 set(Punch.objects.values_list("employee__code", "time")),
-                set(Request.objects.values_list("employee__code", "start", "status")),
+                set(Request.objects.values_list("employee__code", "start_date", "start_time", "status")),
                 set(Booking.objects.values_list("room__code", "date", "start_time", "subject")),
             ]
             transaction.set_rollback(True)

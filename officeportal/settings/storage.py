@@ -44,7 +44,8 @@ _SQLITE = "django.db.backends.sqlite3"
 
 def _sqlite(path: Path | str) -> dict[str, Any]:
     # IMMEDIATE takes the write lock up front, so a check and the write that follows it cannot be interleaved.
-    options = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
+    # The time-out outlasts the largest import, which holds that lock from start to end.
+    options = {"transaction_mode": "IMMEDIATE", "timeout": 300, "init_command": "PRAGMA journal_mode=WAL"}
     return {"ENGINE": _SQLITE, "NAME": str(path), "OPTIONS": options}
 
 

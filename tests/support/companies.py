@@ -29,5 +29,6 @@ class Company:
     def rows(self, *labels):
         """Every stored row of these apps or models, by default of all."""
         return sorted(
-            json.loads(self.run("dumpdata", "--all", *labels)), key=lambda row: (row["model"], str(row["pk"]))
+            json.loads(self.run("dumpdata", "--all", "--skip-checks", *labels)),
+            key=lambda row: (row["model"], str(row["pk"])),
         )

@@ -9,6 +9,7 @@ from officeportal.backups.files import back_up
 
 class Command(BaseCommand):
     help = "Writes a consistent copy of all data to a file. The server may keep running."
+    requires_system_checks = ["settings"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")

@@ -11,6 +11,7 @@ from officeportal.demo.signins import demo_password, sign_ins
 
 class Command(BaseCommand):
     help = "Loads an invented company into a database that has no employees."
+    requires_system_checks = ["settings"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--employees", type=int, default=people.USUAL, metavar="N")

@@ -21,6 +21,7 @@ def _days_ago(days: int) -> datetime:
 
 class Command(BaseCommand):
     help = "Applies CALL_LOG_DAYS and CONVERSATION_DAYS, and deletes dead OAuth tokens. Run it daily."
+    requires_system_checks = ["settings"]
 
     def handle(self, *args: Any, **options: Any) -> None:
         counts = {

@@ -9,6 +9,7 @@ from officeportal.backups.files import restore
 
 class Command(BaseCommand):
     help = "Replaces all data with a backup's. What was there is kept in the data folder."
+    requires_system_checks = ["settings"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")

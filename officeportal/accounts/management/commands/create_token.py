@@ -9,6 +9,7 @@ from officeportal.company.errors import PortalError
 
 class Command(BaseCommand):
     help = "Prints a new bearer token for /mcp and the API. It is stored hashed and cannot be shown again."
+    requires_system_checks = ["settings"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("username")

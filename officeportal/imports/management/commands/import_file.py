@@ -23,6 +23,7 @@ from officeportal.imports.report import Report, count_rows, layout_name
 
 class Command(BaseCommand):
     help = "Imports rosters, rotas, punches, requests, balances, rooms, clock logs, and DingTalk and WeCom reports."
+    requires_system_checks = ["settings"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, xlsx or xls, taken in order")
