@@ -5,6 +5,7 @@ from importlib import import_module
 from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import AdminPasswordChangeForm
 from django.contrib.auth.models import Group, User
 from django.db.models import ManyToManyField
 from django.forms import CheckboxSelectMultiple
@@ -18,6 +19,10 @@ admin.site.unregister(filter(admin.site.is_registered, apps.get_app_config("oaut
 admin.site.unregister([Group, User])
 
 
+class PasswordForm(AdminPasswordChangeForm):
+    usable_password_help_text = _("Without it, the person cannot sign in until a new password is set.")
+
+
 @admin.register(User)
 class SignInAdmin(UserAdmin[User]):
     list_display = ["username", "employee_name", "email", "is_active", "is_superuser", "last_login"]
@@ -28,6 +33,8 @@ class SignInAdmin(UserAdmin[User]):
         (_("Role"), {"fields": ["groups", "is_superuser", "is_active"]}),
         (None, {"fields": ["last_login", "date_joined"]}),
     ]
+    add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]})]
+    change_password_form = PasswordForm
     readonly_fields = ["last_login", "date_joined"]
     filter_horizontal = []
     formfield_overrides = {

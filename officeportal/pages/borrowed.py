@@ -11,6 +11,7 @@ TEXTS = [
     gettext_noop("Add %s"),
     gettext_noop("Add another %(model)s"),
     gettext_noop("Add link"),
+    gettext_noop("After you’ve created a user, you’ll be able to edit more user options."),
     gettext_noop("Change %s"),
     gettext_noop("Change or view list link"),
     gettext_noop("Delete selected %(model)s"),

@@ -5,7 +5,7 @@ from typing import Any
 
 from meetingrooms.spans import DAY, Span, clock_text, now
 
-_CELL, _USUAL_MEETING = 30, 60
+_CELL, _USUAL_MEETING, _SHORTEST_LABELLED = 30, 60, 45
 
 Data = dict[str, Any]
 
@@ -39,7 +39,12 @@ class Scale:
 
     def _place(self, span: Span) -> Data:
         start, end = max(span.start, self.whole.start), min(span.end, self.whole.end)
-        return {"x": self._share(start - self.whole.start), "width": self._share(max(end - start, 0))}
+        width = max(end - start, 0)
+        return {
+            "x": self._share(start - self.whole.start),
+            "width": self._share(width),
+            "is_labelled": width >= _SHORTEST_LABELLED,
+        }
 
     @property
     def hours(self) -> list[Data]:

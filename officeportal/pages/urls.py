@@ -13,6 +13,7 @@ urlpatterns = [
     path("attendance/close/", attendance.close, name="close"),
     path("requests/", requests.index, name="requests"),
     path("requests/new/", requests.new, name="new-request"),
+    path("requests/<int:number>/", requests.refresh, name="request"),
     *(
         path(f"requests/<int:number>/{action}/", requests.settle, {"action": action}, name=action)
         for action in ("approve", "reject", "withdraw")

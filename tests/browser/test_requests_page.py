@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from attendance.models import Request
 from tests.support.attendance import plan
+from tests.support.chat_page import ChatPage
 from tests.support.people import PASSWORD, call
 
 
@@ -76,6 +77,18 @@ def test_it_says_that_a_request_was_withdrawn_meanwhile(people, waiting, visit):
     request.get_by_role("button", name="Approve").click()
     expect(request.get_by_role("alert")).to_be_visible()
     expect(request.locator(".badge")).to_have_text("Cancelled")
+
+
+def test_it_brings_a_stored_card_up_to_date(people, waiting, visit):
+    chat = ChatPage(visit(people.manager))
+    chat.ask("Which requests are waiting for my approval?")
+    call(people.hr, "decideRequests", requestIds=waiting[:1], approve=False)
+    chat.page.reload()
+    request = chat.page.locator(".request", has_text="张三")
+    request.evaluate("row => row.scrollIntoView()")
+    expect(request.locator(".badge")).to_have_text("Rejected")
+    expect(request).not_to_be_focused()
+    expect(chat.page.locator(".request .badge", has_text="Pending")).to_have_count(2)
 
 
 def test_it_says_what_to_do_when_the_portal_is_out_of_reach(people, waiting, visit):

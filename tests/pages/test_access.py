@@ -73,6 +73,11 @@ def test_it_neither_settles_nor_shows_a_request_from_outside_the_team(people, of
     assert (statuses(), len(page.problems), "复诊" in str(page)) == (before, 1, False)
 
 
+@pytest.mark.parametrize(("role", "status"), [("zhang", 204), ("manager", 204), ("wang", 200), ("hr", 200)])
+def test_it_refreshes_a_request_only_for_those_who_may_see_it(people, office, role, status):
+    assert Reader(getattr(people, role)).get(f"/requests/{office.wangs_request}/").status == status
+
+
 def test_it_lets_nobody_approve_their_own_request(people, office):
     before, reader = statuses(), Reader(people.zhang)
     assert reader.post(f"/requests/{office.zhangs_request}/approve/").problems

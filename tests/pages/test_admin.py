@@ -1,8 +1,10 @@
 from datetime import date
 
+from django.contrib.auth.models import User
+
 from tests.pages.reading import Reader
 from tests.support.attendance import amend, set_policy
-from tests.support.people import call
+from tests.support.people import PASSWORD, call
 
 
 def tiles(reader):
@@ -41,6 +43,11 @@ def test_it_guides_a_new_company_through_its_first_steps(admin_user):
     reader = Reader(admin_user)
     steps = reader.get("/admin/").select("ol.tiles a")
     assert [reader.get(step["href"]).status for step in steps] == [200] * 4
+
+
+def test_it_lets_a_superuser_add_a_sign_in(people):
+    Reader(people.admin).post("/admin/auth/user/add/", username="desk", password1=PASSWORD, password2=PASSWORD)
+    assert User.objects.get(username="desk").check_password(PASSWORD)
 
 
 def test_it_words_the_history_of_a_record(people, office):

@@ -8,11 +8,11 @@ from officeportal.company.models import Department, Employee
 from tests.pages import tour
 from tests.pages.reading import Reader
 
-MARKUP = "\"'><u x=1>{{7}}%s"
+MARKUP = "\"' z=1><u>{{7}}%s"
 
 
 def with_markup(pages):
-    return [address for address, page in pages.items() if page.select("u, [x]")]
+    return [address for address, page in pages.items() if page.select("u, [z]")]
 
 
 def with_text(pages):

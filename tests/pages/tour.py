@@ -40,6 +40,7 @@ def pages(reader):
 def results(people, office):
     slot = {"date": "2026-03-30", "startTime": "09:00", "endTime": "10:00"}
     calls = {
+        "clockIn": {"employeeId": "E10087"},
         "checkAttendance": {"employeeId": "E10086"},
         "listAttendanceDays": {"everyone": True, "startDate": "2026-03-02", "endDate": "2026-03-07"},
         "getWorkCalendar": {"startDate": "2026-02-01", "endDate": "2026-02-28"},
@@ -54,9 +55,10 @@ def results(people, office):
         "bookMeetingRoom": slot | {"roomId": "B201", "repeat": "weekly", "repeatUntil": "2026-04-20"},
         "listBookings": {"employeeId": "E10086"},
         "updateBooking": {"bookingId": office.zhangs_booking, "endTime": "16:00"},
-        "cancelBooking": {"bookingId": office.wangs_booking},
+        "cancelBooking": {"bookingId": office.zhangs_booking},
     }
-    return {tool: call(people.hr, tool, **calls.get(tool, {})) for tool in all_tools()}
+    calls |= {tool: {} for tool in all_tools() if tool not in calls}
+    return {tool: call(people.hr, tool, **arguments) for tool, arguments in calls.items()}
 
 
 def card(tool, result):

@@ -16,7 +16,7 @@
     if (box) return box;
     box = Object.assign(document.createElement("dialog"), { id: "dialog" });
     box.setAttribute("aria-labelledby", "dialog-title");
-    box.setAttribute("hx-sync", "this:replace");
+    box.setAttribute("hx-sync", "this:queue last");
     box.addEventListener("close", () => opener?.focus());
     box.addEventListener("click", ({ target }) => target.closest("[data-close]") && box.close());
     return document.body.appendChild(box);
@@ -27,7 +27,7 @@
       if (!target.open) target.showModal();
       target.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
       (target.querySelector("[autofocus]") ?? target.querySelector("[data-close]")).focus();
-    } else if (target.matches(".request")) {
+    } else if (target.matches(".request") && detail.requestConfig.verb === "post") {
       target.focus();
     } else if (target.matches(".day-panel")) {
       const day = detail.requestConfig.elt;

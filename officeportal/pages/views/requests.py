@@ -2,7 +2,7 @@
 
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext
 from django.views.decorators.http import require_POST
 
 from attendance.inbox import waiting_count
@@ -17,9 +17,13 @@ from officeportal.pages.templatetags.cards import address
 def index(screen: Screen) -> HttpResponse | None:
     if screen.posted is not None and (response := _decide_chosen(screen)):
         return response
-    views = {"mine": _("My requests")} if screen.employee else {}
+    views = {"mine": pgettext("requests", "Mine")} if screen.employee else {}
     if screen.has_team:
-        views |= {"decide": _("To decide"), "team": _("Team requests"), "balances": _("Leave balances")}
+        views |= {
+            "decide": _("To decide"),
+            "team": pgettext("requests", "Team"),
+            "balances": pgettext("leave", "Balances"),
+        }
     if not views:
         raise PortalError(_("Your sign-in has no employee record. Ask HR to link one to it."))
     usual = "decide" if screen.has_team and waiting_count(screen.actor) else next(iter(views))
@@ -56,6 +60,15 @@ def _decide_chosen(screen: Screen) -> HttpResponse | None:
     else:
         message = ngettext("%(total)d request rejected.", "%(total)d requests rejected.", total)
     return screen.done(message % {"total": total}, address("requests", view="decide"))
+
+
+@page("pages/requests/row.html")
+def refresh(screen: Screen, number: int) -> HttpResponse | None:
+    item = screen.first_of("listRequests", requestIds=[number], everyone=True)
+    if not item or item["status"] == screen.asked("shown"):
+        return HttpResponse(status=204)
+    screen.show(item=item)
+    return None
 
 
 @require_POST
