@@ -1,6 +1,11 @@
 """Input schemas in the plain form that every provider takes. The tool itself still validates in full."""
 
+from functools import lru_cache
 from typing import Any
+
+from pydantic_core import from_json, to_json
+
+from assistant.text import storable_json
 
 _DROPPED = {"$defs", "definitions", "$schema", "$id", "$ref", "title", "pattern", "maxLength", "patternProperties"}
 _NESTED = {"items", "prefixItems", "additionalProperties", "propertyNames", "not", "anyOf", "oneOf", "allOf"}
@@ -46,4 +51,11 @@ def _without_null_branch(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def plain_schema(schema: dict[str, Any]) -> dict[str, Any]:
+    return _plain_schema(to_json(schema))
+
+
+@lru_cache(maxsize=512)
+def _plain_schema(text: bytes) -> dict[str, Any]:
+    """Each person's list is fetched apart, and mostly holds the same schemas."""
+    schema = storable_json(from_json(text))
     return {"type": "object", "properties": {}, **_Flattener(schema).plain(schema)}

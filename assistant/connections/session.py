@@ -21,7 +21,7 @@ from assistant.connections.schemas import plain_schema
 from assistant.connections.transports import Authorization, streams
 from assistant.connections.visit import Visit
 from assistant.model import ToolSpec
-from assistant.text import one_line, storable, storable_json
+from assistant.text import one_line, storable
 
 Value = TypeVar("Value")
 logger = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ def _spec(tool: types.Tool) -> ToolSpec:
         name=storable(tool.name),
         title=one_line(tool.title or hints.title or tool.name),
         description=storable(tool.description or ""),
-        input_schema=plain_schema(storable_json(tool.input_schema)),
+        input_schema=plain_schema(tool.input_schema),
         read_only=bool(hints.read_only_hint),
     )
 

@@ -11,6 +11,7 @@ import httpx2
 import openai
 from django.conf import settings
 from django.utils.translation import gettext as _
+from pydantic_core import to_json
 
 from assistant.llm import failures, wire
 from assistant.llm.assembly import Assembly, Chunk
@@ -109,7 +110,11 @@ class LanguageModel:
     async def _chunks(self, body: wire.Json) -> AsyncGenerator[object, None]:
         # `chat.completions.create` spends more time retyping the request and each chunk than the rest of a turn takes.
         stream = await _api(self.base_url, settings.LLM_API_KEY).post(
-            "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
+            "/chat/completions",
+            content=to_json(body),
+            cast_to=object,
+            stream=True,
+            stream_cls=openai.AsyncStream[object],
         )
         async with stream:
             if stream.response.headers.get("content-type", "").startswith("application/json"):

@@ -1,6 +1,7 @@
 """What OpenAI-compatible servers really send, and what they insist on."""
 
 import json
+import time
 
 import pytest
 
@@ -27,6 +28,7 @@ def test_it_sends_the_key_and_the_extra_body(chat, model, settings):
 
     chat.say("Hi")
 
+    assert model.headers[0]["Content-Type"] == "application/json"
     assert model.headers[0]["Authorization"] == "Bearer sk-scripted-secret"
     fields = {name: value for name, value in model.requests[0].items() if name not in ("messages", "tools")}
     assert fields == {"model": "scripted", "stream": True, "thinking": {"type": "disabled"}}
@@ -106,6 +108,18 @@ def test_it_retries_a_passing_fault_and_then_reports_it(chat, model, fault):
     assert chat.say("Hi")["response"] == "Hi."
     assert chat.send("Hi again").status_code == 502
     assert len(model.requests) == 3 + 4
+
+
+def test_it_waits_as_long_as_it_is_told(chat, model):
+    moments = []
+
+    def noting(answer):
+        return lambda request: moments.append(time.monotonic()) or answer
+
+    model.script(noting(fails(429, Retry_After="1")), noting(says("Hi.")))
+
+    assert chat.say("Hi")["response"] == "Hi."
+    assert moments[1] - moments[0] >= 1
 
 
 @pytest.mark.parametrize("wait", ["600", "Fri, 01 Jan 2199 00:00:00 GMT"])
