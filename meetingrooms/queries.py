@@ -6,7 +6,8 @@ from datetime import date, datetime
 from meetingrooms.models import Booking, Closure, Room
 
 _LIVE_ON_DATE = """
-SELECT booking.*, COALESCE(employee.name, account.username) AS organizer_name,
+SELECT booking.id, room_id, booking.date, start_time, end_time, subject, attendees, private, organizer_id, booked_by_id,
+    booking.repeat, cancelled_at, COALESCE(employee.name, account.username) AS organizer_name,
     COALESCE(employee.code, '') AS organizer_code
 FROM meetingrooms_booking booking
 JOIN auth_user account ON account.id = booking.organizer_id

@@ -36,7 +36,7 @@ OAUTH2_PROVIDER = {
     "OIDC_ISS_ENDPOINT": PUBLIC_URL,
     "SCOPES": {
         "read": _("See the attendance, requests and bookings that you can see"),
-        "write": _("Act as you: clock in, book rooms, and file or decide requests"),
+        "write": _("Act as you: clock in, book rooms, file or decide requests and, if you are HR, close months"),
     },
     "ACCESS_TOKEN_EXPIRE_SECONDS": 3600,
     "REFRESH_TOKEN_EXPIRE_SECONDS": 30 * 24 * 3600,

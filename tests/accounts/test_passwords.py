@@ -73,7 +73,7 @@ def test_it_gives_hr_no_link_for_a_leaver_or_an_administrator(people):
     boss = hire("E4", "Boss", user=people.admin)
 
     assert list(exported(people.hr, leaver, boss, people.li)) == ["E10087"]
-    assert list(exported(people.admin, boss)) == ["admin"]
+    assert list(exported(boss, boss)) == ["admin"]
 
 
 def test_it_gives_a_manager_no_links(people):

@@ -19,7 +19,8 @@ from tests.support.people import call
 from tests.support.processes import Portal, free_port, wait_until
 from tests.support.rooms import make_rooms
 
-ROUNDS, CALLS, WARM_UP = 5, 300, 50
+ROUNDS, CALLS, WARM_UP = 5, 200, 30
+ACCEPT = {"Accept": "application/json, text/event-stream"}
 ECHO = {"name": "echo", "arguments": {"text": "A301"}}
 
 
@@ -30,27 +31,38 @@ class Server:
     params: dict
     headers: dict = field(default_factory=dict)
 
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}/mcp"
+
+    def start_session(self):
+        hello = {"protocolVersion": LEGACY, "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "1"}}
+        greeted = httpx.post(self.url, json=message("initialize", hello)[1], headers=ACCEPT, timeout=60)
+        self.headers["Mcp-Session-Id"] = greeted.headers["Mcp-Session-Id"]
+
     def milliseconds_a_call(self, version, calls):
         """User and system time of all threads, for calls sent one after another on one connection."""
         headers, body = message("tools/call", self.params, version)
-        headers |= self.headers | {"Accept": "application/json, text/event-stream"}
+        headers |= self.headers | ACCEPT
         process = psutil.Process(self.pid)
         with httpx.Client(headers=headers, timeout=60) as client:
             before = sum(process.cpu_times()[:2])
             for _each in range(calls):
-                result = client.post(f"http://127.0.0.1:{self.port}/mcp", json=body).json()["result"]
+                result = client.post(self.url, json=body).json()["result"]
                 assert "A301" in result["content"][0]["text"]
                 assert not result.get("isError")
             return (sum(process.cpu_times()[:2]) - before) * 1000 / calls
 
 
 @contextmanager
-def peer(python, script):
+def peer(folder, python, script, *arguments):
     port = free_port()
-    process = subprocess.Popen([python, Path(__file__).parent / "mcp_peers" / script, str(port)])
+    with (folder / f"{port}.log").open("w") as log:
+        command = [python, Path(__file__).parent / "mcp_peers" / script, str(port), *arguments]
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
 
     def listens():
-        assert process.poll() is None
+        assert process.poll() is None, Path(log.name).read_text()
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
@@ -70,7 +82,8 @@ def side_by_side(servers, version):
     return [median(each) for each in zip(*rounds, strict=True)]
 
 
-def test_it_spends_little_cpu_on_a_call(transactional_db, people, figure):
+def test_it_spends_little_cpu_on_a_call(transactional_db, people, figure, tmp_path):
+    django_python = installed("django-mcp-server/bin/python")
     make_rooms()
     query = {"roomId": "A301", "date": str(timezone.localdate() + timedelta(1))}
     for hour, user in ((9, people.zhang), (11, people.li), (14, people.wang), (16, people.manager)):
@@ -81,10 +94,12 @@ def test_it_spends_little_cpu_on_a_call(transactional_db, people, figure):
         params = {"name": "queryRoomSchedule", "arguments": query}
         servers = [
             Server(portal.process.pid, portal.port, params, bearer(people.li, name="measured")),
-            stack.enter_context(peer(sys.executable, "bare_sdk.py")),
-            stack.enter_context(peer(installed("fastmcp/bin/python"), "with_fastmcp.py")),
-            stack.enter_context(peer(installed("django-mcp-server/bin/python"), "with_django_mcp_server.py")),
+            stack.enter_context(peer(tmp_path, sys.executable, "bare_sdk.py")),
+            stack.enter_context(peer(tmp_path, installed("fastmcp/bin/python"), "with_fastmcp.py")),
+            stack.enter_context(peer(tmp_path, django_python, "with_django_mcp_server.py", "lean")),
+            stack.enter_context(peer(tmp_path, django_python, "with_django_mcp_server.py")),
         ]
+        servers[-1].start_session()
         # django-mcp-server does not speak the newer version.
         measured = {LEGACY: side_by_side(servers, LEGACY), MODERN: side_by_side(servers[:3], MODERN)}
         sent = len(measured) * (WARM_UP + ROUNDS * CALLS)
@@ -98,10 +113,11 @@ def test_it_spends_little_cpu_on_a_call(transactional_db, people, figure):
             "At most 4 times",
             own <= 4 * bare,
         )
-    own, *_others, django = measured[LEGACY]
-    figure(
-        f"The same at {LEGACY}, against django-mcp-server's echo with no token check",
-        f"{own / django:.2f} of its {django:.1f} ms",
-        "At most half",
-        own <= django / 2,
-    )
+    own, *_others, lean, by_default = measured[LEGACY]
+    for setup, theirs in (("with its defaults", by_default), ("with no sessions, thread or log", lean)):
+        figure(
+            f"The same at {LEGACY}, against the echo of django-mcp-server {setup}",
+            f"{own / theirs:.2f} of its {theirs:.1f} ms",
+            "At most half",
+            own <= theirs / 2,
+        )

@@ -10,7 +10,7 @@ from tests.interop.clients import installed
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 COUNT = f"""
 import json, sys, tokenizers
-tokenizer = tokenizers.Tokenizer.from_pretrained("{TOKENIZER}")
+tokenizer = tokenizers.Tokenizer.from_pretrained("{TOKENIZER}").compile()
 print(*(len(tokenizer.encode(text)) for text in json.load(sys.stdin)))
 """
 

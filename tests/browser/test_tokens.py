@@ -22,14 +22,14 @@ def test_it_creates_copies_and_revokes_a_token(visit, portal, people):
 
 
 def test_it_takes_a_person_through_sign_in_and_consent_back_to_the_app(visit, portal, people):
-    app = App(portal, people.li, client_name="<b>App</b>", redirect_uris=[f"{portal.url}/healthz"])
+    app = App(portal, people.li, client_name="<b>App</b>", redirect_uris=[f"{portal.url}/tokens/"])
     page = visit(None, f"/oauth/authorize/?{urlencode(app.question())}")
     page.locator("[name=username]").fill("E10087")
     page.locator("[name=password]").fill(PASSWORD)
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Let “<b>App</b>” use the portal as you?")
     page.get_by_role("button", name="Allow reading only").click()
-    page.wait_for_url("**/healthz?code=*")
+    page.wait_for_url("**/tokens/?code=*")
     assert app.redeem(page.evaluate("new URL(location).searchParams.get('code')")).json()["scope"] == "read"
     page.goto("/tokens/")
     page.get_by_role("button", name="Disconnect").click()

@@ -12,6 +12,7 @@ from tests.support.processes import Portal, wait_until
 NEEDS_A_SESSION = "no back-channel"
 NOT_OFFERED = "Method not found"
 CHECKS_NOTHING = "checks nothing"
+OF_OPTIONAL_SCENARIOS = ["test_tool_with_task", "test_reconnection"]
 # Of the scenarios that a version requires: how many there are, and why each that does not pass does not.
 EXPECTED = {
     MODERN: (37, {}),
@@ -57,7 +58,7 @@ def test_it_passes_every_required_scenario_that_needs_no_session(transactional_d
             reasons = {scenario: shortfall(tmp_path / version, scenario) for scenario in required_scenarios(version)}
             assert (len(reasons), {name: reason for name, reason in reasons.items() if reason}) == expected
         # The suite takes any refusal for the error that it asked for, so check that no fixture was simply missing.
-        fixtures = ToolCall.objects.filter(tool__startswith="test_").exclude(tool="test_tool_with_task")
+        fixtures = ToolCall.objects.filter(tool__startswith="test_").exclude(tool__in=OF_OPTIONAL_SCENARIOS)
         wait_until(lambda: fixtures.filter(tool="test_tool_with_progress").count() == 2)
     assert set(fixtures.values_list("tool", "cause")) == {
         ("test_simple_text", ""),

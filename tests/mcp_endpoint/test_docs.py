@@ -1,9 +1,13 @@
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
 from mcp_endpoint.checks import check_tool_modules
 from mcp_endpoint.registry import all_tools
+from officeportal.accounts.tokens import issue_token
 from tests.mcp_endpoint import reference
 from tests.support.companies import Company
 from tests.support.mcp import Caller, text_of
@@ -23,6 +27,7 @@ def test_it_serves_the_example_of_an_app_that_adds_tools(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     company = Company(tmp_path / "home", PYTHONPATH=str(tmp_path))
     company.run("makemigrations", "visitors")
+    company.run("migrate")
     with company.serve() as portal:
         people = "User.objects.create(username='host'), User.objects.create(username='other')"
         script = f"from officeportal.accounts.tokens import issue_token; print(*map(issue_token, [{people}]))"
@@ -54,3 +59,9 @@ def test_it_names_a_tool_module_that_cannot_be_served(tmp_path, monkeypatch, set
     request.addfinalizer(all_tools.cache_clear)
     (error,) = check_tool_modules()
     assert cause in error.hint
+
+
+def test_it_runs_the_example_of_a_python_client(portal, people):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/mcp.md").read_text(), re.DOTALL)
+    command = [sys.executable, "-c", example.replace("https://office.example.com", portal.url)]
+    assert subprocess.check_output(command, env=os.environ | {"TOKEN": issue_token(people.li)}, timeout=120) == b"21\n"
