@@ -113,7 +113,7 @@ def load_accounts(
 
 def _add_leave(accounts: Accounts, requests: list[Request], but: int | None) -> None:
     schedules = schedules_for(requests)
-    months = defaultdict(set)
+    months: dict[int, set[date]] = defaultdict(set)
     for request in requests:
         if account := accounts.get((request.employee_id, request.leave_type_id or 0)):
             draws = account.used if request.status == Request.Status.APPROVED else account.pending

@@ -98,7 +98,7 @@ def store_punches(actor: User, rows: Sequence[tuple[int, datetime]], source: str
         cursor.executemany(
             f'INSERT INTO {Punch._meta.db_table} (employee_id, "time", source) VALUES (%s, %s, %s) '
             "ON CONFLICT DO NOTHING",
-            (
+            (  # type: ignore[arg-type]  # Both drivers take any iterable.
                 (person, adapt(time), str(source))
                 for (person, time), outcome in zip(rows, outcomes, strict=True)
                 if outcome == "created"

@@ -122,7 +122,10 @@ def save_request(actor: User, request: Request) -> None:
         _require_decider(actor, former)
     [schedule] = schedules_for([request, former]).values()
     complete(request, schedule)
-    before, after = footprint(former, schedule), footprint(request, schedule)
+    before, after = (
+        footprint(each, schedule) or {day: [each.as_claim(schedule).span] for day in work_dates(each, schedule)}
+        for each in (former, request)
+    )
     retyped = (former.type, former.compensation) != (request.type, request.compensation)
     ClosedMonths().require_open(day for day in before | after if retyped or before.get(day) != after.get(day))
     _require_acceptable(request, _other_live(request), schedule)

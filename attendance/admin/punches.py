@@ -1,8 +1,36 @@
-from django.contrib import admin
+from datetime import date
+from typing import Any
 
-from attendance import punches
+from dateutil.relativedelta import relativedelta
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from attendance import punches, reports
 from attendance.admin.base import EmployeeRecordAdmin
 from attendance.models import Punch
+from attendance.rules.minutes import minute_at, moment_of
+
+
+class MonthFilter(admin.SimpleListFilter):
+    """A date hierarchy would read every punch to find the years."""
+
+    title = _("month")
+    parameter_name = "month"
+
+    def _months(self) -> dict[str, date]:
+        months = (reports.this_month() - relativedelta(months=back) for back in range(6))
+        return {f"{month:%Y-%m}": month for month in months}
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name) for name in self._months()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Punch]) -> QuerySet[Punch]:
+        if (month := self._months().get(self.value() or "")) is None:
+            return queryset
+        start, end = (moment_of(minute_at(day)) for day in (month, month + relativedelta(months=1)))
+        return queryset.filter(time__gte=start, time__lt=end)
 
 
 @admin.register(Punch)
@@ -10,8 +38,7 @@ class PunchAdmin(EmployeeRecordAdmin[Punch]):
     save_service = staticmethod(punches.save_punch)
     delete_service = staticmethod(punches.delete_punch)
     list_display = ["employee", "time", "source"]
-    # No date hierarchy: it would read every punch to find the years.
-    list_filter = ["time", "source", "employee__department"]
+    list_filter = ["time", MonthFilter, "source", "employee__department"]
     autocomplete_fields = ["employee"]
     readonly_fields = ["source"]
     ordering = ["-time"]

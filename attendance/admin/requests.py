@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -31,11 +33,13 @@ class RequestAdmin(EmployeeRecordAdmin[Request]):
         "ends_midway",
         "compensation",
         "reason",
-        *_DECISION,
     ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Request | None = None) -> list[str]:
-        return ["employee", *_DECISION] if obj else _DECISION
+        return ["employee", *_DECISION] if obj else []
+
+    def get_fields(self, request: HttpRequest, obj: Request | None = None) -> list[Any]:
+        return [*super().get_fields(request, obj), *(_DECISION if obj else ())]
 
     @admin.display(description=_("type"))
     def type_name(self, request: Request) -> str:

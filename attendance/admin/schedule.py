@@ -31,13 +31,16 @@ class ShiftAssignmentAdmin(EmployeeRecordAdmin[ShiftAssignment]):
 class RotaEntryAdmin(EmployeeRecordAdmin[RotaEntry]):
     save_service = staticmethod(rota.save_rota_entry)
     delete_service = staticmethod(rota.delete_rota_entry)
-    list_display = ["employee", "date", "shift"]
+    list_display = ["employee", "date", "shift_or_rest"]
     list_filter = ["shift", "employee__department"]
     list_select_related = ["employee", "shift"]
     autocomplete_fields = ["employee", "shift"]
     date_hierarchy = "date"
     ordering = ["-date"]
-    empty_value_display = _("Rest day")
+
+    @admin.display(description=_("shift"), ordering="shift__name")
+    def shift_or_rest(self, entry: RotaEntry) -> str:
+        return str(entry.shift or _("Rest day"))
 
 
 @admin.register(Policy)

@@ -35,8 +35,8 @@ class Schedule:
     layouts: dict[Hashable, Layout] = field(default_factory=dict, repr=False, compare=False)
 
     def usual_on(self, day: date) -> ShiftRule:
-        since = self.usual and max((start for start in self.usual if start <= day), default=None)
-        return self.usual[since] if since else self.default
+        starts = [start for start in self.usual if start <= day]
+        return self.usual[max(starts)] if starts else self.default
 
     def shift_on(self, day: date) -> DatedShift | None:
         if not self.first_day <= day <= self.last_day:

@@ -58,6 +58,11 @@ def test_it_counts_a_punch_entered_by_hr_and_keeps_its_history(hr, people):
     assert list(Punch.history.values_list("history_user__username", flat=True)) == ["hr"] * 3
 
 
+def test_it_filters_punches_by_month(hr, people):
+    punch(people.zhang, "2026-10-31 23:59", "2026-11-01 00:00", "2026-11-30 23:59", "2026-12-01 00:00")
+    assert hr.get(admin_url(Punch, "changelist"), {"month": "2026-11"}).context["cl"].result_count == 2
+
+
 def test_it_marks_a_clocks_punch_that_hr_has_moved(hr, people):
     punch(people.zhang, f"{MONDAY} 09:07")
     change(hr, Punch.objects.get(), time_1="09:00")

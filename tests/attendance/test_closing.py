@@ -176,6 +176,14 @@ def test_it_lets_leave_that_runs_on_from_a_closed_month_be_changed_after_it(peop
     assert balance(people.zhang)["used"] == 3
 
 
+def test_it_keeps_leave_in_a_closed_month_that_a_changed_shift_no_longer_meets(people, hr):
+    record(people.zhang, "personal", f"{MONDAY} 16:00", f"{MONDAY} 18:00")
+    close()
+    change(hr, Policy.current().default_shift, hours="06:00-14:00")
+    moved = {"start_date": "2026-12-07", "end_date": "2026-12-07", "start_time": "10:00"}
+    assert CLOSED in change(hr, Request.objects.get(), **moved)
+
+
 def test_it_closes_and_reopens_in_the_admin_and_records_who_did(people, hr):
     def close_in_admin(when):
         return said(hr.post(admin_url(ClosedMonth, "task"), {"month": when}))

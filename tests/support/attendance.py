@@ -4,6 +4,7 @@ from datetime import date
 
 from attendance import history, punches, rota, shifts
 from attendance.drafts import Draft
+from attendance.facts import load_schedules
 from attendance.models import Policy, Punch, Shift
 from officeportal.company import access, staff
 from officeportal.company.errors import PortalError
@@ -43,6 +44,10 @@ def shift(hours, **options):
 def work(user, hours, start=None, **options):
     row = (user.employee, shift(hours, **options), start and date.fromisoformat(start))
     return _stored(rota.set_usual_shifts(OPERATOR, [row]))[0]
+
+
+def usual_shift(employee, day):
+    return load_schedules([employee], day, day)[employee.pk].usual_on(day)
 
 
 def rota_rows(user, entries):
