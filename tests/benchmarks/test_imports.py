@@ -1,4 +1,4 @@
-"""Importing punches against a bare bulk_create of them. Each import has a process of its own, to measure its memory."""
+"""Importing punches against a bare bulk_create. Times are CPU times. Each import has a process, for its memory."""
 
 import json
 import re
@@ -24,9 +24,9 @@ def peak_megabytes():
 
 
 def measure(path):
-    idle, start = peak_megabytes(), time.perf_counter()
+    idle, start = peak_megabytes(), time.process_time()
     call_command("import_file", path)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     print(json.dumps({"seconds": seconds, "peak": peak_megabytes(), "added": peak_megabytes() - idle}))
 
 
@@ -47,9 +47,9 @@ def imported(path, count):
 def bulk_create_seconds():
     keys, zone = dict(Employee.objects.values_list("code", "pk")), timezone.get_current_timezone()
     rows = [(keys[f"B{person}"], moment.replace(tzinfo=zone)) for person, moment in punch_rows(PEOPLE, MANY)]
-    start = time.perf_counter()
+    start = time.process_time()
     Punch.objects.bulk_create((Punch(employee_id=key, time=moment, source="import") for key, moment in rows), 5000)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     take_out(MANY)
     return seconds
 
