@@ -47,7 +47,7 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         self._handshake = Handshake(scope)
         # Without a context of its own, every socket would queue for one database thread.
-        async with ThreadSensitiveContext():  # type: ignore[no-untyped-call]
+        async with ThreadSensitiveContext():
             with translation.override(self._handshake.language):
                 try:
                     await super().__call__(scope, receive, send)

@@ -37,6 +37,15 @@ def test_it_searches_renames_and_deletes_conversations(chat):
     expect(page.get_by_role("heading", name="Hello, 张三")).to_be_visible()
 
 
+def test_it_logs_no_error_when_left_while_the_list_loads(chat):
+    chat = chat(says("Hello."))
+    chat.page.route("**/chat/search/*", lambda never_answered: None)
+    with chat.page.expect_request("**/chat/search/*"):
+        chat.ask("Hello")
+    chat.page.get_by_role("link", name="New chat").click()
+    expect(chat.page.locator(".conversation a")).to_have_text(["Hello"])
+
+
 @pytest.mark.parametrize("ending", ENDINGS.values(), ids=ENDINGS)
 def test_it_asks_for_a_sign_in_once_its_person_is_no_longer_signed_in(chat, model, ending):
     chat = chat(says("Hello."))

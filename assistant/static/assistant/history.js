@@ -1,11 +1,20 @@
 // The list of past conversations, and its dialogs.
 const list = document.getElementById("conversations");
+const search = document.getElementById("query");
+let refreshes = 0;
 
 function markCurrent() {
   for (const link of list.querySelectorAll("a")) link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
 }
 
-export const refresh = () => htmx.trigger("#query", "refresh");
+// Not an htmx request, which logs an error if the person leaves the page meanwhile.
+export async function refresh() {
+  const [number, query] = [++refreshes, search.value];
+  const html = await fetch(`${search.getAttribute("hx-get")}?${new URLSearchParams({ query })}`, { redirect: "manual" })
+    .then((response) => response.ok && response.text())
+    .catch(() => null);
+  if (html && number === refreshes && query === search.value) htmx.swap(list, html, { swapStyle: "innerHTML" });
+}
 
 list.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-opens]");
