@@ -13,7 +13,7 @@ from attendance.extents import Length, length_of, work_dates
 from attendance.facts import schedules_for
 from attendance.leavetypes import RequestTypes
 from attendance.models import Request
-from attendance.requests import has_started, key_of
+from attendance.requests import is_under_way, key_of
 from officeportal.company import access, directory
 from officeportal.company.models import Employee
 from officeportal.company.notation import last_of_month
@@ -83,7 +83,7 @@ def views_of(actor: User, requests: Sequence[Request]) -> list[RequestView]:
                 length_of(request, schedule),
                 approver_of(request.employee),
                 can_decide=request.status == Request.Status.PENDING and not own,
-                can_cancel=request.status in Request.LIVE and is_open and not (own and has_started(request, schedule)),
+                can_cancel=request.status in Request.LIVE and is_open and not (own and is_under_way(request, schedule)),
             )
         )
     return views

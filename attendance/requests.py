@@ -195,8 +195,9 @@ def decide(actor: User, ids: Sequence[int | str], *, approve: bool, comment: str
     return requests
 
 
-def has_started(request: Request, schedule: Schedule) -> bool:
-    return request.as_claim(schedule).span[0] <= minute_of(timezone.now())
+def is_under_way(request: Request, schedule: Schedule) -> bool:
+    """Approved and begun. Until then, cancelling changes nothing that has been counted as past."""
+    return request.status == _Status.APPROVED and request.as_claim(schedule).span[0] <= minute_of(timezone.now())
 
 
 @transaction.atomic
@@ -208,7 +209,7 @@ def cancel(actor: User, reference: int | str) -> Request:
         raise _already_settled(request)
     [schedule] = schedules_for([request]).values()
     ClosedMonths().require_open(work_dates(request, schedule))
-    if has_started(request, schedule) and not access.may_decide_for(actor, request.employee):
+    if is_under_way(request, schedule) and not access.may_decide_for(actor, request.employee):
         raise PortalError(
             _("Request %(id)s has already started, so only your manager or HR may cancel it.") % {"id": request.pk},
             "forbidden",

@@ -110,6 +110,6 @@ def decide_requests(actor: User, request_ids: RequestIds, approve: bool, comment
 
 @tool(_("Cancel a request"), writes=True, destructive=True)
 def cancel_request(actor: User, request_id: Text) -> RequestShown:
-    """Withdraw a pending or approved request. Once it has started, only a manager or HR may."""
+    """Withdraw a pending or approved request. Once an approved one has started, only a manager or HR may."""
     [cancelled] = _shown(actor, [requests.cancel(actor, request_id)])
     return cancelled

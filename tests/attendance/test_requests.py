@@ -140,6 +140,12 @@ def test_it_lets_people_cancel_their_own_until_it_starts(people, now):
     assert day(people.zhang, NEXT_WEEK)["leaveDays"] == 0
 
 
+def test_it_lets_people_withdraw_what_is_pending_even_after_the_fact(worker):
+    asked = ask(worker, "correction", f"{MONDAY} 09:00")
+    assert asked["canCancel"]
+    assert cancel(worker, asked)["status"] == "cancelled"
+
+
 def test_it_files_for_others_only_below_the_caller(people):
     assert ask(people.manager, "sick", MONDAY, employeeId="张三")["employeeId"] == "E10086"
     with refused("permission"):
