@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from assistant.builtin.marks import Marked
 from assistant.builtin.names import EVERYONE, SELF, Name, names_in
-from assistant.builtin.text import HAN, NUMBER, find, has, number, pattern, without
+from assistant.builtin.text import HAN, NUMBER, either, find, has, number, pattern, without
 from assistant.builtin.times import Clock, Span
 
 # In each table the first match wins.
@@ -73,15 +73,16 @@ _REPEATS = {
     "monthly": r"每个?月|\b(?:monthly|(?:every|each) month)",
     "daily": r"每[天日]|每个?工作日|天天|\b(?:daily|(?:every|each) (?:week|work|working )?day|weekdays)",
 }
+_WHOLE_SERIES = r"整个系列|\b(?:whole|entire) series"
 _SCOPES = {
-    "following": (
-        r"[以之往]后[的都所]|后[续面]|及[以之]后|起都"
-        r"|\b(?:following|future|onwards?|later ones|subsequent|the rest|after (?:it|that))"
+    "following": either(
+        r"[以之往]后[的都所]|后[续面]|及[以之]后|起都",
+        r"\b(?:following|future|onwards?|later ones|subsequent|the rest|after (?:it|that))",
     ),
     "this": r"[只仅].{0,4}[这本当]一?[次场]|\b(?:just|only) (?:this|that)",
-    "series": (
-        r"系列|整个|所有场次|每一?[次场]|全部场次|周期|循环"
-        r"|\b(?:series|recurring|(?:all|every) (?:of )?(?:the |its )?(?:occurrence|repeat|instance))"
+    "series": either(
+        r"系列|整个|全部场次|所有场次|每一?[次场]|周期|循环",
+        r"\b(?:series|recurring|(?:all|every) (?:of )?(?:the |its )?(?:occurrence|repeat|instance))",
     ),
 }
 _COMPENSATIONS = {
@@ -188,9 +189,12 @@ def _kind(text: str) -> str | None:
     # "上周加班了，请一天调休": the clause that asks names the kind, and the others give the reason.
     asking = [
         clause
-        for clause in re.split("[,;]", text)
-        if has(r"[请报提补]|\b(?:apply|submit|file|put|request|take|log|book)", clause)
+        for clause in re.split(r"[,;]|\b(?:so|because)\b", text)
+        if has(r"[请报提补]|[ⒹⓈ].{0,3}休|\b(?:apply|submit|file|put|request|take|log|book|need)", clause)
     ]
+    # In "周六加班，请算调休" the time off has no date of its own: it is how the overtime is repaid.
+    if has(_KINDS["overtime"], text) and not has("[ⒹⓈ]", ",".join(asking)) and has("Ⓣ", text):
+        return "overtime"
     for part in (",".join(asking), text):
         kinds = [kind for kind, words in _KINDS.items() if has(words, part)]
         if len(kinds) > 1 and kinds[0] not in NOT_LEAVE:
@@ -238,7 +242,7 @@ def read_details(text: str, marked: Marked) -> Request:
         private=has(_PRIVATE, words) and not has(r"不[用必需要]+[保私]密|\bnot private", words),
         repeat=_first(_REPEATS, text),
         skip_conflicts=has(_SKIP, words),
-        scope=_first(_SCOPES, words),
+        scope="series" if has(_WHOLE_SERIES, words) else _first(_SCOPES, words),
         ordinal=_ordinal(words),
     )
 

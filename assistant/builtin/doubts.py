@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from assistant.builtin.names import SOMEONE_ELSE, SOMEONE_UNNAMED, names_in
-from assistant.builtin.text import either, english, find, has, without
+from assistant.builtin.text import HAN, either, english, find, has, without
 
 # "asked" and "told" are about facts, which a read can show. "how" is about the action itself.
 Doubt = Literal["refused", "how", "supposed", "asked", "told", "several", "unchangeable"]
@@ -27,9 +27,12 @@ _STRONG_NO = either(
     english("not|never|no need|no(?= [a-z]+ing)|hold off|stop|avoid|without|nobody|no one"),
     r"n't\b",
 )
-# These do so only from just before it: 不想请假, 还没来得及打卡.
-_WEAK_NO = (
-    rf"[不没未忘](?:[有想能会再去给帮替把我你他她记了法让是要该准得着急 {_MARKS}]|打算|准备|可以|来得及|同意|决定)*$"
+# These do so only from before it: 不想请假, 还没到封账的时候.
+_WEAK_NO = r"[不没未]|懒得|拒绝|放弃|忘[了记]*$"
+# Unless they are part of a question, or of the reason that is given.
+_NOT_A_NO = either(
+    r"(.)[不没]\1|可不可以|没问题|不好意思|未来",
+    r"不舒服|不适|不在|[来去到]不了|[没未](?:有|能)?(?:来上班|打.{0,2}卡|空|电|带)",
 )
 # These negate a detail, or nothing.
 _HARMLESS_NO = either(
@@ -43,14 +46,14 @@ _TAKEN_BACK = either(
 )
 _SUPPOSED = either(
     r"如果|要是|假如|假设|假使|万一|若是?|的话|比如|例如",
-    r"可能|也许|或许|说不定|考虑|犹豫|纠结|本来|原本|差点|要不要|该不该|还是(?!.*吧)",
+    r"可能|也许|或许|说不定|考虑|犹豫|纠结|[好真]想|希望能|本来|原本|差点|要不要|该不该|还是(?!.*吧)",
     english("if|suppos(?:e|ing)|assuming|imagine|hypothetically|in case|unless|whether|for example"),
     english("maybe|might|perhaps|probably|thinking|considering|wonder(?:ing)?"),
 )
 # Conditions that the tool checks anyway, or that are only manners.
 _HARMLESS_IF = either(
     r"(?:如果|要是|若)?(?:可以|方便|有?空着?|没人用?|[有遇]?冲突)(?:的话|就)",
-    r"(?:如果|要是|如|若)(?:可以|方便|有?空|没人|[有遇]?冲突)|还是(?=[老原])",
+    r"(?:如果|要是|如|若)(?:可以|方便|有?空|没人|[有遇]?冲突)|还是(?=[老原照]|一样|不变)",
     r"\bif (?:possible|you (?:can|could)|so|there (?:is|are) (?:a |any )?(?:conflict|clash))",
     r"\bif (?:(?:it's|it is|that's|Ⓡ is) )?(?:free|available|ok)",
 )
@@ -63,17 +66,22 @@ _HOW = either(
     r"流程|步骤|规[则定]|政策|制度|条件|意思|影响|后果|会怎|会不会|模板",
     r"能不能|可不可以|能否|可否|需不需要|用不用|(?:能|可以|需要|必须|要|得|该|用|会(?!议)).*[吗么嘛?]",
     english("how(?! many| much)|why|where|policy|rules?|what (?:happens|does|would|will)|possible|allowed|would"),
-    english("(?:can|could|may|should|shall|must) (?:i|we)|do (?:i|we) (?:need|have to)"),
+    english("(?:can|could|may|should|shall|must) (?:i|we)|(?<!what )do (?:i|we) (?:need|have to)"),
 )
 _ASKED = either(
     r"[吗么呢]|[了过]没|没有?\W*$|有没有|是不是|是否|(.)[不没]\1|谁|哪|啥|几[点天次个号]|多少|多久|何时|来着|\?",
     r"^\W*" + english("who|what|when|which|how|did|does|is|are|was|were|has|am|(?:have|do) (?:i|we|you)"),
 )
-_LOOKING = r"(?<![检审调抽])查|(?<![给来去])看(?![病房望医牙])|瞅|瞧|列[出一]|显示|统计|导出|搜"
+_LOOKING = r"(?<![检审调抽])查|(?<![给来去])看(?![病房望医牙])|瞅|瞧|(?<!请)问[一下问]|了解|列[出一]|显示|统计|导出|搜"
 _LATER = either(
     r"提醒|记得|待会|等会|一会|过会|稍后|回头|晚点|改天|到时候?再|[以之]后再|再说|^等",
     english("remind|later|once|when|after that"),
 )
+# 再 after a time or an event puts the verb off: 明天再批, 问完再订.
+_NOT_UNTIL = r"[^后我请烦想要你能以就那 ]再[去来给帮他她把]*$"
+# After the verb, these make it the subject of a remark: 明天请假不合适, 订A301之前.
+_REMARK = r"的(?:人|是|同事|员工|有)|不[合太行好划]|[太很挺真](?:难|麻烦|方便|好|[早晚]了)|是[不个]|[^ⒹⓉ][之以]前"
+_ENGLISH_REMARK = r"^(?!.*\b(?:that|which|who|if|id|number|it)\b).*" + english("was|were|is|failed|seems|has been")
 _DONE = r"已经?|刚(?![刚才]?[到来进那这的订提])|曾经|被|早就|经常|总是|老是|一般|通常|平时"
 _A_THIRD_PERSON = either(SOMEONE_ELSE, SOMEONE_UNNAMED, "Ⓟ|[小老][王李张刘陈杨黄赵吴周]")
 # An English order has nothing before its verb but these.
@@ -129,7 +137,7 @@ def _is_refused(mention: Mention) -> bool:
     before, later = without(_HARMLESS_NO, mention.before), without(_HARMLESS_NO, mention.later)
     return (
         has(_STRONG_NO, before + without(_HARMLESS_NO, mention.after))
-        or has(_WEAK_NO, without(r"能不能|可不可以|要不要?|用不用|需不需要|是不是|有没有|该不该", before))
+        or has(_WEAK_NO, without(_NOT_A_NO, before))
         or has(rf"(?:{_STRONG_NO})\W*$", without(r"not \w+", mention.earlier))
         or any(has(_TAKEN_BACK, clause) for clause in [mention.after, *re.split("[,;.]", later)])
     )
@@ -143,6 +151,7 @@ def _question(mention: Mention) -> Doubt | None:
             rf"{POLITE}|(?<![了过])[吗么嘛]\W*$|\?|\b(?:can|could|may) (?:i|we)\b",
             without(r"(?<=[^了过][吗么嘛])\?", clause),
         )
+        later = later.rstrip("?") if "?" not in mention.after else later
     clause = without(r"\b(?:i|we) would (?:like|love)", clause)
     if has(r"(?<![没只所])有(?!什么[影后要规]).*[吗没么]\W*$", clause):
         return "asked"
@@ -158,14 +167,23 @@ def _question(mention: Mention) -> Doubt | None:
 def _is_statement(mention: Mention) -> bool:
     if has("^[a-z]", mention.verb):
         lead_in = re.split(rf"{POLITE}|\band\b", mention.before, flags=re.IGNORECASE | re.ASCII)[-1]
-        return not has(_LEAD_IN, lead_in) and not has(r"[\u4e00-\u9fff]", lead_in[-1:])
-    is_urged = has(r"[把帮给替将都全]|麻烦|直接|可以", mention.before) or has("吧|呗", mention.after)
-    is_past = has("^[好完]?[了过]|^错|^成功|^失败|^不[了上]", mention.after) or has("[^不].?[了过].", mention.verb)
+        # "I'm approving it" acts, but "approving it took a while" only talks.
+        if has(r"^(?:approv|reject)ing", mention.verb) and not has(r"\bi(?:'m| am) $", mention.before):
+            return True
+        is_order = has(_LEAD_IN, lead_in) or has(HAN, lead_in[-1:])
+        return not is_order or has(_ENGLISH_REMARK, mention.after)
+    is_urged = has("吧|呗", mention.after) or (
+        has(r"[把帮给替将都全]|麻烦|直接|可以", mention.before)
+        and not has(r"^Ⓓ?[我他她]Ⓓ?[把将都全给]", mention.before)
+    )
+    is_past = has("^[好完]?[了过]|^错|^成功|^失败|^不[了上到着成掉]", mention.after) or has(
+        "[^不].?[了过].", mention.verb
+    )
     subject = "" if is_urged or has("的|Ⓝ|申请|假", mention.before) else mention.before
     is_of_another = has(_A_THIRD_PERSON, subject) or any(
         name.certainty == "whole" and name.kind == "person" for name in names_in(subject, [])
     )
-    return (is_past and not is_urged) or has(_DONE, mention.before) or is_of_another
+    return (is_past and not is_urged) or has(_DONE, mention.before) or has(_REMARK, mention.after) or is_of_another
 
 
 def doubt_about(mention: Mention) -> Doubt | None:
@@ -177,7 +195,7 @@ def doubt_about(mention: Mention) -> Doubt | None:
         return "supposed"
     if question or has(_LOOKING, mention.before):
         return question or "asked"
-    if has(_LATER, mention.clause):
+    if has(_LATER, mention.clause) or has(_NOT_UNTIL, mention.before):
         return "supposed"
     return "told" if _is_statement(mention) else None
 

@@ -25,6 +25,7 @@ def _none_of(source: str) -> str:
     return rf"^(?!.*(?:{source}))"
 
 
+_ABOUT_ROOMS = either(_none_of(words.STAFF_MATTERS), r"会议室|[空订]|room|free|available|booked")
 # In each table the first match wins.
 WRITES = (
     Intent("close", words.CLOSE, words.CLOSE_NEEDS, Lean.BACK, writes=True),
@@ -35,13 +36,13 @@ WRITES = (
     Intent("punch", words.PUNCH, writes=True),
     Intent("book", words.BOOK, words.BOOK_NEEDS, writes=True),
 )
-READS = (
-    Intent("usage", words.USAGE, lean=Lean.BACK),
+READS: tuple[Intent, ...] = (
+    Intent("usage", words.USAGE, _ABOUT_ROOMS, Lean.BACK),
     Intent("balance", words.BALANCE, words.BALANCE_NEEDS, Lean.BACK),
     Intent("requests", words.REQUESTS, lean=Lean.BACK),
-    Intent("calendar", words.CALENDAR, _none_of(rf"{words.ROOM}|meeting|考勤|加.{{0,5}}班|overtime")),
+    Intent("calendar", words.CALENDAR, _none_of(rf"{words.ROOM}|meeting|attend|考勤|加.{{0,5}}班|overtime")),
     Intent("bookings", words.BOOKINGS, words.BOOKINGS_NEEDS),
-    Intent("rooms", words.MEETING_PLACE, _none_of("考勤|attendance")),
+    Intent("rooms", words.MEETING_PLACE, _ABOUT_ROOMS),
     Intent("attendance", words.ATTENDANCE, _none_of("(?:who|what department).* works? (?:in|for|at)"), Lean.BACK),
     Intent("rooms", words.FREE_TIME),
     Intent("people", words.PEOPLE),
@@ -58,23 +59,30 @@ class Choice:
     doubt: Doubt | None = None
 
 
-def has_stray_object(mention: Mention) -> bool:
-    """Whether the verb is said of something that is not ours: "cancel my gym membership", 我同意你的看法."""
+def _unknown_words(mention: Mention) -> str:
     rest = f"{mention.before} {mention.after}"
-    if has(
-        either(words.BOOKING, words.ROOM, words.REQUEST, "Ⓝ|Ⓠ|[账帐]|考勤|attendance|month|payroll|books"),
-        mention.clause,
-    ):
-        return False
     for name in names_in(rest, []):
         rest = rest.replace(name.text, "") if name.certainty != "maybe" else rest
-    return has(f"{HAN}|[a-z]", without(words.POINTING, without_details(rest)))
+    rest = without(words.POINTING, without(words.OUR_THINGS, without_details(rest)))
+    return "".join(pattern(f"{HAN}|[a-z]").findall(rest))
+
+
+def has_stray_object(mention: Mention) -> bool:
+    """Whether the verb is said of something that is not ours: "cancel my gym membership", 我同意你的看法."""
+    return bool(_unknown_words(mention)) and not has(words.OUR_THINGS, mention.clause)
 
 
 def _own_doubt(intent: Intent, mention: Mention) -> Doubt | None:
     match intent.name:
         case "punch":
             return doubt_about_punch(mention)
+        # Chinese has no imperative form, so 批准申请15不合适 differs from an order only by its other words.
+        case "decide" | "close" if not mention.verb.isascii() and _unknown_words(mention):
+            return "told"
+        case "cancel" if not mention.verb.isascii() and "Ⓝ" in mention.clause and _unknown_words(mention):
+            return "told"
+        case "decide" if "Ⓝ" in mention.clause and has("[ⒹⓈⓉ](?!的)", mention.clause):
+            return "supposed"
         case "close" if has_stray_object(mention):
             return "told"
         case "move" if has(words.REQUEST, mention.whole) and not has(f"{words.BOOKING}|{words.ROOM}", mention.clause):
@@ -83,7 +91,7 @@ def _own_doubt(intent: Intent, mention: Mention) -> Doubt | None:
 
 
 def _mentions(text: str) -> list[Choice]:
-    choices = []
+    choices: list[Choice] = []
     for intent in WRITES:
         for match in pattern(intent.words).finditer(text) if has(intent.needs, text) else ():
             mention = Mention.of(match)

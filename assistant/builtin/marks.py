@@ -21,7 +21,7 @@ _CODE = (
 )
 _ONE_NUMBER = (
     r"#?\d{1,9}(?!\d|[:/.]\d|-\d\d-|-\d+ ?[点号日ap]"
-    r"| ?(?:[点月日天年个小人分]|号?会议室|[ap]m\b|hours?|days?|weeks?|people|[snrt][tdh]\b)"
+    r"| ?(?:[点月日天年个小分]|人(?!数)|号?会议室|[ap]m\b|hours?|days?|weeks?|people|[snrt][tdh]\b)"
     r"|号(?:[上下中晚早的到至请休加调Ⓡ]| ?\d+[点:]))号?"
 )
 _NUMBERS = (
@@ -30,7 +30,10 @@ _NUMBERS = (
     rf" ?(?:id|no\.?|number|编号)?(?:[是为:]| is)? ?({_ONE_NUMBER}(?: ?(?:[,&和跟与及]|,? ?and|还有) ?{_ONE_NUMBER})*)"
 )
 # "12号申请" is request 12, but in "12号申请加班" it is a date and a verb.
-_NUMBER_FIRST = r"(?<![\w月&,和到-])第?(\d+)号(预[订定约]|申请)(?=\W|$|[帮给不取撤退批同通驳拒改换挪的是准从])"
+_NUMBER_FIRST = (
+    r"(?<![\w月&,和到-])第?(\d+(?:号?[&和跟与及]\d+)*)号(预[订定约]|申请)"
+    r"(?=\W|$|[都帮给不取撤退批同通驳拒改换挪的是准从])"
+)
 # Room codes are short (A301); employee IDs run longer (E10086).
 _LONGEST_ROOM_NUMBER = 4
 

@@ -21,7 +21,7 @@ SHIELDED_NAME_END = rf"(?<=[{_COMMONEST}])(?<![小老一这那].)(?:[三四五�
 _CHINESE_WORDS = (
     "考勤|出勤|全勤|满勤|缺勤|打卡|签到|签退|补卡|缺卡|漏卡|漏打|[迟晚]到|早退|旷工|加班|[上下值排补]班|调休|外勤|出差|外出|异常"
     "|[年病事婚产丧请休放]假|年休假?|假期|假条|余额|额度|剩余|还剩|申请|审批|批准|同意|通过|驳回|拒绝|撤[销回]|取消|预[订定约]|会议室?"
-    "|[周例早晚开]会|记录|明细|详情|详细|情况|汇总|统计|报表|报告|数据|排名|排行|名单|信息|资料|状态|进度|安排|日程|工[号资时作]"
+    "|[周例早晚开]会|记录|明细|详情|详细|情况|汇总|统计|报表|报告|数据|排名|排行|前.{1,2}[名位]|名单|信息|资料|状态|进度|安排|日程|工[号资时作]"
     "|[员同]工|同[事学志]|先生|女士|人员|部门|团队|下属|手下|公司|全[部员体]|所有|大家|每个?人|时[间长候]|次数|天数|小时|钟头|分钟|多少|[几多]+[天次个点]"
     "|哪[些个几天位]*|什么|怎么样?|如何|有没有|是不是|是否|一[共下些直]|总共|累计|合计|实际|到底|目前|现在|最近|已经|曾经|马上|任何"
     "|麻烦|谢谢|感谢|多谢|辛苦|劳驾|你好|您好|请问|帮忙|方便|查[询看一]?|看[看一]?|导出|下载|显示|列出|告诉|知道|需要|想要|可以|应该"
@@ -58,7 +58,7 @@ CHINESE_DEPARTMENTS = {
     **{"product": "产品", "operations": "运营", "support": "客服", "production": "生产", "legal": "法务"},
 }
 SELF = either(
-    r"(?<![帮给替诉])我(?!们|[想要来]?[查看问知了]|的?(?:下属|手下|团队|部门|组))|自己|本人",  # not 帮我 or 我想查
+    r"(?<![帮给替诉发])我(?!们|[想要来]?[查看问知了]|的?(?:下属|手下|团队|部门|组))|自己|本人",  # not 帮我 or 我想查
     english("my(?! (?:team|dep|reports|staff|people|direct))|mine|myself"),
     english("(?:did|do|have|was|am|times|days|hours) i|i (?:have|was|worked|took)"),
 )
@@ -82,18 +82,20 @@ class Name(BaseModel):
     text: str
     kind: Literal["person", "department", "either"] = "person"
     certainty: Certainty = "whole"
-    # What followed it may be a word, or its end as in 李春来, so it is looked up first.
+    # Where it starts or ends is not sure, as in 李春来 or 一份研发部, so it is looked up first.
     is_cut: bool = False
 
 
 def _chinese_names(text: str) -> list[Name]:
     text = without(_SEPARATORS, without(_CHINESE_WORDS, text))
-    names = []
+    names: list[Name] = []
     for run in pattern(rf"(?:{HAN}|[/·])+").findall(text):
         run = run.lstrip("下一想要再就先也还对从看算拉出调发替为代")
-        if department := find(_DEPARTMENT, run):
+        while department := find(_DEPARTMENT, run):
             if len(department[0]) > 2 or department[0][0] not in "全内局本各小分干到好":
-                names.append(Name(text=department[0], kind="department"))
+                # In 研发部后端组 the later one is the narrower, and it comes first.
+                is_cut = len(department[0]) > 3 and "/" not in department[0]
+                names.insert(0, Name(text=department[0], kind="department", is_cut=is_cut))
             run = run[department.end() :]
         if familiar := find(rf"^[小老]({_SURNAME})[{_TRAILING}]*$|^({_SURNAME})(?:{_TITLE})$|姓({_SURNAME})", run):
             names.append(Name(text="".join(filter(None, familiar.groups())), certainty="part"))
@@ -103,6 +105,8 @@ def _chinese_names(text: str) -> list[Name]:
         ):
             certainty: Certainty = "whole" if person[0][0] in _COMMONEST else "part"
             names.append(Name(text=person[0], certainty=certainty, is_cut=person.end() < len(run)))
+        elif len(run) > 4 and run[0] in _COMMONEST:
+            names.append(Name(text=run[:2], certainty="maybe"))
         elif 2 <= len(run := run.rstrip(_TRAILING)) <= 12:
             names.append(Name(text=run, kind="either", certainty="maybe"))
     return names
@@ -115,7 +119,7 @@ def _english_names(text: str) -> list[Name]:
     )
     names = []
     for run in pattern(r"(?<![\w'])([a-z][a-z&'-]*[a-z](?: [a-z][a-z&'-]+){0,2})").finditer(text):
-        capitals = re.search(r"(?<= )[A-Z][\w&-]+(?: [A-Z][\w&-]+)*", run[1]) if run[1][0].islower() else None
+        capitals = re.search(r"\b[A-Z][\w&-]+(?: [A-Z][\w&-]+)*", run[1]) if run.start() and " " in run[1] else None
         name = capitals[0] if capitals else run[1].removesuffix("'s")
         is_named = name != run[1] or (name[0].isupper() and run.start() > 0) or name.lower() in CHINESE_DEPARTMENTS
         names.append(Name(text=name, kind="either", certainty="part" if is_named else "maybe"))
@@ -128,7 +132,11 @@ def names_in(text: str, ids: list[str]) -> list[Name]:
     clauses = [clause for clause in pattern("[,;!?]").split(text) if clause.strip()]
     for clause in clauses:
         found = _chinese_names(clause) + _english_names(clause)
-        is_relevant = len(clauses) == 1 or has(f"[ⒹⓈ]|{_CHINESE_WORDS}|attendance|leave|balance", clause)
+        is_relevant = (
+            len(clauses) == 1
+            or has(SOMEONE_ELSE, text)
+            or has(f"[ⒹⓈ]|{_CHINESE_WORDS}|attendance|leave|balance", clause)
+        )
         names += [name for name in found if name.certainty == "whole" or is_relevant]
     if sure := [name for name in names if name.certainty != "maybe"]:
         return sure

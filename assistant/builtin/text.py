@@ -14,7 +14,7 @@ _WORDS = {
     for number, word in enumerate(
         "zero one two three four five six seven eight nine ten eleven twelve".split(),  # noqa: SIM905
     )
-} | {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
+} | {"dozen": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
 NUMBER = rf"(?:(?<![\d.])\d{{1,4}}(?!\d)|[零〇一二两俩三四五六七八九十百]{{1,5}}+|\b(?:{'|'.join(_WORDS)})\b)"
 
 _SHORTHAND = {

@@ -109,6 +109,10 @@ def _step(word: str | None) -> int:
     return _STEPS.get(word, word.count("下") - word.count("上"))
 
 
+def _day(day: date) -> Span:
+    return Span(day, day)
+
+
 def _week(day: date) -> Span:
     monday = day - timedelta(day.weekday())
     return Span(monday, monday + timedelta(6), "week")
@@ -124,8 +128,8 @@ class _Calendar:
 
     def _nearest(self, candidates: list[date], slack: int) -> date:
         """The first one in the direction of the lean, or one up to `slack` days against it."""
-        if self.start:
-            return min(candidates, key=lambda day: (day < self.start - timedelta(slack), day))  # type: ignore[operator]
+        if start := self.start:
+            return min(candidates, key=lambda day: (day < start - timedelta(slack), day))
         away = {day: (day - self.today).days * self.lean.value for day in candidates}
         return min(candidates, key=lambda day: (away[day] < -slack, away[day]))
 
@@ -149,10 +153,10 @@ class _Calendar:
         else:
             months = [(self.start or self.today) + relativedelta(months=offset, day=day) for offset in (-1, 0, 1)]
             first = self._nearest(months, 0).replace(day=1)
-        return Span(*[first.replace(day=day)] * 2) if "day" in parts else Span(first, last_of_month(first), "month")
+        return _day(first.replace(day=day)) if "day" in parts else Span(first, last_of_month(first), "month")
 
     def near(self, parts: dict[str, str]) -> Span:
-        return Span(*[self.today + timedelta(_NEAR_DAYS[parts["word"].lower()])] * 2)
+        return _day(self.today + timedelta(_NEAR_DAYS[parts["word"].lower()]))
 
     def pair(self, parts: dict[str, str]) -> Span:
         first = self.today + timedelta(_NEAR_DAYS[parts["word"]])
@@ -162,9 +166,9 @@ class _Calendar:
         name, step = parts["weekday"].lower(), parts.get("step", "").lower()
         index = _WEEKDAYS.index(name[:3]) if name[:3] in _WEEKDAYS else 6 if name in "日天" else number(name) - 1
         day = _week(self.start or self.today).first + timedelta(index)
-        if step in ("", "this", "coming", "this coming", "this past"):
-            return Span(*[self._nearest([day + timedelta(weeks=offset) for offset in (-1, 0, 1)], 0)] * 2)
-        return Span(*[_week(self.today).first + timedelta(index + 7 * _step(step))] * 2)
+        if step in ("", "coming", "this coming", "this past") or (step == "this" and self.lean is Lean.AHEAD):
+            return _day(self._nearest([day + timedelta(weeks=offset) for offset in (-1, 0, 1)], 0))
+        return _day(_week(self.today).first + timedelta(index + 7 * _step(step)))
 
     def week(self, parts: dict[str, str]) -> Span:
         week = _week(self.today + timedelta(weeks=_step(parts.get("step"))))
@@ -180,7 +184,7 @@ class _Calendar:
         days = count * (7 if has("周|星期|礼拜|week", parts.get("unit", "")) else 1)
         sign = -1 if has("前|近|过去|ago|last|past|recent|lately", parts["way"]) else 1
         if has("^(?:[以之]?[前后]|ago|in)$", parts["way"]):
-            return Span(*[self.today + timedelta(sign * days)] * 2)
+            return _day(self.today + timedelta(sign * days))
         ends = sorted((self.today, self.today + timedelta(sign * (days - 1))))
         return Span(ends[0], ends[1], "other" if "count" in parts else "vague")
 
@@ -205,6 +209,7 @@ _PHRASES: list[tuple[str, Callable[[_Calendar, dict[str, str]], Span]]] = [
     (rf"{_NTH} (?:of )?{_MONTH_NAME}(?! ?\d\d?(?:st|nd|rd|th)\b){_ENGLISH_YEAR}", _Calendar.dated),
     (rf"{_MONTH_NAME}{_ENGLISH_YEAR}", _Calendar.dated),
     (rf"(?:{_NTH} (?:of )?)?{_ENGLISH_STEP} month\b", _Calendar.dated),
+    (r"(?<![\w#:./])(?P<month>\d\d?)/(?P<year>20\d\d)\b", _Calendar.dated),
     (r"(?<![\w#:./])(?P<month>\d\d?)/(?P<day>\d\d?)(?:/(?P<year>\d{4}))?(?![\d/])[日号]?", _Calendar.dated),
     (rf"(?<![\w#:.])(?P<month>\d\d?)\.(?P<day>\d\d?)(?![\d.]){_NOT_A_TIME}[日号]?", _Calendar.dated),
     (rf"(?<!预[订定约])(?<!申请)(?<![\w#]){_DAY}[日号]{_NOT_A_DAY}", _Calendar.dated),
@@ -246,7 +251,7 @@ _SHORT_RANGES = [
     (rf"(?<![\w#:/.-])({N})({_TO}{N}[日号])", r"\1号\2"),
     (rf"(?<![\w#:/.-])({N})({_TO}{N}月(?!份?{N}))", r"\1月\2"),
     (
-        rf"({_MONTH_NAME} ?\d\d?(?:st|nd|rd|th)?(?:-| to | and | ?& ?)\d\d?)\b(?! [a-z]{{3}}\w* \d{{4}}){_NOT_A_TIME}",
+        rf"({_MONTH_NAME} ?\d\d?(?:st|nd|rd|th)?(?:{_TO}| and | ?& ?)\d\d?)\b(?! [a-z]{{3}}\w* \d{{4}}){_NOT_A_TIME}",
         r"\1th",
     ),
     (rf"(?<![\w#:])(\d\d?)(?:st|nd|rd|th)?((?:{_TO}| and )\d\d?(?:st|nd|rd|th)? (?:of )?({_MONTH_NAME}))", r"\1 \3\2"),

@@ -109,6 +109,8 @@ def test_it_amends_a_proposal_that_was_not_confirmed(company):
         *("明天上午请年假，下午请事假", "下周一到周三每天上午请年假", "请3天年假，1月25到26号", "未来几天请年假"),
         *("把我明天的请假改到后天", "把申请12改到下周一", "帮我同事请明天的病假", "帮我表弟打卡"),
         *("put in sick leave for my colleague tomorrow", "帮我打卡然后订A101明天2点到3点"),
+        "每周一和周三9点到10点订A101，到2月底",
+        "每周一三五9点到10点订A101，到2月底",
         "close the door in December",
     ],
 )
@@ -125,6 +127,17 @@ def test_it_does_not_fall_on_the_only_open_request(company, message):
     assert conversation.write is None
     conversation.say("张三的年假批了吧")
     assert conversation.write == ("decideRequests", {"requestIds": [number], "approve": True})
+
+
+@pytest.mark.parametrize("message", ["Why was D102 late on Jan 12?", "How much annual leave does D102 have left?"])
+def test_it_takes_a_short_code_for_a_person_where_the_topic_is_one(company, message):
+    hire("D102", "孙丽", "财务部")
+    assert talk(company.hr, message).calls[-1][1]["employeeId"] == "D102"
+
+
+def test_it_reads_for_everyone_when_the_asker_has_no_record(company):
+    [(tool, arguments)] = talk(company.admin, "2026年5月有哪些考勤异常").calls
+    assert (tool, arguments["everyone"], arguments["status"]) == ("listAttendanceDays", True, "anyException")
 
 
 def test_it_finds_a_name_that_ends_like_a_word(company):

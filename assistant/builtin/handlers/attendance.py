@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from assistant.builtin.handlers.people import Whom, whom, whom_to_read
 from assistant.builtin.handlers.periods import month_of, overall
 from assistant.builtin.markdown import Markdown, fill, listing, paragraphs, sentences, series, warnings
-from assistant.builtin.text import NUMBER, find, has, number
+from assistant.builtin.text import NUMBER, either, english, find, has, number
 from assistant.builtin.turn import Answer, Data, Turn
 
 _FIGURES = {
@@ -23,21 +23,21 @@ _FIGURES = {
     "leaveDays": gettext_lazy("days of leave %(value)s"),
     "overtimeHours": gettext_lazy("overtime hours %(value)s"),
 }
-_DAY_BY_DAY = (
-    r"哪[几些一]?天|[几哪]号|哪几次|哪些日|明细|详[情细]|每[天日]|逐日|按天|(?:打卡|考勤|迟到|缺卡)记录|打卡时间|几点"
-    r"|班次|排班|什么班"
-    r"|\b(?:(?:which|what) (?:days?|dates?|time|shift)|when|daily|day.by.day|each day|details?|breakdown|list"
-    r"|punches(?<!missing punches)|punch (?:records?|log|times))\b"
+_DAY_BY_DAY = either(
+    r"哪[几一]?天|[几哪]号|哪几次|哪些|明细|详[情细]|每[天日]|逐日|按天",
+    r"(?:打卡|考勤|迟到|缺卡)记录|打卡时间|几点|班次|排班|什么班",
+    english("(?:which|what) (?:days?|dates?|time|shift)|when|daily|day.by.day|each day|details?|breakdown|list"),
+    english("punches(?<!missing punches)|punch (?:records?|log|times)"),
 )
-_TOTALS = (
-    r"汇总|报表|统计|总表|月报|考勤表|导出|下载|排个?[名行序]|最[多少长久]|前.{1,2}[名个位]|[几多]少?次|次数|时长"
-    r"|\b(?:report|summary|export|download|rank\w*|most|top|totals?|sort\w*|highest|spreadsheet|excel|payroll)\b"
+# Asked of nobody in particular, these are about everyone.
+_RANKING = either(
+    r"前.{1,2}[名个位]|排个?[名行序]|最[多少长久]|导出|下载|报表|汇总|总表",
+    english(r"rank\w*|most|top|highest|sort\w*|export|download|report|payroll|spreadsheet|excel"),
 )
-_ACROSS_PEOPLE = (
-    r"排个?[名行序]|最[多少长久]|导出|报表|汇总|总表|\b(?:rank\w*|most|top|export|report|payroll|spreadsheet)\b"
-)
-_RIGHT_NOW = (
-    r"了[吗没么]|没有?\W*$|还没|现在|几点|到齐|在岗|打卡|\b(?:yet|now|did i|have i|am i|is \S+ in|(?:who's|who is))\b"
+_TOTALS = either(_RANKING, r"统计|月报|考勤表|[几多]少?次|次数|时长", english("summary|totals?"))
+_RIGHT_NOW = either(
+    r"了[吗没么]|没有?\W*$|还没|现在|几点|到齐|在岗|打卡",
+    english(r"yet|now|did i|have i|am i|is \S+ in|who's|who is"),
 )
 
 
@@ -118,7 +118,7 @@ def show(turn: Turn) -> str:
     )
     wants_totals = has(_TOTALS, request.words) or request.at_least is not None
     asker = turn.prompt.asker
-    compares = request.at_least is not None or has(_ACROSS_PEOPLE, request.words)
+    compares = request.at_least is not None or not asker.employee_id or has(f"{_RANKING}|有哪些", request.words)
     if who.is_group or (compares and (asker.is_hr or asker.is_manager) and not (who.person or request.own)):
         who.everyone = True
         is_list = is_short or (not wants_totals and (request.day_status or has(_DAY_BY_DAY, request.words)))

@@ -70,7 +70,9 @@ def _series_dates(turn: Turn) -> None:
     ends = has(r"(?:[到至止]|until|till|through|to|ending)(?: the| end| of| on)* ?[ⒹⓈ]", request.words)
     if spans and (ends or spans[-1].unit != "day"):
         request.until = spans.pop() if ends else spans[-1]
-    first = max(spans[0].first, turn.today) if spans else weekday.first if weekday else None
+    if len({span.first.weekday() for span in spans}) > 1:
+        spans, weekday = [], None
+    first = max(spans[-1].first, turn.today) if spans else weekday.first if weekday else None
     if first and weekday and request.repeat != "monthly":
         first += timedelta((weekday.first.weekday() - first.weekday()) % 7)
     request.spans = [Span(first, first)] if first else []

@@ -38,11 +38,19 @@ def _matches(turn: Turn, text: str) -> tuple[str, list[Data]]:
     return text.lower(), found
 
 
+def _department_at_the_end(turn: Turn, text: str) -> Name:
+    found = turn.call("findEmployees", query=text[-3:])["items"]
+    parts = [part for each in found for part in each["department"].split("/") if text.endswith(part)]
+    return Name(text=max(parts, key=len, default=text), kind="department")
+
+
 def _looked_up(turn: Turn, name: Name) -> Name | None:
     if not name.text:
         turn.ask("person", _("For whom? Give a name or an employee ID."))
     if name.certainty == "whole" and not name.is_cut:
         return name
+    if name.kind == "department":
+        return _department_at_the_end(turn, name.text)
     text, found = _matches(turn, name.text)
     people = [each for each in found if each["name"].lower() == text or each["employeeId"].lower() == text]
     departments = {part for each in found for part in each["department"].split("/") if text in part.lower()}
@@ -82,8 +90,7 @@ def _chosen(turn: Turn) -> list[Name]:
 
 def whom(turn: Turn) -> Whom:
     request = turn.request
-    names = _chosen(turn) or [_looked_up(turn, name) for name in request.names]
-    request.names = [name for name in names if name]
+    request.names = _chosen(turn) or [found for name in request.names if (found := _looked_up(turn, name))]
     people = list(dict.fromkeys(name.text for name in request.names if name.kind != "department"))
     # A person's ID beside their name says the same twice.
     people = [each for each in people if has(r"\d", each)] or people
@@ -109,6 +116,7 @@ def search(turn: Turn) -> str:
     query = next((name.text for name in request.names if name.kind != "department"), None) or next(
         iter(request.rooms), None
     )
+    query = query or next(iter(pattern(r"\d+").findall(request.words)), None)
     if not (query or department):
         is_colleagues = has(r"我们|同事|\b(?:my|our) (?:team|department|colleagues)", request.words)
         query, department = (

@@ -4,7 +4,7 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
-from assistant.builtin.details import Request
+from assistant.builtin.details import Request, without_details
 from assistant.builtin.text import NUMBER, either, has, without
 from assistant.builtin.times import Clock, Span
 from assistant.builtin.turn import Turn
@@ -13,6 +13,7 @@ NOON, DAY = 12 * 60, 24 * 60
 # Nobody means 3 am by "三点": up to this hour, an office time is in the afternoon.
 _OFFICE_OPENS = 8 * 60
 VAGUE = r"或者?|还是|左右的样子|随便|[哪某]天|找一?[天个]时间|\b(?:or|sometime|some time|whenever|either)\b"
+_JOINED = r" ?(?:[到至和或跟及~/&-]|to|through|thru|until|till|and|or) ?(?:the )?"
 # Words that make a date or time another than the one read: "下个月第一个周一", "the day after Friday", "ten to 3".
 _QUALIFIED = either(
     r"(?:第.|最后一?)个Ⓓ|Ⓓ的?(?:前一|后一|次日|第二天)|Ⓓ的?[前后]Ⓛ|Ⓓ[之以][前后]|除了?Ⓓ|Ⓓ除外|[节年][前后]|农历|阴历",
@@ -20,12 +21,15 @@ _QUALIFIED = either(
     r"\b(?:after|before|except|excluding|but not|following|first|second|third) (?:on |the )?[ⒹⓈ]|Ⓓ after\b",
     r"(?:Ⓛ|quarter|five|ten|twenty) (?:from Ⓓ|(?:past|before|after) Ⓣ)|quarter to",
     r"Ⓣ ?(?:[ep][sd]t|utc|gmt|cet)\b",
-    rf"Ⓣ ?(?:[到至~-]|to |until )(?:{NUMBER})",
+    # Several weekdays in one series
+    r"(?:每个?|every )(?:Ⓢ|Ⓓ[一二三四五六]|Ⓓ ?(?:[和跟与及&]|and) ?Ⓓ)",
+    # A number that is joined to one, and was not read with it
+    rf"[ⒹⓉ]{_JOINED}{NUMBER}(?![起下])|{NUMBER}{_JOINED}[ⒹⓉ]",
 )
 
 
 def require_plain_times(turn: Turn, request: Request) -> None:
-    if has(_QUALIFIED, request.words):
+    if has(_QUALIFIED, without_details(request.words)):
         request.spans, request.clocks, request.words = (
             [],
             [],

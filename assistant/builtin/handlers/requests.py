@@ -20,11 +20,12 @@ from assistant.builtin.handlers.periods import (
 )
 from assistant.builtin.markdown import LONGEST_LIST, Markdown, fill, listing, sentences
 from assistant.builtin.text import find, has
+from assistant.builtin.times import Span
 from assistant.builtin.turn import Answer, Data, Turn
 from assistant.builtin.vocabulary import REQUEST
 
 _TO_DECIDE = (
-    r"[要等待需让给归].{0,2}我.{0,2}[审批处签]|我.{0,3}[要需待没未得].{0,2}[审批处]|待办|(?<!我的)待我"
+    r"[要等待需让给归找].{0,2}我.{0,2}[审批处签]|我.{0,3}[要需待没未得].{0,2}[审批处]|待办|(?<!我的)待我"
     r"|\b(?:my (?:approval|decision|review|sign.?off|inbox|queue)"
     r"|(?:me|i|i need|i have) to (?:approve|review|decide|sign)|(?:for|on) me\b(?<!show for me)|to approve|approvals)"
 )
@@ -178,6 +179,8 @@ def _period(turn: Turn) -> Data:
     require_plain_times(turn, request)
     if request.kind == "correction":
         return _correction(turn)
+    if not request.spans and has(r"(?:^|,)我?下午[^;]*$", request.words):
+        request.spans = [Span(turn.today, turn.today)]
     span = overall(request)
     # Two dates apart are one period only if times stand between them: "周一下午2点到周二中午12点".
     is_scattered = len(request.spans) > 1 and (

@@ -72,7 +72,7 @@ def named_room(turn: Turn, request: Request, day: date | None) -> str | None:
 
 def free_rooms(turn: Turn, day: date | None, start: int | None, end: int | None) -> str:
     request = turn.request
-    times = {"startTime": start and clock_text(start), "endTime": end and clock_text(end)}
+    times = {"startTime": clock_text(start) if start else None, "endTime": clock_text(end) if end else None}
     result = turn.call(
         "findAvailableRooms", date=day, **times, attendees=request.attendees, equipment=request.equipment or None
     )
