@@ -1,4 +1,4 @@
-"""A month's report against merely fetching its punches. Times are on the clock, so that they include the database's."""
+"""A month's report against merely fetching its punches."""
 
 import random
 import time
@@ -24,20 +24,43 @@ MONTH = (date(2026, 3, 1), date(2026, 3, 31))
 
 
 def seconds(work, tries=3):
+    # Other work on the machine hardly moves CPU time, but that would leave out a database server's.
+    clock = time.process_time if connection.vendor == "sqlite" else time.perf_counter
     times = []
     for _ in range(tries):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
-def add_people(first, last):
+def hire_many(count):
+    first = Employee.objects.count()
+    users = User.objects.bulk_create(User(username=f"B{first + number}") for number in range(count))
+    return Employee.objects.bulk_create(Employee(code=user.username, name=user.username, user=user) for user in users)
+
+
+def copy_people(originals):
+    """As many more with the same facts, copied inside the database, which is many times quicker."""
+    offset = hire_many(len(originals))[0].pk - originals[0].pk
+    with connection.cursor() as cursor:
+        for model in (ShiftAssignment, RotaEntry, Punch, Request):
+            table = model._meta.db_table
+            columns = ", ".join(
+                f'"{each.column}"' for each in model._meta.fields if each.name not in ("id", "employee")
+            )
+            cursor.execute(
+                f"INSERT INTO {table} (employee_id, {columns}) "
+                f"SELECT employee_id + %s, {columns} FROM {table} WHERE employee_id BETWEEN %s AND %s",
+                [offset, originals[0].pk, originals[-1].pk],
+            )
+
+
+def add_people(count):
     """Each has two punches a working day and two requests; a fifth have another shift, and a tenth a rota."""
-    chance = random.Random(first)
+    chance = random.Random(1)
     days = [day for day, each in calendar_days(*MONTH).items() if each.is_working]
-    users = User.objects.bulk_create(User(username=f"B{number}") for number in range(first, last))
-    people = Employee.objects.bulk_create(Employee(code=user.username, name=user.username, user=user) for user in users)
+    people = hire_many(count)
     early = shift("08:30-17:30")
     ShiftAssignment.objects.bulk_create(ShiftAssignment(employee=person, shift=early) for person in people[::5])
     RotaEntry.objects.bulk_create(
@@ -59,6 +82,7 @@ def add_people(first, last):
         for person in people
         for day, fields in zip(chance.sample(days, 2), (leave, overtime), strict=True)
     )
+    return people
 
 
 def peak_megabytes(work):
@@ -79,9 +103,10 @@ def report(size):
 def test_it_reports_a_month_for_a_large_company(figure):
     small, large = PEOPLE, 10 * PEOPLE
     taken, queries, memory = {}, {}, {}
-    for first, size in ((0, small), (small, large)):
-        for start in range(first, size, 1000):
-            add_people(start, start + 1000)
+    originals = add_people(1000)
+    for size in (small, large):
+        while Employee.objects.count() < size:
+            copy_people(originals)
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")
         with CaptureQueriesContext(connection) as captured:
