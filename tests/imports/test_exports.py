@@ -3,10 +3,10 @@ from datetime import date
 import pytest
 
 from attendance.models import LeaveType, Request, Shift
-from attendance.rota import usual_shift
 from officeportal.company.models import Employee
 from tests.imports.exports import dingtalk, wecom
 from tests.imports.files import load, punches, reasons, requests, rota
+from tests.support.attendance import usual_shift
 from tests.support.people import call, hire
 
 DAY = "常日班 08:30-18:00"

@@ -4,10 +4,10 @@ from decimal import Decimal
 import pytest
 import time_machine
 
-from attendance.rota import usual_shift
 from officeportal.company.errors import PortalError
 from officeportal.company.models import Department, Employee
 from tests.imports.files import load, reasons
+from tests.support.attendance import usual_shift
 from tests.support.people import hire
 
 FULL = """工号,姓名,部门,入职日期,离职日期,上级工号,班次,考勤号,入职前工龄,邮箱,免打卡

@@ -162,3 +162,9 @@ def test_it_loses_only_the_line_with_a_stray_quote_or_separator():
         "Save the file as xlsx or as “CSV UTF-8”.",
         3: "The row has more cells than the header. Put quotation marks around a cell that holds the separator.",
     }
+
+
+def test_it_follows_a_stray_quote_no_further_than_a_hundred_lines():
+    result = load('工号,姓名\nA1,"赵一\n' + "".join(f"B{number},钱二\n" for number in range(100)) + 'A3,孙三"\n')
+
+    assert (list(reasons(result)), result["created"]) == ([2], {"employees": 101})

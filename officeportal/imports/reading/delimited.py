@@ -15,6 +15,8 @@ from officeportal.imports.reading.sheets import DAMAGE, MOST_COLUMNS, Line, Shee
 # With a Western code page among them, short files of Chinese names are misread.
 _ENCODINGS = ["utf-8", "utf-8-sig", "gb18030", "utf-16", "utf-16-le"]
 _SEPARATORS = "\t,;|，；"
+# Otherwise each line with a stray quote could be followed to the end of the file.
+_MOST_LINES_IN_A_ROW = 100
 
 
 def decoded(data: bytes) -> str:
@@ -60,7 +62,7 @@ def _records(lines: list[str], separator: str) -> Iterator[Line]:
 def _quoted(lines: list[str], first: int, separator: str) -> tuple[list[str], int]:
     """A record with quotes in it, and how many lines it takes. A stray quote spoils only its own line."""
     read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-    reader = read((lines[index] + "\n" for index in range(first, len(lines))), strict=True)
+    reader = read((lines[index] + "\n" for index in range(first, len(lines))[:_MOST_LINES_IN_A_ROW]), strict=True)
     try:
         return next(reader), reader.line_num
     except csv.Error:

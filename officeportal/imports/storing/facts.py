@@ -86,7 +86,8 @@ def store_punches(session: Session) -> None:
     rows = session.known(session.batch.punches)
     keys = {who: person.pk for who, person in session.found.items() if isinstance(person, Employee)}
     for first in range(0, len(rows), _PUNCHES_AT_ONCE):
-        part = rows[first : first + _PUNCHES_AT_ONCE]
+        # In the order of the index, which then costs no more as it grows.
+        part = sorted(rows[first : first + _PUNCHES_AT_ONCE], key=lambda row: keys[row.who])
         pairs = [(keys[row.who], row.moment) for row in part]
         outcomes = punches.store_punches(session.actor, pairs, session.batch.source)
         session.report.record("punches", (row.place for row in part), outcomes)
