@@ -5,7 +5,7 @@ from typing import Annotated
 from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Page, Text, Time
 from mcp_endpoint.registry import tool
@@ -31,9 +31,7 @@ from officeportal.company import directory
 RoomId = Annotated[Text, Field(description="Room ID or name")]
 Attendees = Annotated[int, Field(ge=1, le=MOST_PEOPLE, description="Number of people")]
 Equipment = Annotated[
-    list[Text],
-    Field(max_length=20, description="In Chinese or English, such as projector, whiteboard, video"),
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    list[Text], Field(max_length=20, description="In Chinese or English, such as projector, whiteboard, video")
 ]
 
 
