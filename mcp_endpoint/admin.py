@@ -32,7 +32,7 @@ class ToolCallAdmin(_ForSuperusers, ServiceAdmin[ToolCall]):
 @admin.register(ToolSwitch)
 class ToolSwitchAdmin(_ForSuperusers, HistoryAdmin[ToolSwitch]):
     save_service = staticmethod(switches.save_switch)
-    list_display = fields = ["name", "title", "writes", "enabled"]
+    list_display = fields = ("name", "title", "writes", "enabled")
     readonly_fields = ["name", "title", "writes"]
     list_editable = ["enabled"]
 

@@ -15,7 +15,7 @@ class McpHandler(ASGIHandler):
     def load_middleware(self, is_async: bool = False) -> None:
         pass
 
-    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             body = await self.read_body(receive)
         except RequestAborted:

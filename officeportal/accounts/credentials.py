@@ -78,6 +78,7 @@ def stdio_credential(user: User, *, read_only: bool) -> Credential:
 
 def _current_user(query: str, *parameters: object) -> Any:
     """The user whom the query finds, with its other columns, if they may sign in."""
+    user: Any
     for user in User.objects.raw(query, parameters):
         # Few have a last day, so the employee is seldom read.
         if user.is_active and (user.last_day is None or access.can_sign_in(user)):

@@ -23,8 +23,10 @@ class TokenForm(forms.Form):
         max_length=100,
         widget=forms.TextInput({"placeholder": _("Such as: Cursor on my laptop")}),
     )
-    read_only = forms.TypedChoiceField(
-        label=_("Rights"), required=False, coerce=bool, choices=[("", _("Read and write")), ("on", _("Read only"))]
+    read_only = forms.BooleanField(
+        label=_("Rights"),
+        required=False,
+        widget=forms.Select(choices=[("", _("Read and write")), ("on", _("Read only"))]),
     )
     days = forms.TypedChoiceField(
         label=_("Valid for"),
@@ -43,7 +45,7 @@ def show(request: HttpRequest) -> HttpResponse:
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         # Shown in this response, not after a redirect, which would need it stored somewhere in the clear.
-        secret = tokens.issue_token(user, **form.cleaned_data | {"read_only": bool(form.cleaned_data["read_only"])})
+        secret = tokens.issue_token(user, **form.cleaned_data)
         form = TokenForm()
     entry = {"type": "http", "url": mcp_url(request), "headers": {"Authorization": f"Bearer {secret}"}}
     context = {
