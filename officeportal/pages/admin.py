@@ -19,8 +19,8 @@ admin.site.unregister(filter(admin.site.is_registered, apps.get_app_config("oaut
 admin.site.unregister([Group, User])
 
 
-class PasswordForm(AdminPasswordChangeForm):
-    usable_password_help_text = _("Without it, the person cannot sign in until a new password is set.")
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
+    usable_password_help_text = _("Without it, the person cannot sign in until a new password is set.")  # type: ignore[assignment]
 
 
 @admin.register(User)

@@ -34,6 +34,8 @@ def marked(office):
 def test_it_shows_stored_markup_as_text_on_pages(people, marked):
     pages = tour.pages(Reader(people.hr))
     assert with_markup(pages) == []
+    # The content security policy would block these.
+    assert [address for address, page in pages.items() if page.select("style, [style], [onclick]")] == []
     assert {"/requests/", "/rooms/?date=2026-03-19", "/admin/company/employee/"} <= with_text(pages)
 
 
