@@ -98,6 +98,10 @@ def follow_up(text: str, today: date, previous: Request) -> Request | None:
 def in_context(request: Request, text: str, previous: Request) -> Request:
     """Fills what "it", "他" and "那…呢" leave to the request before."""
     request.shown = previous.shown
+    is_read = not BY_NAME.get(request.intent, BY_NAME["cancel"]).writes
+    if is_read and has(SOMEONE_ELSE, text) and all(name.certainty == "maybe" for name in request.names):
+        # With nobody named before, "he" gets a question, and not the asker's own figures.
+        request.names = previous.names or ([] if request.own or request.everyone else [Name(text="", certainty="part")])
     if request.intent == "cancel" and previous.shown:
         request.intent = "withdraw" if "requestId" in previous.shown[0] else "unbook"
     if request.intent in ("book", "rooms") and previous.intent in ("book", "rooms") and not previous.done:
@@ -105,12 +109,11 @@ def in_context(request: Request, text: str, previous: Request) -> Request:
         for detail in () if is_new else ("rooms", "spans", "clocks", "minutes", "attendees"):
             if not getattr(request, detail) and not (detail == "rooms" and has(ROOM, request.words)):
                 setattr(request, detail, getattr(previous, detail))
-    elif not BY_NAME.get(request.intent, BY_NAME["cancel"]).writes and not (
-        request.names or request.own or request.everyone
-    ):
-        if has(f"{_CARRIES_ON}|{SOMEONE_ELSE}", text):
-            request.names, request.everyone = previous.names, previous.everyone
-        if request.intent == previous.intent and has(rf"{_CARRIES_ON}|^(?:具体)?是?哪|^which", text):
-            request.spans, request.names = request.spans or previous.spans, previous.names
-            request.day_status = request.day_status or previous.day_status
+    elif is_read and not (request.names or request.own or request.everyone) and has(_CARRIES_ON, text):
+        request.names, request.everyone = previous.names, previous.everyone
+    is_same_subject = request.names in ([], previous.names) and not (request.own or request.everyone)
+    asks_on = request.intent == previous.intent and has(rf"{_CARRIES_ON}|^(?:具体|他|她)?是?哪|^which", text)
+    if is_read and request.intent != "rooms" and is_same_subject and asks_on:
+        request.spans, request.names = request.spans or previous.spans, previous.names
+        request.day_status = request.day_status or previous.day_status
     return request

@@ -1,10 +1,14 @@
+import re
+
 import pytest
 from django.contrib.auth.models import User
 from django.utils import translation
 
 from assistant.builtin.interpreter import LONGEST_MESSAGE
 from assistant.builtin.smalltalk import EXAMPLES
+from mcp_endpoint.registry import all_tools
 from tests.interpreter.talking import Talk
+from tests.support.needs import ROOT
 from tests.support.people import call, hire
 
 TOMORROW = {"roomId": "A301", "date": "2027-01-14", "startTime": "14:00", "endTime": "15:00"}
@@ -60,6 +64,16 @@ def test_it_asks_for_what_is_missing_and_writes_only_then(company, script, tool,
         ("张三这个月的考勤 / 那上个月呢", "checkAttendance", {"employeeId": "张三", "month": "2026-12"}),
         ("张三12月的考勤 / 李四呢", "checkAttendance", {"employeeId": "李四", "month": "2026-12"}),
         ("李四的考勤 / 他年假还剩几天", "getLeaveBalance", {"employeeId": "李四"}),
+        (
+            "Show 李四's requests / How many days did he attend in March?",
+            "checkAttendance",
+            {"employeeId": "李四", "month": "2026-03"},
+        ),
+        (
+            "李四12月的考勤 / which days was he late?",
+            "listAttendanceDays",
+            {"employeeId": "李四", "startDate": "2026-12-01", "endDate": "2026-12-31", "status": "late"},
+        ),
         ("张伟的考勤 / 第二个", "checkAttendance", {"employeeId": "E20002"}),
         ("A301明天的安排 / 后天呢 / B201呢", "queryRoomSchedule", {"roomId": "B201", "date": "2027-01-15"}),
         (
@@ -140,6 +154,11 @@ def test_it_reads_for_everyone_when_the_asker_has_no_record(company):
     assert (tool, arguments["everyone"], arguments["status"]) == ("listAttendanceDays", True, "anyException")
 
 
+@pytest.mark.parametrize("message", ["他上个月的考勤", "上个月李四比张三多加了几个小时班"])
+def test_it_asks_whom_rather_than_show_one_persons_figures(company, message):
+    assert "checkAttendance" not in dict(talk(company.hr, message).calls)
+
+
 def test_it_finds_a_name_that_ends_like_a_word(company):
     hire("E30003", "李春来", "财务部")
     assert "E30003" in Talk(company.hr).say("李春来上个月的考勤")
@@ -166,3 +185,11 @@ def test_it_keeps_peoples_text_from_becoming_markdown(company):
 def test_it_explains_a_read_only_token_and_a_long_message(company):
     assert "read-only" in Talk(company.zhang, read_only=True).say("clock me in")
     assert str(LONGEST_MESSAGE) in Talk(company.zhang).say("打卡" * LONGEST_MESSAGE)
+
+
+def test_it_understands_the_documented_example_of_each_tool(company):
+    rows = re.findall(r"^\| `(\w+)` \| (.+) \| (.+) \|$", (ROOT / "docs/interpreter.md").read_text(), re.MULTILINE)
+    assert {tool for tool, *_examples in rows} == set(all_tools())
+    for tool, *examples in rows:
+        for example in examples:
+            assert [name for name, _ in talk(company.hr, example, confirm=False).calls][-1:] == [tool], example

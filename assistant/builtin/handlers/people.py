@@ -90,10 +90,11 @@ def _chosen(turn: Turn) -> list[Name]:
 
 def whom(turn: Turn) -> Whom:
     request = turn.request
+    # A person's ID beside their name says the same twice.
+    if any(has(r"\d", name.text) for name in request.names) and not has(r"[和跟与及比&]|\band\b", request.words):
+        request.names = [name for name in request.names if has(r"\d", name.text) or name.kind == "department"]
     request.names = _chosen(turn) or [found for name in request.names if (found := _looked_up(turn, name))]
     people = list(dict.fromkeys(name.text for name in request.names if name.kind != "department"))
-    # A person's ID beside their name says the same twice.
-    people = [each for each in people if has(r"\d", each)] or people
     if len(people) > 1:
         turn.ask("person", _("I take one person at a time. Who first?"))
     department = next((name.text for name in request.names if name.kind == "department"), None)
