@@ -11,11 +11,13 @@ from assistant.models import Turn
 from officeportal.company.adminbase import ServiceAdmin
 
 _USAGE = ["requests", "prompt_tokens", "completion_tokens"]
+_COLUMNS = ("started_at", "user", "model", "status", *_USAGE, "seconds", "trace_id")
 
 
 @admin.register(Turn)
 class TurnAdmin(ServiceAdmin[Turn]):
-    list_display = fields = ["started_at", "user", "model", "status", *_USAGE, "seconds", "trace_id"]
+    list_display = _COLUMNS
+    fields = _COLUMNS
     list_display_links = None
     list_filter = ["started_at", "status", "model"]
     search_fields = ["conversation__user__username", "=trace_id"]

@@ -78,11 +78,11 @@ class Run:
         if self.is_stopping or not self.caller.answers_forms:
             return None
         form_id = secrets.token_hex(8)
-        answer = self._forms[form_id] = asyncio.get_running_loop().create_future()
+        self._forms[form_id] = asyncio.get_running_loop().create_future()
         await run_write(forms.put, self.turn.pk, form_id, schema)
         self.emit(FormOpened(form_id=form_id, server=server, message=message, form_schema=schema))
         try:
-            return await asyncio.wait_for(answer, forms.PATIENCE_SECONDS)
+            return await asyncio.wait_for(self._forms[form_id], forms.PATIENCE_SECONDS)
         except TimeoutError:
             return None
         finally:

@@ -66,9 +66,9 @@ def _register(run: Run) -> None:
 
 
 async def _ending(run: Run, loop: Loop) -> Ending:
-    run.task = asyncio.create_task(loop.until_done())
+    run.task = task = asyncio.create_task(loop.until_done())
     try:
-        return await run.task
+        return await task
     except (asyncio.CancelledError, Stopped):
         return Ending("stopped", _("Stopped."))
     except ModelError as error:

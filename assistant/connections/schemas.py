@@ -30,7 +30,7 @@ class _Flattener:
             return [self.plain(each, inside) for each in node]
         if not isinstance(node, dict):
             return node
-        schema = {}
+        schema: dict[str, Any] = {}
         if isinstance(reference := node.get("$ref"), str):
             is_endless = reference in inside or len(inside) > 8 or self._references > _MOST_REFERENCES
             schema = {"type": "object"} if is_endless else self.plain(self._target(reference), (*inside, reference))

@@ -1,11 +1,13 @@
 """The API as docs/api.md gives it."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
 from uuid import uuid4
 
+import httpx
 import pytest
 from django.test import Client
 
@@ -208,3 +210,12 @@ def test_it_keeps_to_its_schema_whatever_is_sent(people, portal, tmp_path):
     assert run.returncode == 0, run.stdout + run.stderr
     assert "Tested: 6" in run.stdout
     assert Conversation.objects.exists()
+
+
+def test_it_documents_itself_with_files_of_its_own(portal):
+    page = httpx.get(f"{portal.url}/api/docs/", timeout=90)
+
+    files = re.findall(r'(?:src|href)="([^"]+)"', page.text)
+    assert len(files) >= 3
+    assert [path for path in files if not path.startswith("/")] == []
+    assert {httpx.get(portal.url + path, timeout=90).status_code for path in files} == {200}

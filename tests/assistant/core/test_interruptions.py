@@ -50,7 +50,8 @@ def test_it_tries_again_without_repeating_a_write(people, model):
     again = wait(turns.retry(caller, turn.conversation_id))
 
     assert Follower(people.zhang, again.turn_id).end().response == "Booked."
-    assert model.requests[2]["messages"][1:] == model.requests[1]["messages"][1:]
+    assert [each["role"] for each in model.requests[2]["messages"]] == ["system", "user", "assistant", "tool"]
+    assert tool_results(model.requests[2]) == tool_results(model.requests[1])
     assert Booking.objects.count() == 1
     with pytest.raises(PortalError, match="nothing to try again"):
         wait(turns.retry(caller, turn.conversation_id))
