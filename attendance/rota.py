@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from attendance.closed import ClosedMonths, closed_months, lock_people, refusal
 from attendance.facts import load_schedules, rows_of
-from attendance.models import ClosedSheet, Policy, RotaEntry, Shift, ShiftAssignment
+from attendance.models import ClosedSheet, RotaEntry, Shift, ShiftAssignment
 from attendance.outcomes import Outcome, store_with_history
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
@@ -98,12 +98,6 @@ def delete_assignment(actor: User, assignment: ShiftAssignment) -> None:
     _require_assignment_open(assignment)
     assignment.delete()
     refuse_overlaps([assignment.employee])
-
-
-def usual_shift(employee: Employee, day: date) -> Shift:
-    held = ShiftAssignment.objects.filter(employee=employee).exclude(start_date__gt=day).select_related("shift")
-    latest = max(held, key=lambda assignment: assignment.start_date or date.min, default=None)
-    return latest.shift if latest else Policy.current().default_shift
 
 
 @transaction.atomic
