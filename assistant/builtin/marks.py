@@ -12,7 +12,9 @@ _QUOTED = r'“([^”]*)”|"([^"]*)"|「([^」]*)」|《([^》]*)》|(?<!\w)\'(
 _LABELLED = (
     r"(?:(?:会议)?(?:主题|议题|标题|名称)|理由|原因|事由|备注|意见|附言)(?:改成|改为|换成|写成?|填|是|为"
     r"|叫)? ?:? ?(?![ 是改Ⓠ])([^,;]+)"
-    r"|\b(?:(?:subject|title|topic|reason|comment|note)(?: is|:| to)|titled|call it|with the comment) ?(?![ Ⓠ])([^,;]+)"
+    r"|(?:(?<=, )(?:subject|title|topic|reason|comment)(?= (?!is |to ))"
+    r"|\b(?:(?:subject|title|topic|reason|comment|note)(?: is|:| to)"
+    r"|titled|call it|with the (?:comment|subject|title))) ?(?![ Ⓠ])([^,;]+)"
 )
 _LABELLED_ID = r"(?:工号|员工编号|员工号|\b(?:employee|staff|emp)(?: (?:id|no\.?|number))?) ?[是为:#]? ?([a-z]*-?\d+)\b"
 _CODE = (
@@ -25,7 +27,7 @@ _ONE_NUMBER = (
     r"|号(?:[上下中晚早的到至请休加调Ⓡ]| ?\d+[点:]))号?"
 )
 _NUMBERS = (
-    r"((?:预[订定约]|申请单?|假单|订单|单子?|编)号?"
+    r"((?:预[订定约]|申请单?|请求|假单|订单|单子?|编)号?"
     r"|\b(?:booking|reservation|request|application|meeting)s?|(?<=, the )id|(?=#))"
     rf" ?(?:id|no\.?|number|编号)?(?:[是为:]| is)? ?({_ONE_NUMBER}(?: ?(?:[,&和跟与及]|,? ?and|还有) ?{_ONE_NUMBER})*)"
 )

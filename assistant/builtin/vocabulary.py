@@ -22,7 +22,7 @@ OTHER_KINDS = either(
     r"加班|外勤|出差|外出|公出|补[卡签]",
     english("overtime|ot|off-?site|business trip|field work|(?:client|customer|site) visit|correction"),
 )
-REQUEST = either("申请|审批|单子", LEAVE, OTHER_KINDS, english("requests?|applications?"))
+REQUEST = either("申请|请求|审批|单子", LEAVE, OTHER_KINDS, english("requests?|applications?"))
 _A_PUNCH = r"(?:clock|punch)(?:[- ]?(?:in|out))?"
 _MISSED_PUNCH = either(
     r"补.*[卡签]|[忘漏没].{0,4}打.{0,2}卡|卡.{0,2}[忘漏没].?打|缺.{0,2}卡",
@@ -198,7 +198,7 @@ FREE_TIME = either(
     r"\bfor (?:\w+ ){0,2}\d+ people",
 )
 PEOPLE = either(
-    r"工号|编号|部门|是谁|哪位|[哪什][些么]人|有谁|[几少]个?人|有几个|名单|花名册|通讯录|员工|同事|成员|人员|姓|叫|找|搜|Ⓟ",
+    r"工号|编号|部门|是谁|哪位|[哪什][些么]人|有谁|[几少]个?人|有几个|谁在|名单|花名册|通讯录|员工|同事|成员|人员|姓|叫|找|搜|Ⓟ",
     r"[查看].*[部组]\W*$",
     english(
         "id|employees?|staff|colleagues?|who(?:'s| is| are| works?)|department|team|directory|members|people",

@@ -193,3 +193,16 @@ def test_it_understands_the_documented_example_of_each_tool(company):
     for tool, *examples in rows:
         for example in examples:
             assert [name for name, _ in talk(company.hr, example, confirm=False).calls][-1:] == [tool], example
+
+
+@pytest.mark.parametrize(
+    ("message", "name", "value"),
+    [
+        ("Book B201 next Friday 10:00 for 90 minutes, subject Budget review", "subject", "Budget review"),
+        ("Book B201 tomorrow 2-3pm with the title Kick-off", "subject", "Kick-off"),
+        ("把请求 999 批了", "requestIds", ["999"]),
+        ("谁在销售部", "department", "销售部"),
+    ],
+)
+def test_it_reads_loosely_labelled_details(company, message, name, value):
+    assert talk(company.hr, message, confirm=False).calls[-1][1][name] == value
