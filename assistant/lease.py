@@ -2,6 +2,8 @@
 
 import os
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.utils import timezone
@@ -12,6 +14,18 @@ RENEWAL_SECONDS = 1
 LENGTH = timedelta(seconds=15)
 # Containers may share a host name, and not their process IDs.
 _MACHINE = f"{socket.gethostname()} {os.path.basename(os.path.realpath('/proc/self/ns/pid'))}"
+
+_held: set[int] = set()
+
+
+@contextmanager
+def holding(turn: Turn) -> Iterator[None]:
+    """This process's own turns outlast their lease, which cannot be renewed while an import holds SQLite's lock."""
+    _held.add(turn.pk)
+    try:
+        yield
+    finally:
+        _held.discard(turn.pk)
 
 
 def this_worker() -> str:
@@ -30,7 +44,9 @@ def _has_exited(worker: str) -> bool:
 
 
 def is_abandoned(turn: Turn) -> bool:
-    return turn.status == Turn.Status.RUNNING and (turn.alive_at < timezone.now() - LENGTH or _has_exited(turn.worker))
+    if turn.status != Turn.Status.RUNNING or turn.pk in _held:
+        return False
+    return turn.alive_at < timezone.now() - LENGTH or _has_exited(turn.worker)
 
 
 def renew(turn_ids: list[int]) -> dict[int, Turn]:

@@ -46,10 +46,10 @@ async def _see_through(open_turn: Callable[[], Opening], started: asyncio.Future
         turn, run = opening.turn, Run(opening)
         translation.activate(turn.language)
         _register(run)
-        run.emit(event := records.started(turn, opening.settled))
-        started.set_result(event)
-        ending = await _ending(run, Loop(run, opening, auto_confirm=auto_confirm))
-        await _close(run, ending)
+        with lease.holding(turn):
+            run.emit(event := records.started(turn, opening.settled))
+            started.set_result(event)
+            await _close(run, await _ending(run, Loop(run, opening, auto_confirm=auto_confirm)))
         measurement.outcome = turn.status
     run.emit(Done(turn=records.turn_record(turn)))
     await asyncio.sleep(_LINGER_SECONDS)

@@ -1,8 +1,6 @@
 """The tools over /mcp on a running server, and races between processes."""
 
-from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
-from threading import Barrier
 from urllib.parse import urlsplit
 
 import httpx
@@ -13,6 +11,7 @@ from openpyxl import load_workbook
 from attendance.models import Punch, Request
 from tests.attendance.helpers import ask, balance, month
 from tests.support.attendance import punch
+from tests.support.load import at_once
 from tests.support.mcp import Caller, text_of
 from tests.support.processes import Portal
 
@@ -28,17 +27,6 @@ def now():
 def second(django_db_setup):
     with Portal(RATE_LIMIT="0", CLOCK_IN="192.0.2.0/24") as portal:
         yield portal
-
-
-def at_once(*calls):
-    barrier = Barrier(len(calls))
-
-    def send(caller, tool, arguments):
-        barrier.wait()
-        return caller.call(tool, **arguments)
-
-    with ThreadPoolExecutor(len(calls)) as pool:
-        return list(pool.map(lambda call: send(*call), calls))
 
 
 def winners(results, cause):

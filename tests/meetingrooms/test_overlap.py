@@ -1,8 +1,6 @@
 """Live bookings never overlap: under racing processes, and when a write goes around the services."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import time, timedelta
-from threading import Barrier
 
 import pytest
 from django.db import IntegrityError, transaction
@@ -10,20 +8,10 @@ from django.utils import timezone
 
 from meetingrooms.models import Booking
 from tests.meetingrooms.helpers import DAY, book, live
+from tests.support.load import at_once
 from tests.support.mcp import Caller, text_of
 from tests.support.processes import Portal
 from tests.support.rooms import add_room
-
-
-def at_once(calls):
-    barrier = Barrier(len(calls))
-
-    def send(caller, tool, arguments):
-        barrier.wait()
-        return caller.call(tool, **arguments)
-
-    with ThreadPoolExecutor(len(calls)) as pool:
-        return list(pool.map(lambda call: send(*call), calls))
 
 
 def winners(results):
@@ -41,19 +29,19 @@ def test_it_lets_one_of_racing_requests_win_across_processes(portal, people):
         def booking(number, day, **more):
             return callers[number], "bookMeetingRoom", {"roomId": "A301", "date": day, **slot, **more}
 
-        assert len(winners(at_once([booking(number, days[0], subject=f"No. {number}") for number in range(20)]))) == 1
+        assert len(winners(at_once(*[booking(number, days[0], subject=f"No. {number}") for number in range(20)]))) == 1
 
-        retried = winners(at_once([booking(number, days[1]) for number in range(20)]))
+        retried = winners(at_once(*[booking(number, days[1]) for number in range(20)]))
         assert (len(retried), len(set(retried))) == (20, 1)
 
         # No database constraint knows of the buffer, so this race is decided by the lock alone.
         touching = [booking(0, days[2]), booking(1, days[2], startTime="11:00", endTime="12:00")]
-        assert len(winners(at_once(touching))) == 1
+        assert len(winners(at_once(*touching))) == 1
 
         for day in days[3:]:
             moving = book(people.zhang, "15:00-16:00", day, subject="Moves")["bookingId"]
             move = callers[0], "updateBooking", {"bookingId": moving, **slot}
-            assert len(winners(at_once([move, booking(1, day)]))) == 1
+            assert len(winners(at_once(move, booking(1, day)))) == 1
             assert Booking.objects.live().filter(pk=moving).exists()
             assert Booking.objects.live().filter(date=day, start_time=time(10)).count() == 1
     assert Booking.objects.filter(date__in=days[:3]).count() == 3

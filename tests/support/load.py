@@ -3,12 +3,25 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from itertools import product
+from threading import Barrier
 
 import httpx
 from django.utils import timezone
 
 from tests.support.mcp import Caller
 from tests.support.processes import wait_until
+
+
+def at_once(*calls):
+    """Sends each (caller, tool, arguments) at the same moment."""
+    barrier = Barrier(len(calls))
+
+    def send(caller, tool, arguments):
+        barrier.wait()
+        return caller.call(tool, **arguments)
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(lambda call: send(*call), calls))
 
 
 class Bookers:

@@ -1,3 +1,4 @@
+import gc
 import socket
 from typing import Any
 
@@ -58,6 +59,8 @@ class Command(BaseCommand):
         application = behind_proxies(import_string(settings.ASGI_APPLICATION))
         # Twisted's own backlog of 50 drops connections when a whole office clocks in.
         endpoints = [f"{each}:backlog=2048" for each in build_endpoint_description_strings(host=host, port=port)]
+        # What is loaded by now stays for good, so full collections need not walk it.
+        gc.freeze()
         server = Server(application, endpoints, ready_callable=announce)
         server.run()
         if server.abort_start:

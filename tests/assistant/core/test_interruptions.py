@@ -79,3 +79,15 @@ def test_it_takes_over_from_another_machine_once_its_lease_is_out(chat, model):
     assert status_when_silent_since(timezone.now() + timedelta(minutes=5)) == 409
     assert status_when_silent_since(timezone.now() - lease.LENGTH) == 200
     assert [turn.status for turn in Turn.objects.all()] == ["interrupted", "answered"]
+
+
+def test_it_keeps_its_own_turn_when_the_lease_cannot_be_renewed(people, model, monkeypatch):
+    monkeypatch.setattr(lease, "LENGTH", timedelta(0))
+    model.script(says("Half an ", rest := threading.Event(), "answer."))
+    turn = begin(people.zhang, "Tell me")
+    turn.until("text")
+
+    [meanwhile] = conversations.transcript(people.zhang, Turn.objects.get().conversation_id)
+    rest.set()
+
+    assert (meanwhile.status, turn.end().status) == ("running", "answered")
