@@ -61,6 +61,12 @@ _REPORTED = either(
     r"(?<![再虽])说(?![明一下])|告诉|听[讲闻]|提到|[让叫催问]我|建议|通知|写着",
     english("said|says?|told|tells|asked|asks|mentioned|heard|suggest(?:s|ed)|wrote|claims?"),
 )
+# The action is only what a text, or a word to someone, should say.
+_WRITING = either(
+    r"(?:写|拟|起草|编|发)[^,;]{0,8}(?:邮件|消息|信息|短信|微信|通知|公告|文案|话术|封信)|翻译成|润色",
+    r"[跟和给向][^,;]{1,8}(?:说|讲|打个?招呼)一?[声下]|转[告达]",
+    english(r"(?:write|draft|compose|send) (?:\w+ ){0,4}(?:e-?mail|message|note|letter|text|announcement)|translate"),
+)
 _HOW = either(
     r"怎么(?!样)|怎样|咋(?!样)|如何|在哪|哪[里儿]|找谁|为什么|为啥",
     r"流程|步骤|规[则定]|政策|制度|条件|意思|影响|后果|会怎|会不会|模板",
@@ -83,6 +89,7 @@ _NOT_UNTIL = r"[^后我请烦想要你能以就那 ]再[去来给帮他她把]*$
 _REMARK = r"的(?:人|是|同事|员工|有)|不[合太行好划]|[太很挺真](?:难|麻烦|方便|好|[早晚]了)|是[不个]|[^ⒹⓉ][之以]前"
 _ENGLISH_REMARK = r"^(?!.*\b(?:that|which|who|if|id|number|it)\b).*" + english("was|were|is|failed|seems|has been")
 _DONE = r"已经?|刚(?![刚才]?[到来进那这的订提])|曾经|被|早就|经常|总是|老是|一般|通常|平时"
+_DONE_ONCE = r"(?:上[次回]|那[次回天]|当时)我?$"
 _A_THIRD_PERSON = either(SOMEONE_ELSE, SOMEONE_UNNAMED, "Ⓟ|[小老][王李张刘陈杨黄赵吴周]")
 # An English order has nothing before its verb but these.
 _LEAD_IN_WORDS = english(
@@ -183,7 +190,8 @@ def _is_statement(mention: Mention) -> bool:
     is_of_another = has(_A_THIRD_PERSON, subject) or any(
         name.certainty == "whole" and name.kind == "person" for name in names_in(subject, [])
     )
-    return (is_past and not is_urged) or has(_DONE, mention.before) or has(_REMARK, mention.after) or is_of_another
+    is_done = has(f"{_DONE}|{_DONE_ONCE}", mention.before)
+    return (is_past and not is_urged) or is_done or has(_REMARK, mention.after) or is_of_another
 
 
 def doubt_about(mention: Mention) -> Doubt | None:
@@ -192,6 +200,8 @@ def doubt_about(mention: Mention) -> Doubt | None:
     if not question and _is_refused(mention):
         return "refused"
     if is_supposed(mention.whole) or has(_REPORTED, mention.before) or has(rf"(?:{_REPORTED})\W*$", mention.earlier):
+        return "supposed"
+    if has(_WRITING, mention.earlier + mention.clause):
         return "supposed"
     if question or has(_LOOKING, mention.before):
         return question or "asked"

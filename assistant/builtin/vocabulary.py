@@ -51,7 +51,7 @@ _GAP = r"[个一下半全整的到至和&~\- 上午早晚ⒹⓈⓁⓉ]*"
 # Verbs that order a write
 
 CLOSE = either(
-    r"[封关结锁扎][一下个了]*[账帐]|月结|封存|锁定|[封锁](?=[了掉上一]|Ⓢ)",
+    r"[封关结锁扎][一下个了]*[账帐]|月结|封存|锁定|关闭|[封锁](?=[了掉上一]|Ⓢ)",
     english("close|lock|finali[sz]e|freeze|seal"),
 )
 CLOSE_NEEDS = either(r"[账帐]|月结|考勤|^[^Ⓡ]*Ⓢ[^Ⓡ]*$", english("month|attendance|payroll|books"))
