@@ -23,7 +23,8 @@ from officeportal.company.errors import PortalError
 @contextmanager
 def _opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
     connection = ConnectionHandler({"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path}})["default"]
-    connection.alias = "backup"
+    # A restore has two open at once: the backup, and the copy of what it replaces.
+    connection.alias = str(path)
     connections[connection.alias] = connection
     try:
         yield connection
