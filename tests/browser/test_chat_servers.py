@@ -42,6 +42,7 @@ def test_it_declines_a_servers_form(chat):
 
 
 def test_it_shows_progress_and_keeps_an_opened_step_open(chat):
+    canteen.cooked.clear()
     chat = chat(calls("cook"), says("Served."))
     chat.send("Cook")
     expect(chat.page.locator(".progress")).to_have_text("<b>Boiling</b>")
