@@ -125,8 +125,8 @@ def test_it_reports_a_month_for_a_large_company(figure):
         figure(
             f"The same for {large:,} people: {name}",
             f"{measured[large]:.1f} {unit}, {growth:.1f} × that for {small:,}",
-            "about 10 ×, at most 12 ×",
-            growth <= 12,
+            "≤ 10 ×",
+            growth <= 10,
         )
     figure(
         "Its queries, at both sizes", f"{queries[small]} and {queries[large]}", "equal", len({*queries.values()}) == 1
