@@ -38,7 +38,7 @@ def sprawling_workbook():
         (lambda: "employeeId,type,year\nA1,annual,2025", "“Leave balances”, but lacks: remaining (剩余)."),
         (lambda: "工号,姓名,姓名\nA1,赵一,钱二", "“file” has the column name (姓名) twice."),
         (lambda: "<html><table><tr><td>工号", "The file is a web page or XML"),
-        (lambda: "employeeId,name\nA1,José\n".encode("cp1252"), "cannot be read. Save the file as xlsx or as"),
+        (lambda: "employeeId,name\nA1,José\n".encode("cp1252"), "nor text in UTF-8, GBK or UTF-16"),
         (lambda: b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "nor text in UTF-8, GBK or UTF-16"),
         (lambda: "roomId,capacity\nA1,", "capacity (容量) is empty."),
         (lambda: WORKBOOK[:-200], "The workbook cannot be read"),

@@ -8,6 +8,7 @@ import pytest
 import xlwt
 
 from officeportal.company.models import Employee
+from officeportal.imports.reading.delimited import decoded
 from officeportal.imports.reading.values import identifier, number
 from tests.imports.files import load, punches, reasons, xlsx
 from tests.support.people import hire
@@ -26,7 +27,7 @@ def roster():
     [
         *(CLEAN.replace(",", separator) for separator in ("\t", ";", "|", "，", " , ")),
         *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", "\n\n", ",,\n,,,,\n")),
-        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "gbk", "utf-16", "utf-16-le")),
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "gbk", "utf-16")),
         "员工花名册, 2025; 内部\n制表人：刘敏\n\n" + CLEAN + "合计,2人\n",
         CLEAN + "制表人：刘敏,审核人：陈明\n注：含试用期,\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
@@ -53,6 +54,13 @@ def test_it_reads_a_single_name_under_an_english_header(name, encoding):
     load(f"employeeId,name\nE1,{name}\n".encode(encoding))
 
     assert roster() == [("E1", name, None)]
+
+
+@pytest.mark.parametrize(("word", "plain_rows"), [("研发部", 0), ("投影", 0), ("休", 0), ("研发部", 30_000)])
+def test_it_reads_gbk_whose_only_chinese_is_one_repeated_word(word, plain_rows):
+    text = "employeeId,name,department\n" + "A0,Ann,Sales\n" * plain_rows + f"A1,Bob,{word}\n" * 30
+
+    assert decoded(text.encode("gbk")) == text
 
 
 @pytest.mark.parametrize(

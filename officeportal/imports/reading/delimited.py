@@ -5,27 +5,27 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-import chardet
+from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from officeportal.company.errors import PortalError
 from officeportal.imports.reading.headings import HEADER_DEPTH, is_heading
 from officeportal.imports.reading.sheets import DAMAGE, MOST_COLUMNS, Line, Sheet, check_height
 
-# With a Western code page among them, short files of Chinese names are misread.
-_ENCODINGS = ["utf-8", "utf-8-sig", "gb18030", "utf-16", "utf-16-le"]
+# With a Western code page among them, or UTF-16 that has no byte-order mark, short files of Chinese names are misread.
+_ENCODINGS = ["utf_8", "gb18030", "utf_16"]
 _SEPARATORS = "\t,;|，；"
 # Otherwise each line with a stray quote could be followed to the end of the file.
 _MOST_LINES_IN_A_ROW = 100
 
 
 def decoded(data: bytes) -> str:
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"]
-    if encoding is None:
+    # A table is no prose: at the default threshold, rare names and one word repeated down a column count as garbage.
+    if (text := from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()) is None:
         raise PortalError(
             _("The file is not a workbook, nor text in UTF-8, GBK or UTF-16. Save it as xlsx or as “CSV UTF-8”.")
         )
-    return data.decode(encoding, errors="replace")
+    return str(text)
 
 
 def read_delimited(name: str, text: str) -> Sheet:
