@@ -57,6 +57,14 @@ def measured_in(collector, trace_id):
     }
 
 
+def say_and_await_metrics(chat, text, collector):
+    """Returns the turn's trace ID. An export holds one exemplar a bucket, which a next turn could take over."""
+    chat.say(text)
+    trace_id = Turn.objects.latest("pk").trace_id
+    wait_until(lambda: measured_in(collector, trace_id) == {"turn", "model", "tool"})
+    return trace_id
+
+
 def test_it_ties_a_turn_together_by_one_trace_and_gives_nothing_away(people, model, collector, connect, travel):
     """Whatever must stay private has “private” in it."""
     config = connect(travel={"url": f"{travel.url}?key=private", "headers": {"X-Key": "private"}})
@@ -71,12 +79,10 @@ def test_it_ties_a_turn_together_by_one_trace_and_gives_nothing_away(people, mod
 
     with Portal(**model.settings, **collector.settings, MCP_CONFIG=config) as portal:
         chat = Chat(people.zhang, portal)
-        chat.say("A private question")
+        trace_id = say_and_await_metrics(chat, "A private question", collector)
         travel.sabotage = [(200, b'{"private": 1}'), (200, b'{"jsonrpc": "2.0", "id": 1, "result": "private"}')]
         travel.sabotage.append((500, b"private"))
-        chat.say("Another private question")
-        trace_id, next_trace_id = Turn.objects.values_list("trace_id", flat=True)
-        wait_until(lambda: measured_in(collector, next_trace_id) == {"turn", "model", "tool"})
+        next_trace_id = say_and_await_metrics(chat, "Another private question", collector)
         wait_until(lambda: sum(span.name == "assistant.turn" for span in collector.spans) == 2)
         logged = wait_until(ToolCall.objects.first)
 
@@ -91,7 +97,6 @@ def test_it_ties_a_turn_together_by_one_trace_and_gives_nothing_away(people, mod
     spans = [span.name for span in collector.spans if span.trace_id.hex() == trace_id]
     assert [spans.count(f"assistant.{each}") for each in ("turn", "model", "tool")] == [1, 3, 2]
     assert "tools/call checkAttendance" in spans
-    assert measured_in(collector, trace_id) == {"turn", "model", "tool"}
     assert logged.trace_id == trace_id != next_trace_id
     assert trace_id in travel.received("tools/call")[0]["_meta"]["traceparent"]
     tokens = [metric for metric in collector.metrics if metric.name == "assistant.tokens"][-1]
