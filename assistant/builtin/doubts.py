@@ -158,7 +158,7 @@ def _question(mention: Mention) -> Doubt | None:
             rf"{POLITE}|(?<![了过])[吗么嘛]\W*$|\?|\b(?:can|could|may) (?:i|we)\b",
             without(r"(?<=[^了过][吗么嘛])\?", clause),
         )
-        later = later.rstrip("?") if "?" not in mention.after else later
+        later = later.replace("?", "", 1) if "?" not in mention.after else later
     clause = without(r"\b(?:i|we) would (?:like|love)", clause)
     if has(r"(?<![没只所])有(?!什么[影后要规]).*[吗没么]\W*$", clause):
         return "asked"

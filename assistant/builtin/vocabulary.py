@@ -154,7 +154,7 @@ USAGE = either(
     r"^(?!.*[ⓇⒹ]).*会议室.*(?:使用情况|用得)",
 )
 BALANCE = either(
-    r"余额|额度|[剩余]|还[有能可]|没[休用]|[能可]以?[休请用]|[用休][了完光]|够|有[几多]|有Ⓛ",
+    r"余额|额度|[剩余攒]|还[有能可]|没[休用]|[能可]以?[休请用]|[用休][了完光]|够|有[几多]|有Ⓛ",
     r"多少天?年假|几天年假(?<!了....)|^\W*(?:查.?|我的)*年假[呢\W]*$|年假情况",
     english(
         r"balances?|left(?! early)|remain\w*|entitle\w*|allowance|quota|unused|accrued|used|enough|banked",
