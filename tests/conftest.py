@@ -3,6 +3,8 @@ from django.core.cache import cache
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
+# Importing it sets logging up anew, which in the middle of a test would undo `caplog`.
+import officeportal.asgi  # noqa: F401
 from tests.support.people import make_people
 from tests.support.processes import Portal
 from tests.support.servers import PostgresServer, RedisServer
