@@ -23,11 +23,11 @@ PEOPLE = 10_000
 MONTH = (date(2026, 3, 1), date(2026, 3, 31))
 
 
-def seconds(work, tries=3):
+def seconds(work):
     # Other work on the machine hardly moves CPU time, but that would leave out a database server's.
     clock = time.process_time if connection.vendor == "sqlite" else time.perf_counter
     times = []
-    for _ in range(tries):
+    for _ in range(3):
         start = clock()
         work()
         times.append(clock() - start)
@@ -111,7 +111,7 @@ def test_it_reports_a_month_for_a_large_company(figure):
             cursor.execute("ANALYZE")
         with CaptureQueriesContext(connection) as captured:
             memory[size] = peak_megabytes(lambda size=size: report(size))
-        taken[size], queries[size] = seconds(lambda size=size: report(size), 3 if size == small else 1), len(captured)
+        taken[size], queries[size] = seconds(lambda size=size: report(size)), len(captured)
         if size == small:
             ratio = taken[size] / seconds(lambda: list(Punch.objects.values_list("employee", "time")))
             figure(
