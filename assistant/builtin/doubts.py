@@ -20,6 +20,8 @@ POLITE = either(
 )
 # A question mark that only softens an order.
 _TAG = r"(?:好|行|可以|成|ok)[吗么不嘛]\??|好不好|行不行|\b(?:ok(?:ay)?|will you|would you|can you|could you)\?"
+# One that ends the message, or has only thanks after it. Any earlier one may be a second thought.
+_CLOSING_MARK = r"\?+(?:\W*(?:thanks|thank you|thx|谢谢你?|谢了|多谢)\W*)?$"
 # These negate the verb from anywhere in its clause.
 _STRONG_NO = either(
     r"(?<![特分区个级类告识差性])别(?![的人])|(?<!要)不要(?!了)|(?<!用)不用(?!了)",
@@ -158,7 +160,7 @@ def _question(mention: Mention) -> Doubt | None:
             rf"{POLITE}|(?<![了过])[吗么嘛]\W*$|\?|\b(?:can|could|may) (?:i|we)\b",
             without(r"(?<=[^了过][吗么嘛])\?", clause),
         )
-        later = later.replace("?", "", 1) if "?" not in mention.after else later
+        later = without(_CLOSING_MARK, later) if "?" not in mention.after else later
     clause = without(r"\b(?:i|we) would (?:like|love)", clause)
     if has(r"(?<![没只所])有(?!什么[影后要规]).*[吗没么]\W*$", clause):
         return "asked"

@@ -206,3 +206,18 @@ def test_it_understands_the_documented_example_of_each_tool(company):
 )
 def test_it_reads_loosely_labelled_details(company, message, name, value):
     assert talk(company.hr, message, confirm=False).calls[-1][1][name] == value
+
+
+@pytest.mark.parametrize(
+    ("message", "writes"),
+    [
+        ("Could you book A101 on Friday, 9:30 till 10:15? Thanks!", True),
+        ("Could you book A101 on Friday, 9:30 till 10:15??", True),
+        ("能帮我订A101，周五9点到10点？？谢谢", True),
+        ("Please cancel booking 12. Right one? Let me check", False),
+        ("帮我取消预订12。确定？我再看看", False),
+        ("帮我打卡。现在？再想想", False),
+    ],
+)
+def test_it_takes_only_a_closing_question_mark_for_manners(company, message, writes):
+    assert bool(talk(company.hr, message, confirm=False).write) == writes
