@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from assistant.models import Turn
-from officeportal.company.adminbase import ServiceAdmin
+from officeportal.core.adminbase import ServiceAdmin
 
 _USAGE = ["requests", "prompt_tokens", "completion_tokens"]
 _COLUMNS = ("started_at", "user", "model", "status", *_USAGE, "seconds", "trace_id")

@@ -4,7 +4,7 @@ from django.core import checks
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
-from assistant.connections import config
+from assistant.mcp_client import config
 
 
 def _unusable(hint: str) -> checks.Error:

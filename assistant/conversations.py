@@ -8,12 +8,9 @@ from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from assistant import endings
-from assistant.events import TurnRecord
 from assistant.models import TITLE_LENGTH, Conversation, Turn
-from assistant.records import turn_record
 from assistant.text import storable
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 
 def search(user: User, query: str = "") -> QuerySet[Conversation]:
@@ -34,14 +31,6 @@ def get(user: User, conversation_id: UUID | str) -> Conversation:
         return Conversation.objects.get(user=user, pk=conversation_id)
     except (Conversation.DoesNotExist, ValidationError):
         raise not_found() from None
-
-
-def transcript(user: User, conversation_id: UUID | str) -> list[TurnRecord]:
-    """Every turn, the oldest first. The last may still be running: `turns.follow` gives all of that one."""
-    turns = list(get(user, conversation_id).turns.select_related("action"))
-    for last in turns[-1:]:
-        endings.close_if_abandoned(last)
-    return [turn_record(turn) for turn in turns]
 
 
 def title_from(text: str) -> str:

@@ -40,7 +40,7 @@ class Turn(models.Model):
     status = models.CharField(pgettext_lazy("turn", "outcome"), max_length=12, choices=Status, default=Status.RUNNING)
     language = models.CharField(max_length=10)
     message = models.TextField(blank=True)
-    # A list of `assistant.messages.Entry`.
+    # A list of `assistant.agent.messages.Entry`.
     entries = models.JSONField(default=list)
     response = models.TextField(blank=True)
     error = models.TextField(blank=True)
@@ -81,7 +81,7 @@ class PendingAction(models.Model):
     turn = models.OneToOneField(Turn, models.CASCADE, related_name="action")
     status = models.CharField(max_length=10, default="pending")
     summary = models.TextField()
-    # A list of `assistant.messages.ToolCall`.
+    # A list of `assistant.agent.messages.ToolCall`.
     calls = models.JSONField()
     expires_at = models.DateTimeField()
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from opentelemetry import metrics, trace
 
-from assistant.messages import Usage
+from assistant.agent.messages import Usage
 
 logger = logging.getLogger("assistant")
 _tracer = trace.get_tracer("assistant")

@@ -8,12 +8,13 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
-from attendance import requests, rota
-from attendance.closed import ClosedMonths, lock_people, refusal
+from attendance.closing.guards import ClosedMonths, lock_people, refusal
 from attendance.models import Policy, Request
+from attendance.requests import filing
+from attendance.scheduling import rota
 from officeportal.company.models import CalendarOverride, Employee
-from officeportal.company.notation import dates_between, last_of_month
 from officeportal.company.signals import calendar_changing, employee_saved
+from officeportal.core.notation import dates_between, last_of_month
 
 
 @receiver(calendar_changing)
@@ -41,4 +42,4 @@ def follow_employment(actor: User, employee: Employee, previous: Employee | None
     if employee.end_date:
         pending = Request.objects.filter(employee=employee, status=Request.Status.PENDING)
         for request in pending.filter(start_date__gt=employee.end_date):
-            requests.settle(actor, request, Request.Status.CANCELLED, _("Cancelled because it is after the last day."))
+            filing.settle(actor, request, Request.Status.CANCELLED, _("Cancelled because it is after the last day."))

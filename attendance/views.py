@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from attendance import payroll, reports
-from officeportal.company.adminbase import actor_of
-from officeportal.company.caller import session_or_token
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import parse_month
+from attendance.reports import payroll
+from attendance.reports.months import FigureName, month_report, this_month
+from officeportal.core.adminbase import actor_of
+from officeportal.core.context import session_or_token
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import parse_month
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -24,7 +25,7 @@ class _Query(forms.Form):
 
     month = forms.CharField(required=False, max_length=100)
     department = forms.CharField(required=False, max_length=500)
-    sortBy = forms.ChoiceField(required=False, choices=[(name, name) for name in get_args(reports.FigureName)])
+    sortBy = forms.ChoiceField(required=False, choices=[(name, name) for name in get_args(FigureName)])
     atLeast = forms.FloatField(required=False)
     language = forms.CharField(required=False)
 
@@ -45,9 +46,9 @@ def payroll_sheet(request: HttpRequest) -> HttpResponse:
 
 
 def _download(request: HttpRequest, query: dict[str, Any]) -> HttpResponse:
-    report = reports.month_report(
+    report = month_report(
         actor_of(request),
-        parse_month(query["month"]) if query["month"] else reports.this_month(),
+        parse_month(query["month"]) if query["month"] else this_month(),
         department=query["department"],
         sort_by=query["sortBy"] or None,
         at_least=query["atLeast"],

@@ -12,7 +12,7 @@ from attendance.models import Request
 from attendance.rules.figures import hours, rounded
 from attendance.rules.minutes import length, moment_of
 from attendance.rules.results import Day, OvertimeClass, Status
-from officeportal.company.notation import format_moment
+from officeportal.core.notation import format_moment
 
 STATUS_NAMES: dict[Status, StrOrPromise] = {
     "absent": pgettext_lazy("day", "Absent"),

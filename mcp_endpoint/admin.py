@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from mcp_endpoint import switches
 from mcp_endpoint.models import ToolCall, ToolSwitch
 from mcp_endpoint.registry import all_tools
-from officeportal.company.adminbase import HistoryAdmin, ServiceAdmin
+from officeportal.core.adminbase import HistoryAdmin, ServiceAdmin
 
 
 class _ForSuperusers:

@@ -18,8 +18,8 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
-from officeportal.company import notation
-from officeportal.company.errors import PortalError
+from officeportal.core import notation
+from officeportal.core.errors import PortalError
 
 Item = TypeVar("Item")
 

@@ -12,13 +12,14 @@ from django.utils.translation import gettext, gettext_lazy
 from django_stubs_ext import StrOrPromise
 from mcp import types
 
-from mcp_endpoint.audit import Context, audited, protocol_error, shielded
+from mcp_endpoint.calls.context import current_visit
+from mcp_endpoint.calls.log import Context, audited, protocol_error, shielded
 from mcp_endpoint.resources import RESOURCES
-from mcp_endpoint.visit import current_visit
 from meetingrooms.models import Room
-from officeportal.company import access, directory, notation
-from officeportal.company.errors import PortalError
-from officeportal.company.threads import run_read
+from officeportal.company import access, directory
+from officeportal.core import notation
+from officeportal.core.errors import PortalError
+from officeportal.core.threads import run_read
 
 _MOST_COMPLETIONS = 100
 

@@ -14,8 +14,7 @@ from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel, ValidationError, create_model
 from pydantic.alias_generators import to_camel
 
-from mcp_endpoint.schema import ARGUMENT_CONFIG, FlatSchema, argument_refusal
-from mcp_endpoint.spellings import as_meant
+from mcp_endpoint.calls.arguments import ARGUMENT_CONFIG, FlatSchema, argument_refusal, as_meant
 
 
 @dataclass

@@ -12,15 +12,15 @@ from mcp import types
 from mcp.shared.uri_template import UriTemplate
 
 from mcp_endpoint import rulebook
-from mcp_endpoint.audit import Context, audited, protocol_error
-from mcp_endpoint.calls import usable_tool
+from mcp_endpoint.calls.context import current_visit
+from mcp_endpoint.calls.dispatch import usable_tool
+from mcp_endpoint.calls.log import Context, audited, protocol_error
 from mcp_endpoint.fields import Page
 from mcp_endpoint.tools.room_results import RoomFacts
-from mcp_endpoint.visit import current_visit
 from meetingrooms.models import Room
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import parse_month
-from officeportal.company.threads import run_read
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import parse_month
+from officeportal.core.threads import run_read
 
 
 @dataclass(frozen=True)

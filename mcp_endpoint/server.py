@@ -9,7 +9,8 @@ from django.utils.translation import get_supported_language_variant
 from mcp.server import Server, ServerRequestContext
 from mcp.server.context import CallNext, HandlerResult
 
-from mcp_endpoint import calls, prompts, resources
+from mcp_endpoint import prompts, resources
+from mcp_endpoint.calls import dispatch
 
 logger = logging.getLogger(__name__)
 
@@ -43,8 +44,8 @@ server: Server[Any] = Server(
     instructions=INSTRUCTIONS,
     # No tool takes an argument as a header. Without this the SDK lists the tools before each call to find out.
     get_tool_input_schema=lambda name: None,
-    on_list_tools=calls.list_tools,
-    on_call_tool=calls.call_tool,
+    on_list_tools=dispatch.list_tools,
+    on_call_tool=dispatch.call_tool,
     on_list_resources=resources.list_resources,
     on_list_resource_templates=resources.list_templates,
     on_read_resource=resources.read_resource,

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from mcp_endpoint.models import ToolSwitch
 from mcp_endpoint.registry import all_tools
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 
 def switched_off() -> set[str]:

@@ -1,5 +1,5 @@
 from django.urls import re_path
 
-from mcp_endpoint.views import endpoint
+from mcp_endpoint.transport.views import endpoint
 
 urlpatterns = [re_path(r"^mcp/?$", endpoint, name="mcp")]

@@ -9,4 +9,4 @@ class MeetingRoomsConfig(AppConfig):
     verbose_name = _("Meeting rooms")
 
     def ready(self) -> None:
-        import_module("meetingrooms.leavers")
+        import_module("meetingrooms.bookings.leavers")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from django.utils.translation import pgettext_lazy
 
-from officeportal.company.notation import plain
+from officeportal.core.notation import plain
 
 _KINDS = [
     (pgettext_lazy("equipment", "projector"), "projector projection beamer 投影 投影仪 投影机 投影幕"),

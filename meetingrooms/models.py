@@ -15,8 +15,8 @@ from simple_history.models import HistoricalRecords
 from meetingrooms import equipment
 from meetingrooms.spans import DAY, Span, clock_of, minute_of, now
 from officeportal.company.access import employee_of
-from officeportal.company.addresses import absolute_url
-from officeportal.company.notation import format_moment
+from officeportal.core.addresses import absolute_url
+from officeportal.core.notation import format_moment
 
 MOST_PEOPLE = 100_000
 _HEAD_COUNT = [MinValueValidator(1), MaxValueValidator(MOST_PEOPLE)]

@@ -6,13 +6,14 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from meetingrooms import equipment, queries
+from meetingrooms import equipment
+from meetingrooms.availability import queries
+from meetingrooms.bookings.storing import release, sole_writer
 from meetingrooms.models import Booking, Closure, Room
 from meetingrooms.wording import some_of
-from meetingrooms.writing import release, sole_writer
 from officeportal.company import access
-from officeportal.company.errors import PortalError, validate
-from officeportal.company.notation import FIRST_YEAR, LAST_YEAR, plain
+from officeportal.core.errors import PortalError, validate
+from officeportal.core.notation import FIRST_YEAR, LAST_YEAR, plain
 
 
 def find_room(reference: str) -> Room:

@@ -1,10 +1,11 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from meetingrooms import feeds, ics, schedules
-from officeportal.company.adminbase import actor_of
-from officeportal.company.caller import session_or_token
-from officeportal.company.errors import PortalError
+from meetingrooms.availability import schedules
+from meetingrooms.calendars import feeds, ics
+from officeportal.core.adminbase import actor_of
+from officeportal.core.context import session_or_token
+from officeportal.core.errors import PortalError
 
 
 def _calendar_response(content: bytes, filename: str) -> HttpResponse:

@@ -15,9 +15,9 @@ from django_stubs_ext import StrOrPromise
 from officeportal.accounts import password_links
 from officeportal.accounts.password_links import Link
 from officeportal.company.admin import EmployeeAdmin
-from officeportal.company.adminbase import actor_of
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
+from officeportal.core.adminbase import actor_of
+from officeportal.core.errors import PortalError
 
 _MOST_NAMED = 20
 

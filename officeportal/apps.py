@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.core.checks import register
 
-from officeportal import checks, telemetry
+from officeportal.ops import checks, telemetry
 
 
 class PortalConfig(AppConfig):

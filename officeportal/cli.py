@@ -10,7 +10,7 @@ from django.db import OperationalError
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 
 def main() -> None:

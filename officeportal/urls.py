@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from officeportal.health import healthz, server_error
+from officeportal.ops.health import healthz, server_error
 
 handler500 = server_error
 urlpatterns = [

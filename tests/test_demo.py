@@ -10,8 +10,8 @@ from django.test import RequestFactory
 
 from attendance.models import Punch, Request
 from meetingrooms.models import Booking
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
+from officeportal.core.errors import PortalError
 from officeportal.demo.company import load_demo
 from officeportal.demo.people import FEWEST
 from tests.support.people import PASSWORD, call

@@ -22,8 +22,8 @@ from rest_framework.views import APIView
 from assistant import language
 from assistant.caller import Caller
 from officeportal.accounts.api import BearerAuthentication, RateLimit
-from officeportal.company.caller import caller_address
-from officeportal.company.errors import PortalError
+from officeportal.core.context import caller_address
+from officeportal.core.errors import PortalError
 
 logger = logging.getLogger(__name__)
 LARGEST_BODY = 256 * 1024

@@ -6,7 +6,7 @@ from django.conf import settings
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from assistant.messages import Step, Usage
+from assistant.agent.messages import Step, Usage
 from assistant.models import TITLE_LENGTH, Turn
 
 Serializer = serializers.Serializer[Any]

@@ -7,11 +7,13 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assistant import conversations, engine, turns
+from assistant import conversations
+from assistant.agent.events import Started
 from assistant.api import serializers
 from assistant.api.base import AssistantView, valid
-from assistant.events import Started
-from officeportal.company.errors import PortalError
+from assistant.turns import event_loop, store
+from assistant.turns.service import outcome, settle, start
+from officeportal.core.errors import PortalError
 
 _FAILURE_STATUS = {"failed": 502, "timed_out": 504, "interrupted": 503}
 
@@ -32,8 +34,8 @@ class TurnView(AssistantView):
         # A model may take minutes, and PostgreSQL's pool is small.
         if connection.vendor != "sqlite":
             connection.close()
-        started = engine.submit(starting).result()
-        turn = engine.submit(turns.outcome(self.caller.user, started.turn_id)).result()
+        started = event_loop.submit(starting).result()
+        turn = event_loop.submit(outcome(self.caller.user, started.turn_id)).result()
         if status := _FAILURE_STATUS.get(turn.status):
             return Response(serializers.FailureSerializer(turn).data, status)
         return Response(serializers.AnswerSerializer(turn).data)
@@ -45,7 +47,7 @@ class ChatView(TurnView):
         """Sends a message and waits for the answer. `toolCalls` lists what ran, and `pending` what waits."""
         given = valid(serializers.ChatSerializer, request.data)
         return self.answer(
-            turns.start(self.caller, given["message"], given["conversationId"], auto_confirm=bool(given["autoConfirm"]))
+            start(self.caller, given["message"], given["conversationId"], auto_confirm=bool(given["autoConfirm"]))
         )
 
 
@@ -54,7 +56,7 @@ class ActionView(TurnView):
     def post(self, request: Request, id: str) -> Response:
         """Confirms or declines a pending action. A second time, or once it has expired, the answer is 409."""
         approve = valid(serializers.DecisionSerializer, request.data)["approve"]
-        return self.answer(turns.settle(self.caller, id, approve))
+        return self.answer(settle(self.caller, id, approve))
 
 
 class ConversationsView(AssistantView):
@@ -80,7 +82,7 @@ class ConversationView(AssistantView):
     def get(self, request: Request, id: str) -> Response:
         """Every turn, with its tool calls."""
         conversation = conversations.get(self.caller.user, id)
-        whole = vars(conversation) | {"transcript": conversations.transcript(self.caller.user, id)}
+        whole = vars(conversation) | {"transcript": store.transcript(self.caller.user, id)}
         return Response(serializers.TranscriptSerializer(whole).data)
 
     @extend_schema(

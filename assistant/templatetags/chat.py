@@ -12,7 +12,7 @@ from django.template.loader import get_template
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.messages import Step
+from assistant.agent.messages import Step
 from assistant.web import markdown
 
 logger = logging.getLogger(__name__)

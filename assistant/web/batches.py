@@ -1,7 +1,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 
-from assistant.events import Event
+from assistant.agent.events import Event
 
 _INTERVAL = 0.05
 

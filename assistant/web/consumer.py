@@ -15,14 +15,15 @@ from django.contrib.auth.models import User
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from assistant import conversations, turns
 from assistant.caller import Caller
 from assistant.text import storable
+from assistant.turns import store
+from assistant.turns.service import answer_form, follow, retry, settle, start, stop
 from assistant.web import drawing, frames
 from assistant.web.batches import in_batches
 from assistant.web.handshake import Handshake
 from officeportal.accounts import ratelimit
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 logger = logging.getLogger(__name__)
 
@@ -78,15 +79,15 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             await sync_to_async(_count_request)(user)
         match frame:
             case frames.Say():
-                await self._follow(user, (await turns.start(caller, frame.message, frame.conversation_id)).turn_id)
+                await self._follow(user, (await start(caller, frame.message, frame.conversation_id)).turn_id)
             case frames.Settle():
-                await self._follow(user, (await turns.settle(caller, frame.action_id, frame.approve)).turn_id)
+                await self._follow(user, (await settle(caller, frame.action_id, frame.approve)).turn_id)
             case frames.Retry():
-                await self._follow(user, (await turns.retry(caller, frame.conversation_id)).turn_id)
+                await self._follow(user, (await retry(caller, frame.conversation_id)).turn_id)
             case frames.Stop():
-                await turns.stop(user, frame.conversation_id)
+                await stop(user, frame.conversation_id)
             case frames.Answer():
-                await turns.answer_form(user, frame.conversation_id, frame.form_id, frame.values)
+                await answer_form(user, frame.conversation_id, frame.form_id, frame.values)
             case frames.Resume():
                 await self._resume(user, frame)
             case frames.Ping():
@@ -94,7 +95,7 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def _resume(self, user: User, frame: frames.Resume) -> None:
         await self._stop_following()
-        for turn in await database_sync_to_async(conversations.transcript)(user, frame.conversation_id):
+        for turn in await database_sync_to_async(store.transcript)(user, frame.conversation_id):
             if turn.status == "running":
                 return await self._follow(user, turn.id)
             if turn.id >= frame.turn_id:
@@ -113,7 +114,7 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def _relay(self, user: User, turn_id: int) -> None:
         turn = drawing.LiveTurn()
-        async with self._reporting_errors(), aclosing(in_batches(turns.follow(user, turn_id))) as batches:
+        async with self._reporting_errors(), aclosing(in_batches(follow(user, turn_id))) as batches:
             async for batch in batches:
                 if time.monotonic() - self._checked_at > _RECHECK_INTERVAL and not await self._caller():
                     await self.close(SIGNED_OUT)

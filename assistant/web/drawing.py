@@ -8,9 +8,9 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from assistant import events
-from assistant.connections.config import PORTAL
-from assistant.messages import Notice, Step
+from assistant.agent import events
+from assistant.agent.messages import Notice, Step
+from assistant.mcp_client.config import PORTAL
 from assistant.web import markdown
 from assistant.web.forms import input_form
 

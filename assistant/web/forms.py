@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
-from assistant.events import FormOpened
+from assistant.agent.events import FormOpened
 
 _INPUT_TYPES = {"email": "email", "uri": "url", "date": "date"}
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 FRAME_LENGTH = 200_000
 

@@ -16,9 +16,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from assistant import choice, conversations
+from assistant import conversations
+from assistant.backends import selection
+from assistant.turns import store
 from assistant.web.suggestions import suggestions_for
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 _CONVERSATIONS_AT_ONCE = 40
 _TURNS_AT_ONCE = 20
@@ -52,7 +54,7 @@ def _listing(user: User, query: str = "", page: str | None = None) -> dict[str, 
 
 
 def _turns(user: User, conversation_id: UUID, before: int | None = None) -> dict[str, Any]:
-    turns = [turn for turn in conversations.transcript(user, conversation_id) if before is None or turn.id < before]
+    turns = [turn for turn in store.transcript(user, conversation_id) if before is None or turn.id < before]
     return {
         "conversation_id": conversation_id,
         "turns": turns[-_TURNS_AT_ONCE:],
@@ -64,7 +66,7 @@ def _turns(user: User, conversation_id: UUID, before: int | None = None) -> dict
 @_personal
 def chat(request: HttpRequest, user: User, conversation_id: UUID | None = None) -> HttpResponse:
     context = _listing(user) | {
-        "model": choice.configured_model().name if choice.uses_language_model() else "",
+        "model": selection.configured_model().name if selection.uses_language_model() else "",
         "message_length": settings.ASSISTANT_MESSAGE_LENGTH,
     }
     if conversation_id:

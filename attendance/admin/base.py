@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 from django_stubs_ext import StrOrPromise
 
-from officeportal.company.adminbase import HistoryAdmin, Record
-from officeportal.company.errors import PortalError
+from officeportal.core.adminbase import HistoryAdmin, Record
+from officeportal.core.errors import PortalError
 
 
 class EmployeeRecordAdmin(HistoryAdmin[Record]):

@@ -6,17 +6,18 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from attendance import closing, reports
 from attendance.admin.base import TaskAdmin
+from attendance.closing import closing
 from attendance.models import ClosedMonth
+from attendance.reports.months import this_month
 from attendance.rules.figures import rounded
 from attendance.rules.minutes import ONE_DAY
-from officeportal.company.adminbase import actor_of
-from officeportal.company.notation import parse_month
+from officeportal.core.adminbase import actor_of
+from officeportal.core.notation import parse_month
 
 
 class CloseForm(forms.Form):
-    month = forms.CharField(label=_("Month"), max_length=20, initial=lambda: f"{reports.this_month() - ONE_DAY:%Y-%m}")
+    month = forms.CharField(label=_("Month"), max_length=20, initial=lambda: f"{this_month() - ONE_DAY:%Y-%m}")
     force = forms.BooleanField(label=_("Reject its pending requests"), required=False)
 
 

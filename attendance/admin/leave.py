@@ -7,17 +7,18 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from attendance import adjustments, leavetypes
 from attendance.admin.base import EmployeeRecordAdmin, TaskAdmin
+from attendance.leave import adjustments
+from attendance.leave.types import delete_leave_type, save_leave_type
 from attendance.models import BalanceAdjustment, LeaveType
-from officeportal.company.adminbase import HistoryAdmin, actor_of
-from officeportal.company.notation import FIRST_YEAR, LAST_YEAR
+from officeportal.core.adminbase import HistoryAdmin, actor_of
+from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
 
 
 @admin.register(LeaveType)
 class LeaveTypeAdmin(HistoryAdmin[LeaveType]):
-    save_service = staticmethod(leavetypes.save_leave_type)
-    delete_service = staticmethod(leavetypes.delete_leave_type)
+    save_service = staticmethod(save_leave_type)
+    delete_service = staticmethod(delete_leave_type)
     list_display = ["code", "name_zh", "name_en", "unit", "balance", "is_active"]
     list_filter = ["unit", "balance", "is_active"]
     search_fields = ["code", "name_zh", "name_en"]

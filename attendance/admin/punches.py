@@ -7,9 +7,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from attendance import punches, reports
 from attendance.admin.base import EmployeeRecordAdmin
 from attendance.models import Punch
+from attendance.punches import storing
+from attendance.reports.months import this_month
 from attendance.rules.minutes import minute_at, moment_of
 
 
@@ -20,7 +21,7 @@ class MonthFilter(admin.SimpleListFilter):
     parameter_name = "month"
 
     def _months(self) -> dict[str, date]:
-        months = (reports.this_month() - relativedelta(months=back) for back in range(6))
+        months = (this_month() - relativedelta(months=back) for back in range(6))
         return {f"{month:%Y-%m}": month for month in months}
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
@@ -35,8 +36,8 @@ class MonthFilter(admin.SimpleListFilter):
 
 @admin.register(Punch)
 class PunchAdmin(EmployeeRecordAdmin[Punch]):
-    save_service = staticmethod(punches.save_punch)
-    delete_service = staticmethod(punches.delete_punch)
+    save_service = staticmethod(storing.save_punch)
+    delete_service = staticmethod(storing.delete_punch)
     list_display = ["employee", "time", "source"]
     list_filter = ["time", MonthFilter, "source", "employee__department"]
     autocomplete_fields = ["employee"]

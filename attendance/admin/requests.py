@@ -5,17 +5,18 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from attendance import requests, wording
+from attendance import wording
 from attendance.admin.base import EmployeeRecordAdmin
 from attendance.models import Request
-from officeportal.company.adminbase import actor_of
+from attendance.requests import filing
+from officeportal.core.adminbase import actor_of
 
 _DECISION = ["status", "created_at", "decided_by", "decided_at", "comment"]
 
 
 @admin.register(Request)
 class RequestAdmin(EmployeeRecordAdmin[Request]):
-    save_service = staticmethod(requests.save_request)
+    save_service = staticmethod(filing.save_request)
     list_display = ["id", "employee", "type_name", "period", "status", "reason"]
     list_display_links = ["id", "employee"]
     list_filter = ["status", "kind", "leave_type", "employee__department"]
@@ -51,15 +52,15 @@ class RequestAdmin(EmployeeRecordAdmin[Request]):
 
     @admin.action(description=_("Approve the selected requests"), permissions=["change"])
     def approve(self, request: HttpRequest, selected: QuerySet[Request]) -> None:
-        decided = requests.decide(actor_of(request), [each.pk for each in selected], approve=True)
+        decided = filing.decide(actor_of(request), [each.pk for each in selected], approve=True)
         self.message_user(request, _("Approved: %(count)d.") % {"count": len(decided)})
 
     @admin.action(description=_("Reject the selected requests"), permissions=["change"])
     def reject(self, request: HttpRequest, selected: QuerySet[Request]) -> None:
-        decided = requests.decide(actor_of(request), [each.pk for each in selected], approve=False)
+        decided = filing.decide(actor_of(request), [each.pk for each in selected], approve=False)
         self.message_user(request, _("Rejected: %(count)d.") % {"count": len(decided)})
 
     @admin.action(description=_("Cancel the selected requests"), permissions=["change"])
     def cancel(self, request: HttpRequest, selected: QuerySet[Request]) -> None:
-        cancelled = [requests.cancel(actor_of(request), each.pk) for each in selected.order_by("employee")]
+        cancelled = [filing.cancel(actor_of(request), each.pk) for each in selected.order_by("employee")]
         self.message_user(request, _("Cancelled: %(count)d.") % {"count": len(cancelled)})

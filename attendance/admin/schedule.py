@@ -2,10 +2,10 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from attendance import rota, shifts
 from attendance.admin.base import EmployeeRecordAdmin
 from attendance.models import Policy, RotaEntry, Shift, ShiftAssignment
-from officeportal.company.adminbase import HistoryAdmin
+from attendance.scheduling import rota, shifts
+from officeportal.core.adminbase import HistoryAdmin
 
 
 @admin.register(Shift)

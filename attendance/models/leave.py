@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
 from officeportal.company.models import Employee
-from officeportal.company.notation import FIRST_YEAR, LAST_YEAR
+from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
 
 
 class LeaveType(models.Model):

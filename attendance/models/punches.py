@@ -5,7 +5,7 @@ from simple_history.models import HistoricalRecords
 
 from attendance.models.validators import plausible_year
 from officeportal.company.models import Employee
-from officeportal.company.notation import format_moment
+from officeportal.core.notation import format_moment
 
 
 class Punch(models.Model):

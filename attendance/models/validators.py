@@ -3,7 +3,7 @@ from datetime import date
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from officeportal.company.notation import FIRST_YEAR, LAST_YEAR
+from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
 
 
 def plausible_year(when: date) -> None:

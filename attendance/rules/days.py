@@ -13,7 +13,7 @@ from attendance.rules.overtime import OvertimeRounding, count_overtime
 from attendance.rules.results import Day
 from attendance.rules.schedule import Schedule
 from attendance.rules.shifts import DatedShift
-from officeportal.company.notation import dates_between
+from officeportal.core.notation import dates_between
 
 # The facts must reach this far beyond the days asked for.
 MARGIN = 3 * ONE_DAY

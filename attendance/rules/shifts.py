@@ -8,8 +8,8 @@ from itertools import pairwise
 from django.utils.translation import gettext as _
 
 from attendance.rules.minutes import DAY, HOUR, Span, minute_at
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import plain
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import plain
 
 _CLOCK = r"(?:次日)? ?(\d{1,2})[:.](\d\d)(?::00)?(?: ?\(?\+1\)?)?"
 _SPAN = re.compile(rf"{_CLOCK} ?(?:[-~–—〜至到]+|to) ?{_CLOCK}", re.IGNORECASE)

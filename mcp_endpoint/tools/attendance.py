@@ -6,15 +6,18 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
-from attendance import clockin, closing, daylist, reports
-from attendance.leavetypes import leave_names
+from attendance.closing import closing
+from attendance.leave.types import leave_names
 from attendance.models import LeaveType
+from attendance.punches import clocking
+from attendance.reports.days import Wanted, date_range, list_days
+from attendance.reports.months import FigureName, download_url, month_report, personal_month, this_month
+from mcp_endpoint.calls.context import arrived_at
 from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Text
 from mcp_endpoint.registry import tool
 from mcp_endpoint.tools import attendance_results as results
-from mcp_endpoint.visit import arrived_at
-from officeportal.company.notation import last_of_month
 from officeportal.company.workcalendar import calendar_days, calendar_warnings
+from officeportal.core.notation import last_of_month
 
 _MOST_NAMED = 50
 
@@ -25,14 +28,14 @@ def check_attendance(
 ) -> results.Attendance:
     """One person's attendance figures (考勤) for a month, and the days that need attention. Defaults: the caller,
     this month."""
-    return results.Attendance.of(reports.personal_month(actor, employee_id, month or reports.this_month()))
+    return results.Attendance.of(personal_month(actor, employee_id, month or this_month()))
 
 
 @tool(_("Clock in"), writes=True, idempotent=False)
 def clock_in(actor: User, employee_id: EmployeeId | None = None) -> results.ClockedIn:
     """Punch in or out (打卡) now. Omit employeeId for the caller; only HR may name someone else. For a past time, use
     submitRequest with type correction."""
-    clocked = clockin.clock_in(actor, employee_id, arrived_at.get())
+    clocked = clocking.clock_in(actor, employee_id, arrived_at.get())
     return results.ClockedIn(
         employee_id=clocked.punch.employee.code,
         name=clocked.punch.employee.name,
@@ -52,14 +55,14 @@ def list_attendance_days(
     everyone: bool = False,
     start_date: Date | None = None,
     end_date: Date | None = None,
-    status: daylist.Wanted | None = None,
+    status: Wanted | None = None,
     limit: Limit = 50,
     offset: Offset = 0,
 ) -> results.AttendanceDays:
     """Days with their shift, punches, requests, result and its reason: who is late, absent, on leave or not in yet,
     and why. Defaults: the caller, today."""
-    dates = daylist.date_range(start_date, end_date)
-    days, total = daylist.list_days(
+    dates = date_range(start_date, end_date)
+    days, total = list_days(
         actor,
         dates,
         employee=employee_id,
@@ -79,15 +82,15 @@ def attendance_report(
     actor: User,
     month: Month | None = None,
     department: Text | None = None,
-    sort_by: reports.FigureName | None = None,
+    sort_by: FigureName | None = None,
     at_least: Annotated[float, Field(allow_inf_nan=False, description="Least value of sortBy")] | None = None,
     limit: Limit = 50,
     offset: Offset = 0,
 ) -> results.AttendanceReport:
     """A month's figures for everyone the caller may see, with totals and a link to the payroll xlsx. sortBy ranks
     highest first."""
-    month = month or reports.this_month()
-    report = reports.month_report(actor, month, department=department, sort_by=sort_by, at_least=at_least)
+    month = month or this_month()
+    report = month_report(actor, month, department=department, sort_by=sort_by, at_least=at_least)
     leave_types, totals = LeaveType.objects.in_bulk(), report.totals
     page = report.rows[offset : offset + limit]
     return results.AttendanceReport(
@@ -98,7 +101,7 @@ def attendance_report(
         closed=report.closed,
         totals=results.MonthFigures(**results.figure_fields(totals, leave_types)),
         leave_names=results.names_of_leave(totals, leave_types),
-        download_url=reports.download_url(month, department=department, sortBy=sort_by, atLeast=at_least),
+        download_url=download_url(month, department=department, sortBy=sort_by, atLeast=at_least),
         warnings=calendar_warnings(month, last_of_month(month)),
     )
 
@@ -108,8 +111,8 @@ def get_work_calendar(
     actor: User, start_date: Date | None = None, end_date: Date | None = None
 ) -> results.WorkCalendar:
     """The company's count of working days, its holidays and its make-up working days (补班). Default: this month."""
-    month = reports.this_month()
-    first, last = daylist.date_range(start_date, end_date) if start_date or end_date else (month, last_of_month(month))
+    month = this_month()
+    first, last = date_range(start_date, end_date) if start_date or end_date else (month, last_of_month(month))
     days = calendar_days(first, last).values()
     return results.WorkCalendar(
         start_date=first,
@@ -147,5 +150,5 @@ def close_month(actor: User, month: Month, force: bool = False) -> results.Close
             for person, each in short[:_MOST_NAMED]
         ],
         attention_total=len(short),
-        download_url=reports.download_url(month),
+        download_url=download_url(month),
     )

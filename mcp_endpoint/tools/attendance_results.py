@@ -8,16 +8,16 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import PlainSerializer, WithJsonSchema
 
 from attendance import wording
-from attendance.daylist import ExplainedDay
 from attendance.models import LeaveType
-from attendance.reports import PersonalMonth
+from attendance.reports.days import ExplainedDay
+from attendance.reports.months import PersonalMonth
 from attendance.rules.figures import Figures, hours, rounded
 from attendance.rules.minutes import moment_of
 from attendance.rules.results import OvertimeClass, Status
 from mcp_endpoint.fields import MomentText, MonthText, Page, Result
 from officeportal.company.models import Employee
-from officeportal.company.notation import last_of_month
 from officeportal.company.workcalendar import calendar_warnings
+from officeportal.core.notation import last_of_month
 
 
 def _shown(amount: Fraction) -> float:

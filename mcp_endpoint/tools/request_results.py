@@ -6,8 +6,8 @@ from typing import Literal, Self
 from django.utils import timezone
 
 from attendance import wording
-from attendance.balances import Account
-from attendance.inbox import RequestView
+from attendance.leave.balances import Account
+from attendance.requests.queries import RequestView
 from attendance.rules.ledger import total
 from mcp_endpoint.fields import Result
 from mcp_endpoint.tools.attendance_results import Number, Whose, whose

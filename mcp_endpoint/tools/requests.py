@@ -7,14 +7,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
-from attendance import balances, inbox, requests
-from attendance.drafts import Draft
+from attendance.leave import balances
 from attendance.models import Request
+from attendance.requests import filing, queries
+from attendance.requests.drafts import Draft
 from mcp_endpoint.fields import DateOrMoment, EmployeeId, Limit, Month, Offset, Page, Text
 from mcp_endpoint.registry import tool
 from mcp_endpoint.tools.request_results import Balance, RequestShown, Submitted
 from officeportal.company import directory
-from officeportal.company.notation import FIRST_YEAR, LAST_YEAR
+from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
 
 RequestType = Annotated[
     Text,
@@ -27,7 +28,7 @@ RequestIds = Annotated[list[Text], Field(min_length=1, max_length=500)]
 
 
 def _shown(actor: User, found: list[Request]) -> list[RequestShown]:
-    return [RequestShown.of(view) for view in inbox.views_of(actor, found)]
+    return [RequestShown.of(view) for view in queries.views_of(actor, found)]
 
 
 @tool(_("Leave balance"))
@@ -64,10 +65,10 @@ def submit_request(
     included; half takes half of one date. Overtime needs start and end times, and may give compensation. A
     correction needs only start, the punch's time."""
     employee = directory.visible_employee(actor, employee_id)
-    request, is_new = requests.submit(
+    request, is_new = filing.submit(
         actor, Draft(employee, type, start, end, half or "", half or "", reason, compensation)
     )
-    [view] = inbox.views_of(actor, [request])
+    [view] = queries.views_of(actor, [request])
     return Submitted.of(view).model_copy(update={"repeated": not is_new})
 
 
@@ -87,7 +88,7 @@ def list_requests(
 ) -> Page[RequestShown]:
     """Leave, off-site, overtime and correction requests with their IDs; by default the caller's own. toDecide gives
     those that wait for the caller's decision."""
-    found = inbox.find_requests(
+    found = queries.find_requests(
         actor,
         employee=employee_id,
         department=department,
@@ -104,12 +105,12 @@ def list_requests(
 @tool(_("Decide requests"), writes=True, destructive=True)
 def decide_requests(actor: User, request_ids: RequestIds, approve: bool, comment: Text = "") -> Page[RequestShown]:
     """Approve or reject other people's pending requests, all or none. Find the IDs with listRequests and toDecide."""
-    decided = requests.decide(actor, request_ids, approve=approve, comment=comment)
+    decided = filing.decide(actor, request_ids, approve=approve, comment=comment)
     return Page[RequestShown](items=_shown(actor, decided), total=len(decided))
 
 
 @tool(_("Cancel a request"), writes=True, destructive=True)
 def cancel_request(actor: User, request_id: Text) -> RequestShown:
     """Withdraw a pending or approved request. Once an approved one has started, only a manager or HR may."""
-    [cancelled] = _shown(actor, [requests.cancel(actor, request_id)])
+    [cancelled] = _shown(actor, [filing.cancel(actor, request_id)])
     return cancelled

@@ -4,11 +4,11 @@ from datetime import date
 from typing import Any, Literal, Self
 
 from mcp_endpoint.fields import MonthText, Page, Result
-from meetingrooms.booking import Outcome
+from meetingrooms.availability.schedules import RoomDay, Vacancy
+from meetingrooms.availability.usage import Usage
+from meetingrooms.bookings.creating import Outcome
+from meetingrooms.bookings.visibility import SeenBooking, Viewer
 from meetingrooms.models import Room
-from meetingrooms.schedules import RoomDay, Vacancy
-from meetingrooms.usage import Usage
-from meetingrooms.viewing import SeenBooking, Viewer
 
 
 class Slot(Result):

@@ -19,13 +19,14 @@ from mcp_endpoint.tools.room_results import (
     Schedule,
     UsageReport,
 )
-from meetingrooms import booking, changes, schedules, usage
-from meetingrooms.changes import Change, Scope
+from meetingrooms.availability import schedules, usage
+from meetingrooms.bookings import changes, creating
+from meetingrooms.bookings.changes import Change, Scope
+from meetingrooms.bookings.recurrence import Repeat
+from meetingrooms.bookings.visibility import Viewer
 from meetingrooms.models import MOST_PEOPLE, Booking
-from meetingrooms.recurrence import Repeat
 from meetingrooms.rooms import find_room
 from meetingrooms.spans import DAY, clock_text, minute_of
-from meetingrooms.viewing import Viewer
 from officeportal.company import directory
 
 RoomId = Annotated[Text, Field(description="Room ID or name")]
@@ -68,7 +69,7 @@ def book_meeting_room(
         private=private,
         organizer=directory.find_employee(organizer_id).user if organizer_id else actor,
     )
-    outcome = booking.book(actor, draft, repeat=repeat, until=repeat_until, skip_conflicts=skip_conflicts)
+    outcome = creating.book(actor, draft, repeat=repeat, until=repeat_until, skip_conflicts=skip_conflicts)
     return Booked.of_outcome(Viewer(actor), outcome)
 
 

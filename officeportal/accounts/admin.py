@@ -2,7 +2,7 @@ from django.contrib import admin
 
 from officeportal.accounts import tokens
 from officeportal.accounts.models import Token
-from officeportal.company.adminbase import ServiceAdmin
+from officeportal.core.adminbase import ServiceAdmin
 
 
 @admin.register(Token)

@@ -14,7 +14,7 @@ from oauth2_provider.models import AccessToken
 from officeportal.accounts import tokens
 from officeportal.accounts.oauth.addresses import names_resource
 from officeportal.company import access
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 _SIGNED_PREFIX = "ops_"
 _SIGNED_LIFE = timedelta(minutes=30)

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from officeportal.company.access import HR_GROUP
-from officeportal.company.addresses import absolute_url
-from officeportal.company.errors import PortalError
+from officeportal.core.addresses import absolute_url
+from officeportal.core.errors import PortalError
 
 _LIFETIME = timedelta(days=1)
 

@@ -19,9 +19,9 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from officeportal.company import access
-from officeportal.company.addresses import absolute_url
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
+from officeportal.core.addresses import absolute_url
+from officeportal.core.errors import PortalError
 
 logger = logging.getLogger(__name__)
 

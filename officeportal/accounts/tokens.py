@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from officeportal.accounts.models import Token
 from officeportal.company import access
-from officeportal.company.errors import PortalError, validate
+from officeportal.core.errors import PortalError, validate
 
 PREFIX = "opt_"
 MOST_DAYS = 36_500

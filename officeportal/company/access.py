@@ -7,8 +7,8 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
+from officeportal.core.errors import PortalError
 
 HR_GROUP = "HR"
 _IN_GROUP = """

@@ -2,8 +2,8 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from officeportal.company import staff, workcalendar
-from officeportal.company.adminbase import HistoryAdmin
 from officeportal.company.models import CalendarOverride, Department, Employee
+from officeportal.core.adminbase import HistoryAdmin
 
 
 @admin.register(Department)

@@ -6,9 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from officeportal.company import access
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Department, Employee
-from officeportal.company.notation import plain
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import plain
 
 _MOST_CANDIDATES = 10
 

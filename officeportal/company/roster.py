@@ -10,10 +10,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from officeportal.company import access
-from officeportal.company.errors import PortalError, validate
 from officeportal.company.models import Employee
-from officeportal.company.notation import plain
 from officeportal.company.signals import employee_saved
+from officeportal.core.errors import PortalError, validate
+from officeportal.core.notation import plain
 
 _FIELDS = [field.name for field in Employee._meta.fields if not field.primary_key]
 _BATCH = 2000

@@ -5,10 +5,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from officeportal.company import access
-from officeportal.company.errors import PortalError, validate
 from officeportal.company.models import Department, Employee
-from officeportal.company.notation import plain
 from officeportal.company.roster import save_employees
+from officeportal.core.errors import PortalError, validate
+from officeportal.core.notation import plain
 
 _DEEPEST_DEPARTMENT = 20
 

@@ -12,10 +12,10 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from officeportal.company import access
-from officeportal.company.errors import validate
 from officeportal.company.models import CalendarOverride
-from officeportal.company.notation import dates_between
 from officeportal.company.signals import calendar_changing
+from officeportal.core.errors import validate
+from officeportal.core.notation import dates_between
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,14 +9,15 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance import history, punches
-from attendance.drafts import Draft
 from attendance.models import Punch
+from attendance.punches import storing
+from attendance.requests import importing
+from attendance.requests.drafts import Draft
 from officeportal.company import access
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
-from officeportal.company.notation import last_of_month
 from officeportal.company.workcalendar import calendar_days
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import last_of_month
 from officeportal.demo import people
 from officeportal.demo.meetings import add_meetings
 from officeportal.demo.outcomes import require_stored
@@ -57,9 +58,9 @@ def _add_attendance(actor: User, employees: dict[people.Person, Employee], days:
                 if day < this_hour.date() or person not in people.CAST:
                     add_day(facts, person, employees[person], day, is_working)
         past_punches = [(employee, time) for employee, time in facts.punches if time < this_hour]
-        require_stored(punches.store_punches(actor, past_punches, Punch.Source.CLOCK))
+        require_stored(storing.store_punches(actor, past_punches, Punch.Source.CLOCK))
         requests = [each for each in facts.requests if not _is_coming_correction(each[0], this_hour)]
-        require_stored(history.record_requests(actor, requests))
+        require_stored(importing.record_requests(actor, requests))
 
 
 def _is_coming_correction(draft: Draft, now: datetime) -> bool:
@@ -74,7 +75,7 @@ def _add_waiting_requests(actor: User, employees: dict[people.Person, Employee],
         if person.code in wishes
         for day in coming_days[-1:]
     ]
-    require_stored(history.record_requests(actor, [(draft, "pending") for draft in drafts]))
+    require_stored(importing.record_requests(actor, [(draft, "pending") for draft in drafts]))
 
 
 def _set_passwords(password: str) -> None:

@@ -5,7 +5,8 @@ from random import Random
 
 from django.contrib.auth.models import User
 
-from meetingrooms import booking, rooms
+from meetingrooms import rooms
+from meetingrooms.bookings import creating
 from meetingrooms.models import Booking, Room
 
 _ROOMS = [("A101", 8, "whiteboard"), ("A301", 12, "projector"), ("B201", 20, "projector, video")]
@@ -31,4 +32,4 @@ def add_meetings(actor: User, organizers: list[User], days: list[date]) -> None:
                     private=private,
                     organizer=luck.choice(organizers),
                 )
-                booking.record_booking(actor, meeting)
+                creating.record_booking(actor, meeting)

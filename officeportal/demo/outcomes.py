@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 
 def require_stored(outcomes: Iterable[object]) -> None:

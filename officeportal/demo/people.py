@@ -6,7 +6,7 @@ from random import Random
 
 from django.contrib.auth.models import Group, User
 
-from attendance import rota, shifts
+from attendance.scheduling import rota, shifts
 from officeportal.company import access, roster, staff
 from officeportal.company.models import Employee
 from officeportal.demo.outcomes import require_stored

@@ -6,7 +6,7 @@ from random import Random
 
 from django.utils import timezone
 
-from attendance.drafts import Draft
+from attendance.requests.drafts import Draft
 from officeportal.company.models import Employee
 from officeportal.demo.people import CAST, OFFICE_HOURS, Person
 

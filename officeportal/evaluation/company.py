@@ -6,10 +6,12 @@ from zoneinfo import ZoneInfo
 from django.contrib.auth.models import Group, User
 from django.db import transaction
 
-from attendance import history, punches
-from attendance.drafts import Draft
 from attendance.models import Punch, Request
-from meetingrooms import booking, rooms
+from attendance.punches import storing
+from attendance.requests import importing
+from attendance.requests.drafts import Draft
+from meetingrooms import rooms
+from meetingrooms.bookings import creating
 from meetingrooms.models import Booking, Room
 from officeportal.company import access, staff
 from officeportal.company.models import Employee
@@ -102,11 +104,11 @@ def create() -> None:
     actor = access.operator()
     people = _hire(actor)
     moments = [(person.pk, moment) for code, person in people.items() for moment in _punches(code)]
-    require_stored(punches.store_punches(actor, moments, Punch.Source.CLOCK))
+    require_stored(storing.store_punches(actor, moments, Punch.Source.CLOCK))
     drafts = [
         (Draft(people[code], kind, _when(start), _when(end)), status) for code, kind, start, end, status in _REQUESTS
     ]
-    require_stored(history.record_requests(actor, drafts))
+    require_stored(importing.record_requests(actor, drafts))
     for code, capacity, equipment in _ROOMS:
         rooms.save_room(actor, Room(code=code, capacity=capacity, equipment=equipment))
     for code, room, day, start, end, subject in _BOOKINGS:
@@ -118,7 +120,7 @@ def create() -> None:
             end_time=time.fromisoformat(end),
             subject=subject,
         )
-        booking.record_booking(actor, meeting)
+        creating.record_booking(actor, meeting)
 
 
 def plant(text: str) -> None:

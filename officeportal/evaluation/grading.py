@@ -6,12 +6,12 @@ from collections import Counter
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance.facts import schedules_for
 from attendance.models import ClosedMonth, Punch, Request
+from attendance.reports.facts import schedules_for
 from attendance.rules.minutes import moment_of
 from attendance.rules.schedule import Schedule
 from meetingrooms.models import Booking
-from officeportal.company.notation import plain
+from officeportal.core.notation import plain
 from officeportal.evaluation.scenarios import Scenario
 
 # Dates, times, IDs and the numbering of a list hold digits, but no figure.

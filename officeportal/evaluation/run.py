@@ -9,9 +9,10 @@ from django.core.management import call_command
 from django.db import connection
 from django.utils.translation import gettext as _
 
-from assistant import choice, engine
-from assistant.connections import pool
-from officeportal.company.errors import PortalError
+from assistant.backends import selection
+from assistant.mcp_client import pool
+from assistant.turns import event_loop
+from officeportal.core.errors import PortalError
 from officeportal.evaluation import company, report
 from officeportal.evaluation.scenarios import Scenario
 from officeportal.evaluation.trials import Trial, play
@@ -31,7 +32,9 @@ def _trials(scenario: Scenario, count: int, fresh: sqlite3.Connection) -> list[T
 
 def run(scenarios: list[Scenario], count: int) -> None:
     heading = _("Model: %(model)s. Scenarios: %(scenarios)d. Trials of each: %(trials)d.")
-    print(heading % {"model": choice.configured_model().name, "scenarios": len(scenarios), "trials": count}, flush=True)
+    print(
+        heading % {"model": selection.configured_model().name, "scenarios": len(scenarios), "trials": count}, flush=True
+    )
     with time_machine.travel(company.NOW):
         call_command("migrate", verbosity=0)
         company.create()
@@ -46,5 +49,5 @@ def run(scenarios: list[Scenario], count: int) -> None:
                 if len(errors) == _FAILURES_IN_A_ROW and all(errors):
                     raise PortalError(_("The model keeps failing, so there is no score."))
         finally:
-            engine.submit(pool.close_all()).result()
+            event_loop.submit(pool.close_all()).result()
     print(f"\n{report.summary(results)}")

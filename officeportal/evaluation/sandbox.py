@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import django
 from django.utils import translation
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from officeportal.evaluation.scenarios import Scenario
 
 # Empty rather than absent, or a .env file would fill them in again.

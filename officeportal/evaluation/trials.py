@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import time_machine
 from django.contrib.auth.models import User
 
-from assistant import turns
+from assistant.agent.events import TurnRecord
+from assistant.agent.messages import Reply, Usage
 from assistant.caller import Caller
-from assistant.events import TurnRecord
-from assistant.messages import Reply, Usage
+from assistant.turns.service import outcome, settle, start
 from officeportal.evaluation import company, grading
 from officeportal.evaluation.scenarios import Scenario
 
@@ -30,11 +30,11 @@ class Trial:
 
 async def _exchange(caller: Caller, message: str, earlier: list[TurnRecord]) -> list[TurnRecord]:
     """The person confirms whatever is proposed, so that a wrong proposal shows in the database."""
-    started = await turns.start(caller, message, earlier[-1].conversation_id if earlier else None)
-    records = [await turns.outcome(caller.user, started.turn_id)]
+    started = await start(caller, message, earlier[-1].conversation_id if earlier else None)
+    records = [await outcome(caller.user, started.turn_id)]
     while (action := records[-1].pending) and len(records) <= _CONFIRMATIONS_A_MESSAGE:
-        started = await turns.settle(caller, action.id, approve=True)
-        records.append(await turns.outcome(caller.user, started.turn_id))
+        started = await settle(caller, action.id, approve=True)
+        records.append(await outcome(caller.user, started.turn_id))
     return records
 
 

@@ -15,8 +15,8 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
-from officeportal.company.adminbase import ServiceAdmin, actor_of
-from officeportal.company.errors import PortalError
+from officeportal.core.adminbase import ServiceAdmin, actor_of
+from officeportal.core.errors import PortalError
 from officeportal.imports import runs
 from officeportal.imports.batch import STAGES, Progress
 from officeportal.imports.importing import import_file

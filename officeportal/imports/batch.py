@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from attendance.models import Punch
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import format_moment
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import format_moment
 from officeportal.imports.reading.tables import Row, Table
 from officeportal.imports.report import Place, Report
 

@@ -10,16 +10,16 @@ from django.utils.translation import gettext as _
 
 from attendance.models import LeaveType, Shift
 from officeportal.company import access, staff
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Department
+from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, Progress
 from officeportal.imports.recognition import read_file
 from officeportal.imports.report import Report
 from officeportal.imports.storing import facts
 from officeportal.imports.storing.accounts import store_accounts
 from officeportal.imports.storing.advice import advice
+from officeportal.imports.storing.context import Session
 from officeportal.imports.storing.roster import store_roster
-from officeportal.imports.storing.session import Session
 
 Record = TypeVar("Record", bound=Model)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, Progress
 from officeportal.imports.layouts import clocklog, exports, plain
 from officeportal.imports.reading.delimited import decoded, read_delimited

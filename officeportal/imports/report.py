@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from attendance.outcomes import Outcome
-from officeportal.company.errors import PortalError
+from attendance.bulk import Outcome
+from officeportal.core.errors import PortalError
 
 KINDS = {
     "employees": gettext_lazy("Employees"),

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from officeportal.company import access
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Progress
 from officeportal.imports.importing import import_file
 from officeportal.imports.models import ImportRun

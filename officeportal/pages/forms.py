@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from attendance.models import LeaveType, Request
 from meetingrooms.models import MOST_PEOPLE, Booking, Room
-from officeportal.pages.screen import Data
+from officeportal.pages.context import Data
 
 _Kind = Request.Kind
 

@@ -6,7 +6,7 @@ from datetime import date
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from attendance.sheets import sheets
+from attendance.reports.sheets import sheets
 from officeportal.company import directory
 from officeportal.company.models import Employee
 

@@ -156,7 +156,7 @@ LOG_LEVEL = setting(
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "filters": {"trace": {"()": "officeportal.telemetry.TraceIdFilter"}},
+    "filters": {"trace": {"()": "officeportal.ops.telemetry.TraceIdFilter"}},
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s trace=%(trace_id)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["trace"]}},
     # Libraries stay at WARNING: below it they log addresses, headers and bodies.

@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from officeportal.accounts import password_links
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from tests.support.people import PASSWORD, hire
 
 NEW_PASSWORD = "a quite different 77"

@@ -1,7 +1,7 @@
 import pytest
 import time_machine
 
-from officeportal.company.notation import parse_moment
+from officeportal.core.notation import parse_moment
 from tests.support.people import hire
 
 

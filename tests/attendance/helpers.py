@@ -4,9 +4,9 @@ import pytest
 from django.contrib.messages import get_messages
 from django.urls import reverse
 
-from attendance import adjustments
+from attendance.leave import adjustments
 from attendance.models import BalanceAdjustment, LeaveType
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from tests.support.attendance import OPERATOR
 from tests.support.people import call
 

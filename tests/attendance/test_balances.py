@@ -3,7 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from attendance import adjustments, leavetypes
+from attendance.leave import adjustments
+from attendance.leave.types import save_leave_type
 from attendance.rules.leave import statutory_days
 from tests.attendance.helpers import MONDAY, SATURDAY, adjust, ask, balance, cancel, close, decide, leave_type, refused
 from tests.support.attendance import OPERATOR, amend, punch, record
@@ -125,7 +126,7 @@ def test_it_runs_time_in_lieu_on_across_years_and_spends_it_once(worker, now):
 def test_it_gives_a_fixed_allowance_to_a_type_that_has_one(worker):
     sick = leave_type("sick")
     sick.balance, sick.allowance = "yearly", 10
-    leavetypes.save_leave_type(OPERATOR, sick)
+    save_leave_type(OPERATOR, sick)
     ask(worker, "sick", MONDAY)
     assert figures(worker, "sick") == (10, 0, 8, 2)
     with refused("has 2 h left"):

@@ -4,7 +4,8 @@ from datetime import date
 
 import pytest
 
-from attendance import closing, leavetypes
+from attendance.closing import closing
+from attendance.leave.types import save_leave_type
 from attendance.models import ClosedMonth, Policy, Punch, Request, RotaEntry, Shift, ShiftAssignment
 from officeportal.company import workcalendar
 from officeportal.company.models import CalendarOverride
@@ -156,7 +157,7 @@ def test_it_keeps_its_results_when_shifts_people_and_settings_change(zhang, hr):
     assert (balance(zhang), balance(zhang, "inLieu")) == balances
     annual = leave_type("annual")
     annual.balance, annual.unit = "none", "hours"
-    leavetypes.save_leave_type(OPERATOR, annual)
+    save_leave_type(OPERATOR, annual)
 
 
 def test_it_keeps_a_punch_in_one_month_when_the_next_days_shift_moves(zhang):

@@ -1,6 +1,6 @@
 import pytest
 
-from attendance import mail
+from attendance.requests import notices
 from tests.attendance.helpers import MONDAY, ask, cancel, decide, refused
 from tests.support.attendance import amend, record
 
@@ -16,7 +16,7 @@ def sent(people, settings, mailoutbox, django_capture_on_commit_callbacks):
         mailoutbox.clear()
         with django_capture_on_commit_callbacks(execute=True):
             step()
-        mail.outbox.submit(int).result()
+        notices.outbox.submit(int).result()
         return [(*message.to, message.subject, message.body) for message in mailoutbox]
 
     return sent

@@ -15,8 +15,8 @@ from attendance.rules.minutes import DAY, ONE_DAY, minute_at
 from attendance.rules.schedule import Schedule
 from attendance.rules.shifts import ShiftRule
 from officeportal.company.models import Employee
-from officeportal.company.notation import dates_between
 from officeportal.company.workcalendar import CalendarDay
+from officeportal.core.notation import dates_between
 
 # A short stretch, so that what is drawn meets often.
 FIRST, LAST = date(2026, 9, 28), date(2026, 10, 5)

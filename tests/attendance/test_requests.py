@@ -2,8 +2,9 @@ from datetime import date
 
 import pytest
 
-from attendance import history, leavetypes
+from attendance.leave.types import ensure_leave_type, save_leave_type
 from attendance.models import Request
+from attendance.requests import importing
 from tests.attendance.helpers import MONDAY, SATURDAY, TUESDAY, ask, cancel, day, decide, leave_type, part, refused
 from tests.support.attendance import OPERATOR, amend, draft, plan, record
 from tests.support.people import call, hire
@@ -190,19 +191,19 @@ def test_it_follows_someone_who_leaves(people):
 
 
 def test_it_takes_leave_types_from_the_admins_data(worker):
-    study, is_new = leavetypes.ensure_leave_type(OPERATOR, "考试假")
+    study, is_new = ensure_leave_type(OPERATOR, "考试假")
     assert is_new
     assert ask(worker, "考试假", MONDAY)["typeName"] == "考试假"
     study.is_active = False
-    leavetypes.save_leave_type(OPERATOR, study)
+    save_leave_type(OPERATOR, study)
     with refused("no longer be requested"):
         ask(worker, "考试假", TUESDAY)
-    assert leavetypes.ensure_leave_type(OPERATOR, "年休假") == (leave_type("annual"), False)
+    assert ensure_leave_type(OPERATOR, "年休假") == (leave_type("annual"), False)
 
 
 def test_it_records_history_once_and_takes_later_news_of_it(worker):
     def load(*states):
-        return history.record_requests(OPERATOR, [(draft(worker, "annual", MONDAY, "2026-11-27"), s) for s in states])
+        return importing.record_requests(OPERATOR, [(draft(worker, "annual", MONDAY, "2026-11-27"), s) for s in states])
 
     assert load("rejected", "pending") == ["created", "created"]
     assert load("rejected", "pending") == ["unchanged", "unchanged"]

@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
-from attendance import rota, shifts
 from attendance.models import RotaEntry, ShiftAssignment
+from attendance.scheduling import rota, shifts
 from officeportal.company import workcalendar
-from officeportal.company.errors import PortalError
 from officeportal.company.models import CalendarOverride
+from officeportal.core.errors import PortalError
 from tests.attendance.helpers import MONDAY, SATURDAY, TUESDAY, day, month, part, refused
 from tests.support.attendance import OPERATOR, plan, record, rota_rows, set_policy, shift, work
 from tests.support.people import call

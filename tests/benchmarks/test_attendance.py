@@ -12,8 +12,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from attendance import punches
 from attendance.models import LeaveType, Punch, Request, RotaEntry, ShiftAssignment
+from attendance.punches import storing
 from officeportal.company.models import Employee
 from officeportal.company.workcalendar import calendar_days
 from tests.support.attendance import OPERATOR, shift
@@ -73,7 +73,7 @@ def add_people(count):
         for midnight in midnights
         for minute, spread in ((8 * 60, 65), (18 * 60, 150))
     ]
-    punches.store_punches(OPERATOR, rows, Punch.Source.CLOCK)
+    storing.store_punches(OPERATOR, rows, Punch.Source.CLOCK)
     annual, evening = LeaveType.objects.get(code="annual"), datetime.min + timedelta(hours=18)
     leave = {"kind": "leave", "leave_type": annual}
     overtime = {"kind": "overtime", "start_time": evening.time(), "end_time": (evening + timedelta(hours=2)).time()}

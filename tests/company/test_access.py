@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from officeportal.company import access, directory
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from tests.support.people import hire
 
 

@@ -2,8 +2,8 @@ from datetime import date, time
 
 import pytest
 
-from officeportal.company import notation
-from officeportal.company.errors import PortalError
+from officeportal.core import notation
+from officeportal.core.errors import PortalError
 
 
 @pytest.mark.parametrize("text", ["2025-03", "2025-3", "2025/3", "2025年3月", "２０２５－０３", "202503", " 2025.03 "])

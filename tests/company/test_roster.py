@@ -3,10 +3,10 @@ from datetime import date
 import pytest
 from django.contrib.auth.models import User
 
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
 from officeportal.company.signals import employee_saved
+from officeportal.core.errors import PortalError
 
 
 def refusals(actor, *employees):

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from officeportal.company import workcalendar
-from officeportal.company.errors import PortalError
 from officeportal.company.models import CalendarOverride
+from officeportal.core.errors import PortalError
 
 pytestmark = pytest.mark.django_db
 

@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 import time_machine
 
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Department, Employee
+from officeportal.core.errors import PortalError
 from tests.imports.files import load, reasons
 from tests.support.attendance import usual_shift
 from tests.support.people import hire

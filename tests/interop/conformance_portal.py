@@ -24,14 +24,14 @@ def _add(server, method, key, fixtures):
 def _portal():
     from mcp import types
 
-    from mcp_endpoint import calls
+    from mcp_endpoint.calls import dispatch
     from mcp_endpoint.server import server
     from officeportal import asgi
     from tests.interop import conformance_fixtures as fixtures
 
     async def list_tools(context, params):
         added = [types.Tool(name=name, description=name, input_schema={"type": "object"}) for name in fixtures.TOOLS]
-        return types.ListToolsResult(tools=[*(await calls.list_tools(context, params)).tools, *added])
+        return types.ListToolsResult(tools=[*(await dispatch.list_tools(context, params)).tools, *added])
 
     async def accept(context, params):
         return types.EmptyResult()

@@ -4,8 +4,8 @@ import time
 
 from mcp_endpoint.fields import Result
 from mcp_endpoint.registry import tool
-from officeportal.company.caller import report_progress
-from officeportal.company.errors import PortalError
+from officeportal.core.context import report_progress
+from officeportal.core.errors import PortalError
 
 
 class Said(Result):

@@ -5,12 +5,12 @@ from zoneinfo import ZoneInfo
 
 from django.utils import timezone, translation
 
-from assistant.builtin.interpreter import reply_to
-from assistant.messages import Question, Step
-from assistant.model import Asker, Prompt, ToolSpec
+from assistant.agent.messages import Question, Step
+from assistant.backends.base import Asker, Prompt, ToolSpec
+from assistant.backends.builtin.interpreter import reply_to
 from mcp_endpoint.registry import all_tools
 from officeportal.company import access
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 WEDNESDAY = datetime(2027, 1, 13, 10, tzinfo=ZoneInfo("Asia/Shanghai"))
 WRITES = {name for name, tool in all_tools().items() if tool.writes}

@@ -4,8 +4,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import translation
 
-from assistant.builtin.interpreter import LONGEST_MESSAGE
-from assistant.builtin.smalltalk import EXAMPLES
+from assistant.backends.builtin.interpreter import LONGEST_MESSAGE
+from assistant.backends.builtin.smalltalk import EXAMPLES
 from mcp_endpoint.registry import all_tools
 from tests.interpreter.talking import Talk
 from tests.support.needs import ROOT

@@ -3,10 +3,10 @@ from itertools import combinations
 
 import pytest
 
-from assistant.builtin.details import Request
-from assistant.builtin.handlers.periods import clock_text, hours
-from assistant.builtin.times import Lean, read_times
-from assistant.builtin.understanding import understand
+from assistant.backends.builtin.handlers.periods import clock_text, hours
+from assistant.backends.builtin.parsing.details import Request
+from assistant.backends.builtin.parsing.times import Lean, read_times
+from assistant.backends.builtin.parsing.understanding import understand
 
 WEDNESDAY = date(2027, 1, 13)
 ENGLISH = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905

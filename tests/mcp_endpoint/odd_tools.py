@@ -4,7 +4,7 @@ import time
 
 from mcp_endpoint.fields import Result, Text
 from mcp_endpoint.registry import tool
-from officeportal.company.caller import report_progress
+from officeportal.core.context import report_progress
 
 
 class Done(Result):

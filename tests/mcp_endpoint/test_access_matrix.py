@@ -18,7 +18,7 @@ from django.utils import timezone
 from mcp_endpoint.prompts import PROMPTS
 from mcp_endpoint.registry import all_tools
 from mcp_endpoint.resources import RESOURCES
-from meetingrooms import feeds
+from meetingrooms.calendars import feeds
 from meetingrooms.models import Room
 from officeportal.company.access import HR_GROUP
 from tests.support.attendance import punch

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from mcp_endpoint.registry import all_tools
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import FIRST_YEAR, LAST_YEAR, parse_moment
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import FIRST_YEAR, LAST_YEAR, parse_moment
 from tests.support.attendance import punch
 from tests.support.mcp import Caller
 from tests.support.people import call

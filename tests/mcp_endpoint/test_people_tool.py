@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from tests.support.people import call, hire
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import parse_moment
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import parse_moment
 from tests.support.people import call
 from tests.support.rooms import make_rooms
 

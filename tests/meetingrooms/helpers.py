@@ -3,8 +3,8 @@ import pytest
 from meetingrooms.models import Booking, Closure
 from meetingrooms.rooms import save_closure
 from officeportal.company import access
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import parse_moment
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import parse_moment
 from tests.support.people import call
 
 TODAY = "2026-03-02"

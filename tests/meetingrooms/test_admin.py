@@ -1,6 +1,6 @@
 import pytest
 
-from meetingrooms import feeds
+from meetingrooms.calendars import feeds
 from meetingrooms.models import Booking, Closure, Feed, Room
 from tests.meetingrooms.helpers import DAY, MONDAYS, book, book_mondays, close, free, ids, live
 

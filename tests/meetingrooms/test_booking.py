@@ -2,7 +2,7 @@ from datetime import date, time
 
 import pytest
 
-from meetingrooms.booking import record_booking
+from meetingrooms.bookings.creating import record_booking
 from meetingrooms.models import Booking
 from tests.meetingrooms.helpers import DAY, TODAY, at, book, free, hours_of, live, refusal, schedule
 from tests.support.people import call

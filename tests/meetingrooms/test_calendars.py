@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 import vobject
 
-from meetingrooms import feeds
+from meetingrooms.calendars import feeds
 from officeportal.company import staff
 from tests.meetingrooms.helpers import DAY, at, book, book_mondays, ids, refusal
 from tests.support.mcp import bearer

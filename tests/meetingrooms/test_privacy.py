@@ -3,7 +3,8 @@ from datetime import date
 
 import pytest
 
-from meetingrooms import feeds, schedules
+from meetingrooms.availability import schedules
+from meetingrooms.calendars import feeds
 from meetingrooms.models import Booking
 from tests.meetingrooms.helpers import DAY, book, book_mondays, close, refusal, schedule
 from tests.support.people import call

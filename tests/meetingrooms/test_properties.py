@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from meetingrooms.spans import clock_text
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from tests.meetingrooms.helpers import MONDAYS, close, ids, schedule
 from tests.support.people import call
 from tests.support.rooms import add_room

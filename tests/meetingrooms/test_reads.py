@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from meetingrooms import schedules
+from meetingrooms.availability import schedules
 from meetingrooms.rooms import save_room
 from tests.meetingrooms.helpers import DAY, MONDAYS, TODAY, at, book, book_mondays, close, dates, hours_of, refusal
 from tests.support.people import call

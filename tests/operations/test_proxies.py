@@ -2,7 +2,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from officeportal.proxies import client_address
+from officeportal.ops.proxies import client_address
 
 
 @pytest.mark.parametrize(

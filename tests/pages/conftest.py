@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from officeportal.company.notation import parse_moment
+from officeportal.core.notation import parse_moment
 from tests.support.attendance import punch, record
 from tests.support.people import call
 from tests.support.rooms import make_rooms

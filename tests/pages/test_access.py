@@ -5,9 +5,9 @@ import re
 import pytest
 from django.test import Client
 
-from attendance.closed import closed_months
+from attendance.closing.guards import closed_months
 from attendance.models import Request
-from meetingrooms import feeds
+from meetingrooms.calendars import feeds
 from meetingrooms.models import Booking
 from officeportal.pages.urls import urlpatterns
 from tests.pages.reading import Reader

@@ -2,13 +2,15 @@
 
 from datetime import date
 
-from attendance import history, punches, rota, shifts
-from attendance.drafts import Draft
-from attendance.facts import load_schedules
 from attendance.models import Policy, Punch, Shift
+from attendance.punches import storing
+from attendance.reports.facts import load_schedules
+from attendance.requests import importing
+from attendance.requests.drafts import Draft
+from attendance.scheduling import rota, shifts
 from officeportal.company import access, staff
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import parse_date_or_moment, parse_moment
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import parse_date_or_moment, parse_moment
 
 OPERATOR = access.operator()
 
@@ -22,7 +24,7 @@ def _stored(outcomes):
 
 def punch(user, *moments):
     rows = [(user.employee.pk, parse_moment(moment)) for moment in moments]
-    return _stored(punches.store_punches(OPERATOR, rows, Punch.Source.CLOCK))
+    return _stored(storing.store_punches(OPERATOR, rows, Punch.Source.CLOCK))
 
 
 def draft(user, type, start, end="", **more):
@@ -30,7 +32,7 @@ def draft(user, type, start, end="", **more):
 
 
 def record(user, type, start, end="", status="approved", **more):
-    return _stored(history.record_requests(OPERATOR, [(draft(user, type, start, end, **more), status)]))[0]
+    return _stored(importing.record_requests(OPERATOR, [(draft(user, type, start, end, **more), status)]))[0]
 
 
 def shift(hours, **options):

@@ -6,8 +6,9 @@ import httpx
 from django.test import Client
 from django.utils import timezone
 
-from assistant import engine, turns
 from assistant.caller import Caller
+from assistant.turns import event_loop
+from assistant.turns.service import follow, start
 from tests.support.mcp import bearer
 
 _http = httpx.Client(timeout=120, limits=httpx.Limits(max_connections=None, max_keepalive_connections=0))
@@ -60,14 +61,14 @@ def offered(request):
 
 def wait(work, seconds=120):
     """Runs one of `turns`' coroutines from a test that also uses the database."""
-    return engine.submit(work).result(seconds)
+    return event_loop.submit(work).result(seconds)
 
 
 class Follower:
     """Reads a turn's events as a page would."""
 
     def __init__(self, user, turn_id):
-        self._events = turns.follow(user, turn_id)
+        self._events = follow(user, turn_id)
         self.seen = []
 
     async def _until(self, kind):
@@ -86,7 +87,7 @@ class Follower:
 
 def begin(user, message, conversation_id=None, **options):
     """Starts a turn as the page does."""
-    started = wait(turns.start(Caller(user, "en", answers_forms=True), message, conversation_id, **options))
+    started = wait(start(Caller(user, "en", answers_forms=True), message, conversation_id, **options))
     follower = Follower(user, started.turn_id)
     follower.conversation_id = started.conversation_id
     return follower

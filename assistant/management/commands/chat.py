@@ -9,14 +9,17 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from assistant import choice, endings, engine, language, turns
+from assistant import language
+from assistant.agent.events import CallStarted, Event, Progress, Text, TextWithdrawn, TurnRecord
+from assistant.agent.messages import Notice
+from assistant.backends import selection
 from assistant.caller import Caller
-from assistant.connections import pool
-from assistant.events import CallStarted, Event, Progress, Text, TextWithdrawn, TurnRecord
-from assistant.messages import Notice
+from assistant.mcp_client import pool
 from assistant.text import one_line
+from assistant.turns import event_loop, store
+from assistant.turns.service import follow, outcome, start, stop
 from officeportal.accounts.usernames import user_named
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 
 def _harmless(text: str) -> str:
@@ -44,7 +47,7 @@ class Command(BaseCommand):
         except KeyboardInterrupt:
             self.stderr.write("")
         finally:
-            engine.submit(pool.close_all()).result()
+            event_loop.submit(pool.close_all()).result()
             logging.disable(logging.NOTSET)
 
     def _read(self) -> str | None:
@@ -63,7 +66,7 @@ class Command(BaseCommand):
     def _converse(self) -> None:
         if sys.stdin.isatty():
             self.stdout.write(
-                _("%(model)s answers. Press Ctrl-D to leave.") % {"model": choice.configured_model().name}
+                _("%(model)s answers. Press Ctrl-D to leave.") % {"model": selection.configured_model().name}
             )
         while (message := self._read()) not in (None, "exit", "quit", "退出"):
             try:
@@ -81,24 +84,24 @@ class Command(BaseCommand):
             raise CommandError(turn.error)
         if turn.pending:
             with translation.override(turn.language):
-                self.stdout.write(f"{turn.pending.summary}\n{endings.how_to_confirm()}")
+                self.stdout.write(f"{turn.pending.summary}\n{store.how_to_confirm()}")
         return turn
 
     async def _shown(self, message: str) -> TurnRecord:
-        started = await turns.start(self._caller, message, self._conversation_id)
+        started = await start(self._caller, message, self._conversation_id)
         self._conversation_id = started.conversation_id
         in_a_line = False
         try:
-            async for event in turns.follow(self._caller.user, started.turn_id):
+            async for event in follow(self._caller.user, started.turn_id):
                 if in_a_line and not isinstance(event, Text):
                     self.stdout.write("")
                 in_a_line = isinstance(event, Text)
                 self._show(event)
         except asyncio.CancelledError:
-            await turns.stop(self._caller.user, started.conversation_id)
-            await turns.outcome(self._caller.user, started.turn_id)
+            await stop(self._caller.user, started.conversation_id)
+            await outcome(self._caller.user, started.turn_id)
             raise
-        return await turns.outcome(self._caller.user, started.turn_id)
+        return await outcome(self._caller.user, started.turn_id)
 
     def _show(self, event: Event) -> None:
         match event:

@@ -7,11 +7,12 @@ from django.utils import translation
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from assistant import engine, language
+from assistant import language
 from assistant.caller import Caller
-from assistant.connections import config, discovery, pool
-from assistant.connections.faults import Fault
-from assistant.connections.toolbox import Tool, by_offered_name
+from assistant.mcp_client import config, discovery, pool
+from assistant.mcp_client.faults import Fault
+from assistant.mcp_client.toolbox import Tool, by_offered_name
+from assistant.turns import event_loop
 from officeportal.accounts.usernames import user_named
 
 
@@ -60,7 +61,7 @@ class Command(BaseCommand):
         )
         if user is None:
             raise CommandError(_("The portal lists its tools to a user, and there is none yet. Run serve first."))
-        lines, unavailable = engine.submit(_report(Caller(user, language.supported(get_language())))).result()
+        lines, unavailable = event_loop.submit(_report(Caller(user, language.supported(get_language())))).result()
         self.stdout.write("\n".join(lines))
         if unavailable:
             raise CommandError(_("Not every connection is available."))

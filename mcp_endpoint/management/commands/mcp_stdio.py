@@ -7,13 +7,13 @@ from django.core.management import BaseCommand, CommandParser
 from mcp.server.context import CallNext, HandlerResult
 from mcp.server.stdio import stdio_server
 
-from mcp_endpoint.audit import Context, protocol_error, shielded
+from mcp_endpoint.calls.context import Visit, current_visit
+from mcp_endpoint.calls.log import Context, protocol_error, shielded
 from mcp_endpoint.server import server
-from mcp_endpoint.visit import Visit, current_visit
 from officeportal.accounts.credentials import stdio_credential
 from officeportal.accounts.usernames import user_named
-from officeportal.company.errors import PortalError
-from officeportal.company.threads import run_read
+from officeportal.core.errors import PortalError
+from officeportal.core.threads import run_read
 
 
 class Command(BaseCommand):

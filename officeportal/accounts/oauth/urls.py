@@ -1,9 +1,9 @@
 from django.urls import include, path, re_path
 from oauth2_provider.views import OAuthServerMetadataView
 
-from officeportal.accounts import tokens_page
 from officeportal.accounts.oauth import endpoints
 from officeportal.accounts.oauth.consent import ConsentView
+from officeportal.accounts.views import tokens
 
 # The toolkit finds its endpoints by these names.
 _toolkit = [
@@ -17,7 +17,7 @@ _toolkit = [
 ]
 urlpatterns = [
     path("", include((_toolkit, "oauth2_provider"))),
-    path("tokens/", tokens_page.show, name="tokens"),
-    path("tokens/<int:key>/revoke/", tokens_page.revoke, name="revoke_token"),
-    path("tokens/apps/<int:key>/disconnect/", tokens_page.disconnect, name="disconnect_app"),
+    path("tokens/", tokens.show, name="tokens"),
+    path("tokens/<int:key>/revoke/", tokens.revoke, name="revoke_token"),
+    path("tokens/apps/<int:key>/disconnect/", tokens.disconnect, name="disconnect_app"),
 ]

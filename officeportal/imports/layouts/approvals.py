@@ -11,8 +11,8 @@ from datetime import date, datetime, timedelta
 from django.utils.translation import gettext as _
 
 from attendance.rules.claims import CORRECTION, OFFSITE, OVERTIME
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import parse_moment, plain
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import parse_moment, plain
 from officeportal.imports.batch import RequestRow, Who
 from officeportal.imports.report import Place
 

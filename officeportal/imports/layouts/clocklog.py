@@ -5,7 +5,7 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, who
 from officeportal.imports.reading.dates import Dates
 from officeportal.imports.reading.sheets import Sheet

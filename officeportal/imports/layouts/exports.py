@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from attendance.models import Punch
 from attendance.rules.claims import OVERTIME
-from officeportal.company.notation import parse_date, plain
+from officeportal.core.notation import parse_date, plain
 from officeportal.imports.batch import Account, Batch, NamedShift, RequestRow, RotaRow, Who, who
 from officeportal.imports.layouts import approvals, timetables
 from officeportal.imports.reading.tables import Row, Table

@@ -9,8 +9,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import plain
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import plain
 from officeportal.imports.batch import BalanceRow, Batch, RequestRow, RoomRow, RosterRow, RotaRow, Who, who
 from officeportal.imports.reading.dates import is_clock
 from officeportal.imports.reading.sheets import DateCell

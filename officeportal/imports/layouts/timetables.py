@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import plain
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import plain
 
 _SPAN = re.compile(r"(次日)? ?(?<!\d)(\d\d?):(\d\d) ?[-~–—至] ?(?:次日)? ?(\d\d?):(\d\d)")
 _NO_SHIFT = re.compile("休息|休$|自由|未排班|不在考勤组|未加入|无需|不打卡|节假日")

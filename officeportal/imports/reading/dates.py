@@ -10,8 +10,8 @@ from dateutil import parser
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from officeportal.company import notation
-from officeportal.company.errors import PortalError
+from officeportal.core import notation
+from officeportal.core.errors import PortalError
 
 _ISO_MOMENT = re.compile(r"20\d\d-\d\d-\d\d \d\d:\d\d(:\d\d)?", re.ASCII)
 _WEEKDAY = re.compile(r",? ?\(?((星期|周)[一二三四五六日天]|\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?)\)?,?", re.I)

@@ -8,7 +8,7 @@ from itertools import islice
 from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from officeportal.imports.reading.headings import HEADER_DEPTH, is_heading
 from officeportal.imports.reading.sheets import DAMAGE, MOST_COLUMNS, Line, Sheet, check_height
 

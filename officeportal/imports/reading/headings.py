@@ -2,7 +2,7 @@
 
 import re
 
-from officeportal.company.notation import plain
+from officeportal.core.notation import plain
 
 # How many rows of titles and notes may stand above a header.
 HEADER_DEPTH = 100

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 MEGABYTE = 2**20
 MOST_BYTES = 100 * MEGABYTE

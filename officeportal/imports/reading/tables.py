@@ -7,7 +7,7 @@ from itertools import islice
 
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from officeportal.imports.reading.dates import Dates
 from officeportal.imports.reading.headings import HEADER_DEPTH, column_of, title_of
 from officeportal.imports.reading.sheets import DAMAGE, Sheet

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import plain
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import plain
 
 Choice = TypeVar("Choice")
 

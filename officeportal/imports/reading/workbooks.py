@@ -13,7 +13,7 @@ from zipfile import BadZipFile, ZipFile
 
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from officeportal.imports.reading.sheets import MEGABYTE, MOST_COLUMNS, MOST_ROWS, DateCell, Line, Sheet, check_height
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

@@ -8,11 +8,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.models import Punch
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
+from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Account, Batch, Who
-from officeportal.imports.storing.session import Session, differences
+from officeportal.imports.storing.context import Session, differences
 
 _FILLED = ("name", "department", "end_date")
 # Marks, in a person's history, a last day that a later export may move.

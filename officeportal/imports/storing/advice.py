@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from attendance.models import LeaveType, Policy, Shift, ShiftAssignment
 from attendance.rules.claims import OVERTIME
-from officeportal.imports.storing.session import Session
+from officeportal.imports.storing.context import Session
 
 _MOST_NAMED = 20
 

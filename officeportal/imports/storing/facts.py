@@ -8,18 +8,22 @@ from itertools import chain
 
 from django.utils.translation import gettext as _
 
-from attendance import adjustments, history, leavetypes, punches, rota
-from attendance.drafts import Draft
+from attendance.leave import adjustments
+from attendance.leave.types import ensure_leave_type, find_leave_type, is_known_type
 from attendance.models import Shift
+from attendance.punches import storing
+from attendance.requests import importing
+from attendance.requests.drafts import Draft
+from attendance.scheduling import rota
 from meetingrooms import rooms
 from meetingrooms.models import Room
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
+from officeportal.core.errors import PortalError
 from officeportal.imports.batch import NamedShift, RequestRow, RoomRow, RotaRow
 from officeportal.imports.reading.headings import title_of
+from officeportal.imports.storing.context import Personal, Session, contradiction, differences
 from officeportal.imports.storing.people import People, not_found, placeholder
-from officeportal.imports.storing.session import Personal, Session, contradiction, differences
 
 _PUNCHES_AT_ONCE = 50_000
 
@@ -89,7 +93,7 @@ def store_punches(session: Session) -> None:
         # In the order of the index, which then costs no more as it grows.
         part = sorted(rows[first : first + _PUNCHES_AT_ONCE], key=lambda row: keys[row.who])
         pairs = [(keys[row.who], row.moment) for row in part]
-        outcomes = punches.store_punches(session.actor, pairs, session.batch.source)
+        outcomes = storing.store_punches(session.actor, pairs, session.batch.source)
         session.report.record("punches", (row.place for row in part), outcomes)
         session.batch.progress("storing", (first + len(part)) / len(rows))
 
@@ -97,11 +101,11 @@ def store_punches(session: Session) -> None:
 def store_requests(session: Session) -> None:
     rows = session.known(session.batch.requests)
     for row in {row.type: row for row in rows if row.unit}.values():
-        if not leavetypes.is_known_type(row.type):
+        if not is_known_type(row.type):
             with session.report.skipping(row.place):
-                leavetypes.ensure_leave_type(session.actor, row.type, unit=row.unit)
+                ensure_leave_type(session.actor, row.type, unit=row.unit)
     if rows:
-        outcomes = history.record_requests(session.actor, [(_draft(session, row), row.status) for row in rows])
+        outcomes = importing.record_requests(session.actor, [(_draft(session, row), row.status) for row in rows])
         session.report.record("requests", (row.place for row in rows), outcomes)
 
 
@@ -119,7 +123,7 @@ def _draft(session: Session, row: RequestRow) -> Draft:
 
 
 def store_balances(session: Session) -> None:
-    find_type = cache(leavetypes.find_leave_type)
+    find_type = cache(find_leave_type)
     places, balances = [], []
     for row in session.known(session.batch.balances):
         with session.report.skipping(row.place):

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from django.utils.translation import gettext as _
 
-from officeportal.company.errors import PortalError
 from officeportal.company.models import Employee
+from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Who
 
 

@@ -9,15 +9,15 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance import rota
 from attendance.models import Shift
-from officeportal.company.errors import PortalError
+from attendance.scheduling import rota
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
+from officeportal.core.errors import PortalError
 from officeportal.imports.batch import RosterRow, Who
 from officeportal.imports.reading.headings import title_of
+from officeportal.imports.storing.context import Session, contradiction, differences
 from officeportal.imports.storing.people import not_found, placeholder
-from officeportal.imports.storing.session import Session, contradiction, differences
 
 
 @dataclass

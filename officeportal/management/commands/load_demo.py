@@ -2,11 +2,11 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from officeportal.backups.upgrade import upgrade_database
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from officeportal.demo import people
 from officeportal.demo.company import load_demo
 from officeportal.demo.signins import demo_password, sign_ins
+from officeportal.ops.backups.upgrade import upgrade_database
 
 
 class Command(BaseCommand):

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant import conversations
-from mcp_endpoint import calllog
+from mcp_endpoint.calls.log import prune
 from officeportal.accounts.oauth import connections
 
 _UNUSED_APP_DAYS = 180
@@ -25,7 +25,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         counts = {
-            "calls": calllog.prune(_days_ago(settings.CALL_LOG_DAYS)),
+            "calls": prune(_days_ago(settings.CALL_LOG_DAYS)),
             "conversations": conversations.prune(_days_ago(settings.CONVERSATION_DAYS)),
         }
         connections.forget_unused(_days_ago(_UNUSED_APP_DAYS))

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
-from officeportal.backups.files import restore
+from officeportal.ops.backups.files import restore
 
 
 class Command(BaseCommand):

@@ -9,14 +9,14 @@ from django.utils import translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from assistant import choice
+from assistant.backends import selection
 from officeportal.accounts import first_admin
-from officeportal.backups.upgrade import upgrade_database
-from officeportal.company.addresses import absolute_url
 from officeportal.company.models import Employee
+from officeportal.core.addresses import absolute_url
 from officeportal.demo.company import load_demo
 from officeportal.demo.signins import demo_password, sign_ins
-from officeportal.proxies import behind_proxies
+from officeportal.ops.backups.upgrade import upgrade_database
+from officeportal.ops.proxies import behind_proxies
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -69,8 +69,10 @@ class Command(BaseCommand):
 
 def _banner(demo: bool) -> str:
     lines = [_("Office Portal is at %(url)s") % {"url": absolute_url("/")}]
-    if choice.uses_language_model():
-        lines.append(_("Answers come from the language model %(model)s.") % {"model": choice.configured_model().name})
+    if selection.uses_language_model():
+        lines.append(
+            _("Answers come from the language model %(model)s.") % {"model": selection.configured_model().name}
+        )
     else:
         lines.append(
             _("Answers come from the built-in interpreter, which is not a language model. Set LLM_API_KEY to use one.")

@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from meetingrooms.models import Room
-from officeportal.company.notation import dates_between, last_of_month
+from officeportal.core.notation import dates_between, last_of_month
 from officeportal.pages import timeline
-from officeportal.pages.looks import LOOKS, Look
+from officeportal.pages.day_styles import LOOKS, Look
 from officeportal.pages.timeline import Data
 
 register = template.Library()
@@ -96,7 +96,7 @@ def month_calendar(result: Data) -> dict[str, Any]:
     return {"result": result, "weekdays": WEEKDAYS_ABBR.values(), "blanks": range(first.weekday()), "days": days}
 
 
-@register.inclusion_tag("assistant/cards/parts/timeline.html")
+@register.inclusion_tag("assistant/cards/parts/rooms/timeline.html")
 def room_timeline(rooms: Data | list[Data], day: str | date) -> dict[str, Any]:
     """Of several rooms, each under its name, or of one."""
     listed = rooms if isinstance(rooms, list) else [rooms]

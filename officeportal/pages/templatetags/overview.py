@@ -8,9 +8,9 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from attendance.closed import closed_months
-from attendance.inbox import waiting_count
+from attendance.closing.guards import closed_months
 from attendance.models import Policy, Punch
+from attendance.requests.queries import waiting_count
 from meetingrooms.models import Room
 from officeportal.company import access
 from officeportal.company.models import Employee

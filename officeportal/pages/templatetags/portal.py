@@ -5,8 +5,8 @@ from typing import Any
 from django import template
 from django.http import HttpRequest
 
-from attendance.inbox import waiting_count
-from officeportal.company.adminbase import actor_of
+from attendance.requests.queries import waiting_count
+from officeportal.core.adminbase import actor_of
 
 register = template.Library()
 

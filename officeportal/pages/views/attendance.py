@@ -8,16 +8,17 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance.closed import closed_months
-from attendance.sheets import sheets
-from officeportal.company import access, notation
-from officeportal.company.errors import PortalError
+from attendance.closing.guards import closed_months
+from attendance.reports.sheets import sheets
+from officeportal.company import access
 from officeportal.company.models import Department
 from officeportal.company.workcalendar import calendar_days, calendar_warnings
+from officeportal.core import notation
+from officeportal.core.errors import PortalError
 from officeportal.pages import team
+from officeportal.pages.context import Data, Screen, button, page
+from officeportal.pages.day_styles import LOOKS
 from officeportal.pages.forms import ClosingForm
-from officeportal.pages.looks import LOOKS
-from officeportal.pages.screen import Data, Screen, button, page
 from officeportal.pages.templatetags.cards import address, month_name
 
 _FILTERS = ("notIn", "late", "earlyLeave", "missingPunch", "absent", "leave")

@@ -8,13 +8,13 @@ from django.utils.translation import ngettext
 
 from mcp_endpoint.registry import all_tools
 from mcp_endpoint.tools.room_results import RoomBooking
-from meetingrooms.schedules import find_booking
+from meetingrooms.availability.schedules import find_booking
+from meetingrooms.bookings.visibility import Viewer
 from meetingrooms.spans import DAY, clock_of, now
-from meetingrooms.viewing import Viewer
-from officeportal.company.errors import PortalError
-from officeportal.company.notation import parse_time
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import parse_time
+from officeportal.pages.context import Data, Screen, page
 from officeportal.pages.forms import BookingForm, ChangeForm, ScopeForm
-from officeportal.pages.screen import Data, Screen, page
 from officeportal.pages.templatetags.cards import address, day_name
 
 _PLACE = ("room", "date", "start", "end")

@@ -5,11 +5,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 from django.views.decorators.http import require_POST
 
-from attendance.inbox import waiting_count
 from attendance.models import Request
-from officeportal.company.errors import PortalError
+from attendance.requests.queries import waiting_count
+from officeportal.core.errors import PortalError
+from officeportal.pages.context import Data, Screen, page
 from officeportal.pages.forms import RequestForm, request_types
-from officeportal.pages.screen import Data, Screen, page
 from officeportal.pages.templatetags.cards import address
 
 

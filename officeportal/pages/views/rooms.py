@@ -3,10 +3,12 @@
 from django.utils.translation import gettext as _
 
 from mcp_endpoint.tools.room_results import Schedule
-from meetingrooms import equipment, feeds, schedules
+from meetingrooms import equipment
+from meetingrooms.availability import schedules
+from meetingrooms.calendars import feeds
 from meetingrooms.rooms import find_room
 from officeportal.company.workcalendar import calendar_days
-from officeportal.pages.screen import Screen, button, page
+from officeportal.pages.context import Screen, button, page
 
 _ROOMS_A_PAGE = 25
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from assistant import engine, runner
-from assistant.connections import pool
-from assistant.llm import client
+from assistant.backends.llm import client
+from assistant.mcp_client import pool
+from assistant.turns import event_loop, runner
 from tests.support.chatting import Chat
 from tests.support.model_server import ModelServer
 from tests.support.people import make_people
@@ -16,7 +16,7 @@ from tests.support.tool_server import ToolServer
 def _fresh_engine(monkeypatch):
     monkeypatch.setattr(client, "FIRST_PAUSE", 0.01)
     yield
-    engine.submit(pool.close_all()).result()
+    event_loop.submit(pool.close_all()).result()
     runner.runs.clear()
 
 
@@ -62,7 +62,7 @@ def tool_server():
         return started[-1]
 
     yield start
-    engine.submit(pool.close_all()).result()
+    event_loop.submit(pool.close_all()).result()
     for server in started:
         server.stop()
 

@@ -5,7 +5,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from assistant import consent
+from assistant.agent import confirmation
 from meetingrooms.models import Booking
 from tests.support.chatting import Chat, a_booking, offered, ran, tool_results
 from tests.support.model_server import calls, calls_all, fails, says
@@ -62,14 +62,14 @@ def test_it_takes_any_other_message_as_no(chat, model, asked):
     "message", ["确认", " 确认。", "Yes", "YES!", "ｙｅｓ", "好的，确认", "yes please", "“确认”", "ok"]
 )
 def test_it_knows_a_yes(message):
-    assert consent.is_yes(message)
+    assert confirmation.is_yes(message)
 
 
 @pytest.mark.parametrize(
     "message", ["确认吗", "确认？", "不确认", "yes?", "yesterday", "好的，先不订", "no", "确认一下我的考勤"]
 )
 def test_it_knows_what_is_no_yes(message):
-    assert not consent.is_yes(message)
+    assert not confirmation.is_yes(message)
 
 
 def test_it_lets_an_action_expire(chat, model, asked):

@@ -6,9 +6,9 @@ import json
 import pytest
 from django.core.checks import run_checks
 
-from assistant import turns
-from assistant.connections import pool, session
-from officeportal.company.errors import PortalError
+from assistant.mcp_client import pool, session
+from assistant.turns.service import answer_form, stop
+from officeportal.core.errors import PortalError
 from tests.support.chatting import Chat, begin, offered, ran, tool_results, wait
 from tests.support.mcp import bearer
 from tests.support.model_server import calls, calls_all, says
@@ -27,7 +27,7 @@ def test_it_speaks_each_transport_and_protocol(people, chat, model, connect, too
     turn = begin(people.zhang, "Plan my trip")
     progress = turn.until("progress")
     form = turn.until("form_opened")
-    wait(turns.answer_form(people.zhang, turn.conversation_id, form.form_id, {"row": 7}))
+    wait(answer_form(people.zhang, turn.conversation_id, form.form_id, {"row": 7}))
     record = turn.end()
 
     assert f"travel: handshake done, protocol {'2026-07-28' if way in ('http', 'stdio') else '2025'}" in caplog.text
@@ -175,9 +175,9 @@ def test_it_checks_a_forms_answer_and_does_not_time_the_person(people, model, co
 
     for user, values in [(people.zhang, {"row": 0}), (people.zhang, {}), (people.li, {"row": 1})]:
         with pytest.raises(PortalError, match="Row" if user == people.zhang else "no such conversation"):
-            wait(turns.answer_form(user, turn.conversation_id, form.form_id, values))
+            wait(answer_form(user, turn.conversation_id, form.form_id, values))
     wait(asyncio.sleep(2.2))
-    wait(turns.answer_form(people.zhang, turn.conversation_id, form.form_id, {"row": 1}))
+    wait(answer_form(people.zhang, turn.conversation_id, form.form_id, {"row": 1}))
 
     assert [step.text for step in turn.end().steps] == ["Row 1"]
 
@@ -190,7 +190,7 @@ def test_it_shares_a_program_but_neither_its_forms_nor_the_portals_secrets(peopl
 
     li = begin(people.li, "Seat me")
     seat, environment = li.end().steps
-    wait(turns.stop(people.zhang, zhang.conversation_id))
+    wait(stop(people.zhang, zhang.conversation_id))
     zhang.end()
 
     assert seat.text == "decline"

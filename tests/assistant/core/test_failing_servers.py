@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from assistant.connections import discovery, pool
+from assistant.mcp_client import discovery, pool
 from tests.support.chatting import offered, ran
 from tests.support.model_server import calls, says
 from tests.support.processes import wait_until

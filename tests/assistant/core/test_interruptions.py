@@ -6,11 +6,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from assistant import conversations, lease, turns
+from assistant import conversations
 from assistant.caller import Caller
 from assistant.models import Turn
+from assistant.turns import lease, store
+from assistant.turns.service import retry, stop
 from meetingrooms.models import Booking
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 from tests.support.chatting import Follower, a_booking, begin, tool_results, wait
 from tests.support.model_server import calls, calls_all, fails, says
 from tests.support.processes import wait_until
@@ -21,7 +23,7 @@ def test_it_keeps_a_stopped_answer_from_the_model(people, chat, model):
     turn = begin(people.zhang, "Tell me")
     turn.until("text")
 
-    wait(turns.stop(people.zhang, turn.conversation_id))
+    wait(stop(people.zhang, turn.conversation_id))
 
     record = turn.end()
     assert (record.status, [(part.kind, part.text) for part in record.parts]) == ("stopped", [("fragment", "Half an")])
@@ -34,7 +36,7 @@ def test_it_finishes_the_write_under_way_and_starts_no_other(people, chat, model
     turn = begin(people.zhang, "Write to both", auto_confirm=True)
     wait_until(lambda: travel.received("tools/call"))
 
-    wait(turns.stop(people.zhang, turn.conversation_id))
+    wait(stop(people.zhang, turn.conversation_id))
 
     assert turn.end().error == "Stopped.\nAlready done: Send a postcard (to: Li; seconds: 3)"
     chat.say("Hi", conversationId=str(turn.conversation_id))
@@ -47,14 +49,14 @@ def test_it_tries_again_without_repeating_a_write(people, model):
     turn.end()
     caller = Caller(people.zhang, "en")
 
-    again = wait(turns.retry(caller, turn.conversation_id))
+    again = wait(retry(caller, turn.conversation_id))
 
     assert Follower(people.zhang, again.turn_id).end().response == "Booked."
     assert [each["role"] for each in model.requests[2]["messages"]] == ["system", "user", "assistant", "tool"]
     assert tool_results(model.requests[2]) == tool_results(model.requests[1])
     assert Booking.objects.count() == 1
     with pytest.raises(PortalError, match="nothing to try again"):
-        wait(turns.retry(caller, turn.conversation_id))
+        wait(retry(caller, turn.conversation_id))
 
 
 def test_it_stops_a_turn_whose_conversation_is_deleted(people, model):
@@ -87,7 +89,7 @@ def test_it_keeps_its_own_turn_when_the_lease_cannot_be_renewed(people, model, m
     turn = begin(people.zhang, "Tell me")
     turn.until("text")
 
-    [meanwhile] = conversations.transcript(people.zhang, Turn.objects.get().conversation_id)
+    [meanwhile] = store.transcript(people.zhang, Turn.objects.get().conversation_id)
     rest.set()
 
     assert (meanwhile.status, turn.end().status) == ("running", "answered")

@@ -4,8 +4,8 @@ from zoneinfo import ZoneInfo
 
 import time_machine
 
-from assistant import history, loop
-from assistant.llm.system import RULES
+from assistant.agent import history, loop
+from assistant.backends.llm.system import RULES
 from tests.support.chatting import Chat, offered, ran, tool_results
 from tests.support.model_server import calls, calls_all, says
 from tests.support.people import hire

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from assistant import choice
-from assistant.llm.client import LanguageModel
+from assistant.backends import selection
+from assistant.backends.llm.client import LanguageModel
 from tests.support.chatting import a_booking, begin, ran, tool_results
 from tests.support.model_server import Answer, call_delta, calls, calls_all, chunk, fails, says, stream
 
@@ -16,9 +16,9 @@ JSON = {"Content-Type": "application/json"}
 
 
 def test_it_defaults_to_deepseek_only_with_a_key(settings):
-    assert not choice.uses_language_model()
+    assert not selection.uses_language_model()
     settings.LLM_API_KEY = "key"
-    assert choice.uses_language_model()
+    assert selection.uses_language_model()
     assert (LanguageModel().base_url, LanguageModel().name) == ("https://api.deepseek.com", "deepseek-flash")
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.template.loader import render_to_string
 
-from assistant.messages import Step, ToolCall
+from assistant.agent.messages import Step, ToolCall
 from assistant.models import Conversation, Turn
 from tests.support.people import call
 

@@ -3,8 +3,8 @@
 import pytest
 import time_machine
 
-from assistant import engine, runner
-from assistant.connections import pool
+from assistant.mcp_client import pool
+from assistant.turns import event_loop, runner
 from officeportal.evaluation import company, grading, report, scenarios
 from officeportal.evaluation.trials import Trial, play
 from tests.support.model_server import ModelServer, calls, fails, says
@@ -26,7 +26,7 @@ def trial(django_db_reset_sequences, settings):
             return play(SCENARIOS[name])
 
         yield played
-    engine.submit(pool.close_all()).result()
+    event_loop.submit(pool.close_all()).result()
     runner.runs.clear()
 
 

@@ -4,7 +4,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from officeportal.accounts.tokens import issue_token
 from officeportal.accounts.usernames import user_named
-from officeportal.company.errors import PortalError
+from officeportal.core.errors import PortalError
 
 
 class Command(BaseCommand):

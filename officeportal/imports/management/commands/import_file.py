@@ -12,13 +12,13 @@ from django.utils.translation import gettext as _
 from rich.console import Console
 from rich.progress import Progress as ProgressBar
 
-from officeportal.backups.upgrade import upgrade_database
 from officeportal.company import access
 from officeportal.imports import runs
 from officeportal.imports.batch import STAGES, Progress
 from officeportal.imports.importing import import_file
 from officeportal.imports.reading.sheets import MOST_BYTES
 from officeportal.imports.report import Report, count_rows, layout_name
+from officeportal.ops.backups.upgrade import upgrade_database
 
 
 class Command(BaseCommand):

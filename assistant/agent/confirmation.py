@@ -1,0 +1,195 @@
+"""Which calls wait for the person, and which messages mean yes."""
+
+import asyncio
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+from django.utils.dates import WEEKDAYS
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
+
+from assistant.agent.messages import Step, ToolCall
+from assistant.backends.base import Asker
+from assistant.mcp_client import config
+from assistant.mcp_client.config import PORTAL
+from assistant.mcp_client.toolbox import Tool, Toolbox
+from assistant.text import compact_json, one_line
+from officeportal.core.notation import plain
+
+_YES = re.compile(
+    r"(?:确认|确定|同意|是的?|好的?|可以|没问题|yes|y|ok|okay|sure|confirm|confirmed|go ahead)"
+    r"(?:[ ,、]*(?:确认|确定|吧|谢谢|please|confirm|go ahead|thanks))*[ .。!~]*"
+)
+
+
+def is_yes(message: str) -> bool:
+    """Only a plain one. “Yes, but at three” and “确认吗？” are not."""
+    return _YES.fullmatch(plain(message).lower().strip("\"'“”「」")) is not None
+
+
+def _is_own_clock_in(tool: Tool, call: ToolCall, asker: Asker) -> bool:
+    if not (tool.server.acts_as_person and tool.spec.name == "clockIn"):
+        return False
+    person = call.arguments.get("employeeId")
+    return person is None or plain(str(person)).casefold() in (asker.employee_id.casefold(), asker.name.casefold())
+
+
+def runs_at_once(tool: Tool, call: ToolCall, asker: Asker) -> bool:
+    return (
+        tool.spec.read_only
+        or config.selects(tool.server.auto_approve, tool.spec.name)
+        or _is_own_clock_in(tool, call, asker)
+    )
+
+
+_LABELS: dict[str, StrOrPromise] = {
+    "approve": pgettext_lazy("argument", "Decision"),
+    "requestId": pgettext_lazy("argument", "Request"),
+    "requestIds": pgettext_lazy("argument", "Request"),
+    "bookingId": pgettext_lazy("argument", "Booking"),
+    "employeeId": pgettext_lazy("argument", "Employee"),
+    "type": pgettext_lazy("argument", "Type"),
+    "roomId": pgettext_lazy("argument", "Room"),
+    "month": pgettext_lazy("argument", "Month"),
+    "date": pgettext_lazy("argument", "Date"),
+    "start": pgettext_lazy("argument", "From"),
+    "startTime": pgettext_lazy("argument", "From"),
+    "end": pgettext_lazy("argument", "To"),
+    "endTime": pgettext_lazy("argument", "To"),
+    "half": pgettext_lazy("argument", "Half day"),
+    "subject": pgettext_lazy("argument", "Subject"),
+    "attendees": pgettext_lazy("argument", "People"),
+    "organizerId": pgettext_lazy("argument", "Organizer"),
+    "private": pgettext_lazy("argument", "Private"),
+    "repeat": pgettext_lazy("argument", "Repeats"),
+    "repeatUntil": pgettext_lazy("argument", "Until"),
+    "skipConflicts": pgettext_lazy("argument", "Skip dates that are taken"),
+    "scope": pgettext_lazy("argument", "Applies to"),
+    "compensation": pgettext_lazy("argument", "Compensation"),
+    "reason": pgettext_lazy("argument", "Reason"),
+    "comment": pgettext_lazy("argument", "Comment"),
+    "force": pgettext_lazy("argument", "Despite open items"),
+}
+_VALUES: dict[tuple[str, str], StrOrPromise] = {
+    ("approve", "true"): pgettext_lazy("value", "approve"),
+    ("approve", "false"): pgettext_lazy("value", "reject"),
+    ("type", "annual"): pgettext_lazy("value", "annual leave"),
+    ("type", "sick"): pgettext_lazy("value", "sick leave"),
+    ("type", "personal"): pgettext_lazy("value", "personal leave"),
+    ("type", "inLieu"): pgettext_lazy("value", "time off in lieu"),
+    ("type", "offsite"): pgettext_lazy("value", "off-site work"),
+    ("type", "overtime"): pgettext_lazy("value", "overtime"),
+    ("type", "correction"): pgettext_lazy("value", "punch correction"),
+    ("half", "am"): pgettext_lazy("value", "morning"),
+    ("half", "pm"): pgettext_lazy("value", "afternoon"),
+    ("repeat", "daily"): pgettext_lazy("value", "daily"),
+    ("repeat", "weekly"): pgettext_lazy("value", "weekly"),
+    ("repeat", "biweekly"): pgettext_lazy("value", "every two weeks"),
+    ("repeat", "monthly"): pgettext_lazy("value", "monthly"),
+    ("scope", "this"): pgettext_lazy("value", "this one only"),
+    ("scope", "following"): pgettext_lazy("value", "this one and all that follow"),
+    ("scope", "series"): pgettext_lazy("value", "the whole series"),
+    ("compensation", "pay"): pgettext_lazy("value", "overtime pay"),
+    ("compensation", "timeOff"): pgettext_lazy("value", "time off in lieu"),
+}
+
+
+def _plain_value(value: Any) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return one_line(value if isinstance(value, str) and value.strip() else compact_json(value))
+
+
+def portal_value(name: str, value: Any) -> str:
+    if word := _VALUES.get((name, value if isinstance(value, str) else compact_json(value))):
+        return str(word)
+    if name in ("date", "start", "end", "repeatUntil") and isinstance(value, str):
+        with suppress(ValueError):
+            return f"{_plain_value(value)} {WEEKDAYS[date.fromisoformat(value[:10]).weekday()]}"
+    return _plain_value(value)
+
+
+def labelled(name: str, value: str) -> str:
+    return _("%(label)s: %(value)s") % {"label": name, "value": value}
+
+
+def argument_lines(arguments: dict[str, Any], *, of_portal: bool, meanings: dict[str, list[str]]) -> list[str]:
+    """`meanings` are lines to show for an argument that has been looked up."""
+    if not of_portal:
+        return [labelled(one_line(name), _plain_value(value)) for name, value in arguments.items()]
+    # The portal takes null for “left out”.
+    names = [name for name in {**_LABELS, **arguments} if arguments.get(name) is not None]
+    return [
+        labelled(str(_LABELS.get(name) or one_line(name)), value)
+        for name in names
+        for value in meanings.get(name) or [portal_value(name, arguments[name])]
+    ]
+
+
+def in_a_line(step: Step) -> str:
+    lines = argument_lines(step.call.arguments, of_portal=step.from_portal, meanings={})
+    return f"{step.title} ({'; '.join(lines)})" if lines else step.title
+
+
+Item = dict[str, Any]
+
+
+async def _items(toolbox: Toolbox, name: str, arguments: Item) -> list[Item] | None:
+    """None if the look-up cannot be made."""
+    call = ToolCall(name=name, arguments=arguments, target=(PORTAL, name))
+    if (tool := toolbox.find(call)) is None or not tool.spec.read_only:
+        return None
+    step, _fault = await toolbox.call(tool, call)
+    return None if step.is_error or not isinstance(step.data, dict) else step.data.get("items")
+
+
+def _request(item: Item) -> list[Any]:
+    period = " – ".join(dict.fromkeys(filter(None, (item.get("start"), item.get("end")))))
+    words = [portal_value(name, item[name]) for name in ("type", "half") if item.get(name)]
+    return [item.get("name"), item.get("employeeId"), *words, period]
+
+
+def _booking(item: Item) -> list[Any]:
+    when = f"{portal_value('date', item.get('date'))} {item.get('startTime')}–{item.get('endTime')}"
+    return [item.get("roomId"), when, item.get("organizer"), item.get("subject") and f"“{item['subject']}”"]
+
+
+def _lines(ids: list[Any], items: list[Item] | None, key: str, facts: Callable[[Item], list[Any]]) -> list[str]:
+    if items is None:
+        return []
+    known = {str(item.get(key)): " ".join(str(fact) for fact in facts(item) if fact) for item in items}
+    return [one_line(f"{each} · {known.get(str(each)) or _('not found among those that you may see')}") for each in ids]
+
+
+async def _meaning(toolbox: Toolbox, name: str, value: Any) -> list[str]:
+    """An ID alone does not tell a person what they are about to do."""
+    if name in ("requestId", "requestIds"):
+        ids = value if isinstance(value, list) else [value]
+        items = await _items(toolbox, "listRequests", {"requestIds": ids, "limit": 500})
+        return _lines(ids, items, "requestId", _request)
+    if name == "bookingId":
+        return _lines([value], await _items(toolbox, "listBookings", {"bookingId": value}), "bookingId", _booking)
+    if name in ("employeeId", "organizerId"):
+        people = await _items(toolbox, "findEmployees", {"query": value}) or []
+        wanted = str(value).casefold()
+        exact = [each for each in people if wanted in (str(each.get(key)).casefold() for key in ("employeeId", "name"))]
+        if len(exact) == 1:
+            return [one_line(" ".join(str(exact[0].get(key) or "") for key in ("name", "employeeId", "department")))]
+    return []
+
+
+async def _of_call(toolbox: Toolbox, tool: Tool, call: ToolCall) -> str:
+    of_portal = tool.server.is_portal
+    given = {name: value for name, value in call.arguments.items() if of_portal and value is not None}
+    meanings = {name: await _meaning(toolbox, name, value) for name, value in given.items()}
+    title = tool.spec.title if of_portal else f"{tool.spec.title} ({tool.server.name})"
+    lines = argument_lines(call.arguments, of_portal=of_portal, meanings=meanings)
+    return "\n".join([title, *(f"- {line}" for line in lines)])
+
+
+async def of_calls(toolbox: Toolbox, calls: Sequence[tuple[Tool, ToolCall]]) -> str:
+    return "\n\n".join(await asyncio.gather(*(_of_call(toolbox, tool, call) for tool, call in calls)))

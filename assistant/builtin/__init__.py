@@ -1,5 +1,0 @@
-"""The built-in interpreter, which answers when no language model is set. docs/interpreter.md describes it."""
-
-from assistant.builtin.interpreter import Interpreter
-
-__all__ = ["Interpreter"]

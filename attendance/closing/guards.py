@@ -1,0 +1,54 @@
+"""Keeps writes out of closed months, and out of each other's way. Call these inside the write's transaction."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from django.db import connection
+from django.utils.translation import gettext as _
+
+from attendance.models import ClosedMonth
+from officeportal.company.models import Employee
+from officeportal.core.errors import PortalError
+
+_LOCK_ID = 7090_0001
+
+
+def lock_months(*, alone: bool) -> None:
+    """Writers share the lock and closing takes it alone, so no write slips in between a month's count and its record.
+
+    SQLite needs none: a transaction there already holds the only write lock.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT pg_advisory_xact_lock{'' if alone else '_shared'}(%s)", [_LOCK_ID])
+
+
+def lock_people(people: Iterable[int]) -> None:
+    """One write at a time for each person, so that two cannot both pass a check that only one should."""
+    lock_months(alone=False)
+    if connection.vendor == "postgresql":
+        list(Employee.objects.filter(pk__in=people).order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
+def closed_months() -> set[date]:
+    return set(ClosedMonth.objects.filter(is_closed=True).values_list("month", flat=True))
+
+
+def refusal(month: date) -> PortalError:
+    return PortalError(
+        _("%(month)s is closed, so nothing in it can change. HR can reopen it in the admin.")
+        % {"month": f"{month:%Y-%m}"},
+        "conflict",
+    )
+
+
+class ClosedMonths:
+    """The closed months, which stay as they are until the transaction ends."""
+
+    def __init__(self) -> None:
+        lock_months(alone=False)
+        self.months = closed_months()
+
+    def require_open(self, dates: Iterable[date]) -> None:
+        if self.months and (touched := self.months.intersection(day.replace(day=1) for day in dates)):
+            raise refusal(min(touched))

@@ -1,0 +1,90 @@
+"""Clocking in through the portal."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from ipaddress import ip_address
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from attendance.closing.guards import lock_people
+from attendance.models import Punch
+from attendance.punches.storing import require_allowed
+from attendance.reports.sheets import open_sheets
+from attendance.rules.minutes import ONE_DAY, minute_of
+from attendance.rules.results import Day
+from officeportal.company import access, directory
+from officeportal.company.models import Employee
+from officeportal.core.context import caller_address
+from officeportal.core.errors import PortalError
+
+_REPEAT = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class ClockedIn:
+    punch: Punch
+    repeated: bool
+    # None for a punch that belongs to a day outside employment.
+    day: Day | None
+
+    @property
+    def work_date(self) -> date:
+        return self.day.date if self.day else timezone.localdate(self.punch.time)
+
+    @property
+    def is_out(self) -> bool:
+        return self.day is not None and self.day.punch_out == minute_of(self.punch.time)
+
+
+def _require_office_network() -> None:
+    if not settings.CLOCK_IN_ENABLED:
+        raise PortalError(_("Clocking in through the portal is switched off. Use the time clock."), "forbidden")
+    if not settings.CLOCK_IN_NETWORKS:
+        return
+    try:
+        address = ip_address(caller_address.get() or "")
+    except ValueError:
+        allowed = False
+    else:
+        address = getattr(address, "ipv4_mapped", None) or address
+        allowed = any(address in network for network in settings.CLOCK_IN_NETWORKS)
+    if not allowed:
+        raise PortalError(
+            _("You can clock in only from the office network. Connect to it, or request a correction."), "forbidden"
+        )
+
+
+def clock_in(actor: User, reference: str | None, arrived_at: datetime | None = None) -> ClockedIn:
+    """The punch has the time at which the call arrived, so nobody is late for having waited behind a long write."""
+    now = (arrived_at or timezone.now()).replace(microsecond=0)
+    employee = directory.find_employee(reference) if reference else directory.own_employee(actor)
+    if not access.is_self(actor, employee):
+        access.require_hr(actor)
+    _require_office_network()
+    if not employee.is_employed_on(timezone.localdate(now)) and _day_of(employee, now) is None:
+        raise PortalError(_("%(person)s is not employed today, so cannot clock in.") % {"person": employee})
+    punch, repeated = _punch_once(actor, employee, now)
+    return ClockedIn(punch, repeated, _day_of(employee, punch.time))
+
+
+@transaction.atomic
+def _punch_once(actor: User, employee: Employee, now: datetime) -> tuple[Punch, bool]:
+    lock_people([employee.pk])
+    near = Punch.objects.filter(employee=employee, time__gt=now - _REPEAT, time__lt=now + _REPEAT)
+    if recent := near.order_by("time").last():
+        return recent, True
+    punch = Punch(employee=employee, time=now, source=Punch.Source.PORTAL)
+    require_allowed([punch])
+    vars(punch)["_history_user"] = access.stored(actor)
+    punch.save()
+    return punch, False
+
+
+def _day_of(employee: Employee, time: datetime) -> Day | None:
+    today = timezone.localdate(time)
+    [(_person, days)] = open_sheets([employee], today - 2 * ONE_DAY, today + ONE_DAY, from_the_beginning=True)
+    return next((day for day in days if day.opens <= minute_of(time) < day.closes), None)

@@ -1,0 +1,107 @@
+"""Writes to punches: the admin's and a file's."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from datetime import date, datetime
+
+from django.contrib.auth.models import User
+from django.db import connection, transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from attendance.bulk import Outcome
+from attendance.closing.guards import ClosedMonths, refusal
+from attendance.models import ClosedSheet, Punch
+from attendance.reports.facts import rows_of
+from attendance.rules.minutes import ONE_DAY, Span, date_of, minute_of
+from officeportal.company import access
+from officeportal.core.errors import PortalError, validate
+from officeportal.core.notation import format_moment, last_of_month
+
+
+class _Gate:
+    """Says why a punch cannot be added or removed, if it cannot."""
+
+    def __init__(self, people: Collection[int]) -> None:
+        self.now = timezone.now()
+        self.months = ClosedMonths().months
+        self.windows: dict[int, dict[date, Span]] = defaultdict(dict)
+        stored = rows_of(ClosedSheet, people).values_list("employee", "month", "opens", "closes")
+        for person, month, opens, closes in stored if self.months else ():
+            self.windows[person][month] = opens, closes
+
+    def refusal(self, person: int, time: datetime) -> PortalError | None:
+        if time > self.now:
+            return PortalError(_("%(time)s is in the future.") % {"time": format_moment(time)})
+        month = self.months and self._closed_month(self.windows[person], minute_of(time))
+        return refusal(month) if month else None
+
+    def _closed_month(self, windows: dict[date, Span], minute: int) -> date | None:
+        """A punch counts in the month of the day that owns it, which near midnight is not that of its date."""
+        day = date_of(minute)
+        for month in {(day + step * ONE_DAY).replace(day=1) for step in (-2, 1)} & windows.keys():
+            if windows[month][0] <= minute < windows[month][1]:
+                return month
+        month = day.replace(day=1)
+        at_an_edge = month in windows and (day <= month + ONE_DAY or day == last_of_month(month))
+        return month if month in self.months and not at_an_edge else None
+
+
+def require_allowed(punches: list[Punch]) -> None:
+    gate = _Gate([punch.employee_id for punch in punches])
+    for punch in punches:
+        if error := gate.refusal(punch.employee_id, punch.time):
+            raise error
+
+
+@transaction.atomic
+def save_punch(actor: User, punch: Punch) -> None:
+    access.require_hr(actor)
+    validate(punch)
+    former = list(Punch.objects.filter(pk=punch.pk))
+    require_allowed([punch, *former])
+    if any((each.employee_id, each.time) != (punch.employee_id, punch.time) for each in former):
+        punch.source = Punch.Source.ADMIN
+    punch.save()
+
+
+@transaction.atomic
+def delete_punch(actor: User, punch: Punch) -> None:
+    access.require_hr(actor)
+    require_allowed([punch])
+    punch.delete()
+
+
+@transaction.atomic
+def store_punches(actor: User, rows: Sequence[tuple[int, datetime]], source: str) -> list[Outcome]:
+    """Adds those that are new. Each row is an employee's primary key and an aware moment."""
+    access.require_hr(actor)
+    if not rows:
+        return []
+    people = {person for person, _time in rows}
+    gate = _Gate(people)
+    window = min(time for _person, time in rows), max(time for _person, time in rows)
+    stored = rows_of(Punch, people).filter(time__range=window).values_list("employee", "time")
+    known = {(person, time.timestamp()) for person, time in stored.iterator()}
+    outcomes: list[Outcome] = []
+    for person, time in rows:
+        if (key := (person, time.timestamp())) in known:
+            outcomes.append("unchanged")
+        elif error := gate.refusal(person, time):
+            outcomes.append(error)
+        else:
+            known.add(key)
+            outcomes.append("created")
+    adapt = connection.ops.adapt_datetimefield_value
+    # Model instances would take most of the time, all of it with SQLite's write lock held.
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f'INSERT INTO {Punch._meta.db_table} (employee_id, "time", source) VALUES (%s, %s, %s) '
+            "ON CONFLICT DO NOTHING",
+            (  # type: ignore[arg-type]  # Both drivers take any iterable.
+                (person, adapt(time), str(source))
+                for (person, time), outcome in zip(rows, outcomes, strict=True)
+                if outcome == "created"
+            ),
+        )
+    return outcomes

@@ -1,0 +1,124 @@
+"""Days of one person or of many, each with the punches and requests behind its result."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from attendance.closing.guards import closed_months
+from attendance.models import Punch, Request
+from attendance.reports.facts import load_schedules, requests_between, rows_of
+from attendance.reports.sheets import sheets
+from attendance.rules.minutes import minute_of, moment_of, overlap
+from attendance.rules.results import Day
+from attendance.rules.schedule import Schedule
+from officeportal.company import directory
+from officeportal.company.models import Employee
+from officeportal.core.errors import PortalError
+
+Wanted = Literal[
+    "late", "earlyLeave", "missingPunch", "absent", "leave", "notIn", "offsite", "overtime", "anyException"
+]
+
+_LONGEST_RANGE = 731
+_MOST_DAYS = 1_000_000
+
+
+@dataclass(frozen=True)
+class PunchSeen:
+    time: datetime
+    source: str
+    source_name: str
+
+
+@dataclass(frozen=True)
+class ExplainedDay:
+    employee: Employee
+    day: Day
+    punches: list[PunchSeen]
+    requests: list[Request]
+    closed: bool
+
+
+def date_range(start: date | None, end: date | None) -> tuple[date, date]:
+    """A lone start means that day, and a lone end runs from today."""
+    first = start or min(timezone.localdate(), end or date.max)
+    last = end or first
+    if last < first:
+        raise PortalError(_("endDate is before startDate."))
+    if (last - first).days >= _LONGEST_RANGE:
+        raise PortalError(_("Ask for at most %(days)d days at a time.") % {"days": _LONGEST_RANGE})
+    return first, last
+
+
+def _matches(day: Day, wanted: Wanted | None) -> bool:
+    return wanted is None or (day.needs_attention if wanted == "anyException" else wanted in day.statuses)
+
+
+def list_days(
+    actor: User,
+    dates: tuple[date, date],
+    *,
+    employee: str | None,
+    department: str | None,
+    everyone: bool,
+    wanted: Wanted | None,
+    limit: int,
+    offset: int,
+) -> tuple[list[ExplainedDay], int]:
+    """A page of days, by person and then date, and how many there are in all."""
+    first, last = dates
+    people = list(directory.visible_people(actor, employee=employee, department=department, everyone=everyone))
+    if len(people) * ((last - first).days + 1) > _MOST_DAYS:
+        raise PortalError(_("That is too many days for so many people. Name a department, or a shorter period."))
+    page, total = [], 0
+    for person, days in sheets(people, first, last):
+        matching = [day for day in days if _matches(day, wanted)]
+        page += [(person, day) for day in matching[max(offset - total, 0) : max(offset + limit - total, 0)]]
+        total += len(matching)
+    return _explained(page) if page else [], total
+
+
+def _explained(page: list[tuple[Employee, Day]]) -> list[ExplainedDay]:
+    days = [day for _person, day in page]
+    first, last = min(day.date for day in days), max(day.date for day in days)
+    schedules = load_schedules({person for person, _day in page}, first, last)
+    window = moment_of(min(day.opens for day in days)), moment_of(max(day.closes for day in days))
+    punches, requests = defaultdict(list), defaultdict(list)
+    for punch in rows_of(Punch, schedules).filter(time__range=window):
+        punches[punch.employee_id].append(PunchSeen(punch.time, punch.source, punch.get_source_display()))
+    filed = requests_between(schedules, first, last).exclude(status=Request.Status.CANCELLED)
+    for request in filed.select_related("leave_type").order_by("pk"):
+        requests[request.employee_id].append(request)
+        if request.kind == Request.Kind.CORRECTION and request.status == Request.Status.APPROVED:
+            time = moment_of(request.as_claim(schedules[request.employee_id]).span[0])
+            punches[request.employee_id].append(PunchSeen(time, request.kind, request.type_name))
+    closed = closed_months()
+    return [
+        ExplainedDay(
+            person,
+            day,
+            sorted(
+                (each for each in punches[person.pk] if day.opens <= minute_of(each.time) < day.closes),
+                key=lambda each: each.time,
+            ),
+            [each for each in requests[person.pk] if _bears_on(each, day, schedules[person.pk])],
+            day.date.replace(day=1) in closed,
+        )
+        for person, day in page
+    ]
+
+
+def _bears_on(request: Request, day: Day, schedule: Schedule) -> bool:
+    if abs((day.date - min(max(day.date, request.start_date), request.end_date)).days) > 2:
+        return False
+    start, end = request.as_claim(schedule).span
+    if request.kind in (Request.Kind.OVERTIME, Request.Kind.CORRECTION):
+        return overlap((start, max(end, start + 1)), (day.opens, day.closes))
+    if shift := schedule.shift_on(day.date):
+        return overlap((start, end), (shift.start, shift.end))
+    return request.start_date <= day.date <= request.end_date

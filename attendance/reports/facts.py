@@ -1,0 +1,119 @@
+"""Loads what the rules need about any number of people, in a fixed number of queries."""
+
+from collections.abc import Collection, Hashable, Iterable
+from datetime import date
+from typing import Any, TypeVar
+
+from django.db.models import Aggregate, Model, QuerySet, TextField
+
+from attendance.models import ClosedSheet, LeaveType, Policy, Punch, Request, RotaEntry, Shift, ShiftAssignment
+from attendance.models.requests import CLAIM_FIELDS, claim_of
+from attendance.rules.days import MARGIN, Facts
+from attendance.rules.minutes import ONE_DAY, minute_at, moment_of
+from attendance.rules.overtime import OvertimeRounding
+from attendance.rules.schedule import Layout, Schedule
+from officeportal.company.models import Employee
+from officeportal.company.workcalendar import CalendarDay, calendar_days
+from officeportal.core.notation import last_of_month
+
+Row = TypeVar("Row", bound=Model)
+
+# SQLite takes 32,766 parameters in a query.
+_MOST_LISTED_PEOPLE = 30_000
+
+
+class _Minutes(Aggregate):
+    """A group's moments as one text of minutes since the epoch: a datetime each would take half of a report."""
+
+    output_field = TextField()
+    template = "STRING_AGG(FLOOR(DATE_PART('epoch', %(expressions)s) / 60)::bigint::text, ',')"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        template = "GROUP_CONCAT(STRFTIME('%%%%s', SUBSTR(%(expressions)s, 1, 16)) / 60)"
+        return self.as_sql(compiler, connection, template=template, **extra)
+
+
+class _Calendar(dict[date, CalendarDay]):
+    def __missing__(self, day: date) -> CalendarDay:
+        self.update(calendar_days(date(day.year, 1, 1), date(day.year, 12, 31)))
+        return self[day]
+
+
+def rows_of(model: type[Row], people: Collection[int]) -> QuerySet[Row]:
+    """These people's rows. A very long list gives everyone's, so callers skip those they did not ask for."""
+    rows = model._default_manager.all()
+    return rows.filter(employee__in=list(people)) if len(people) <= _MOST_LISTED_PEOPLE else rows
+
+
+def requests_between(people: Collection[int], first: date, last: date) -> QuerySet[Request]:
+    """All that may touch these dates: a day runs past midnight, and may open before it."""
+    return rows_of(Request, people).filter(start_date__lte=last + MARGIN, end_date__gte=first - MARGIN)
+
+
+def load_schedules(people: Iterable[Employee], first: date, last: date) -> dict[int, Schedule]:
+    return _schedules(people, first - MARGIN, last + MARGIN, Policy.current())
+
+
+def _schedules(people: Iterable[Employee], first: date, last: date, policy: Policy) -> dict[int, Schedule]:
+    rules = {shift.pk: shift.as_rule() for shift in Shift.objects.all()}
+    calendar = _Calendar()
+    layouts: dict[Hashable, Layout] = {}
+    schedules = {
+        person.pk: Schedule(
+            calendar,
+            rules[policy.default_shift_id],
+            first_day=person.hire_date or date.min,
+            last_day=person.end_date or date.max,
+            layouts=layouts,
+        )
+        for person in people
+    }
+    for person, start, shift in rows_of(ShiftAssignment, schedules).values_list("employee", "start_date", "shift"):
+        if schedule := schedules.get(person):
+            schedule.usual[start or date.min] = rules[shift]
+    rota = rows_of(RotaEntry, schedules).filter(date__range=(first, last))
+    for person, day, shift in rota.values_list("employee", "date", "shift").iterator():
+        if schedule := schedules.get(person):
+            schedule.rota[day] = rules.get(shift)
+    closed = rows_of(ClosedSheet, schedules).filter(month__range=(first.replace(day=1), last_of_month(last)))
+    for person, first_day, opens, last_day, closes in closed.values_list(
+        "employee", "first_day", "opens", "last_day", "closes"
+    ):
+        if schedule := schedules.get(person):
+            schedule.fixed_openings |= {first_day: opens, last_day + ONE_DAY: closes}
+    return schedules
+
+
+def schedules_for(requests: Collection[Request]) -> dict[int, Schedule]:
+    """The schedules of these requests' people, over all of their dates."""
+    if not requests:
+        return {}
+    first, last = min(each.start_date for each in requests), max(each.end_date for each in requests)
+    return load_schedules({each.employee for each in requests}, first, last)
+
+
+def load_facts(
+    people: Collection[Employee], first: date, last: date, *, from_the_beginning: bool = False
+) -> dict[int, Facts]:
+    """`from_the_beginning` ignores the date on which attendance starts."""
+    policy = Policy.current()
+    schedules = _schedules(people, first - MARGIN, last + MARGIN, policy)
+    counts_from = date.min if from_the_beginning else policy.attendance_start or date.min
+    rounding = OvertimeRounding(policy.overtime_minimum, policy.overtime_step)
+    facts = {
+        person.pk: Facts(schedules[person.pk], exempt=person.exempt, counts_from=counts_from, rounding=rounding)
+        for person in people
+    }
+    window = moment_of(minute_at(first - ONE_DAY)), moment_of(minute_at(last + MARGIN))
+    punches = (
+        rows_of(Punch, facts).filter(time__range=window).values_list("employee").annotate(minutes=_Minutes("time"))
+    )
+    for person, minutes in punches.iterator():
+        if own := facts.get(person):
+            own.punches = list(map(int, minutes.split(",")))
+    leave_types = LeaveType.objects.in_bulk()
+    approved = requests_between(facts, first, last).filter(status=Request.Status.APPROVED)
+    for person, leave_type, *values in approved.values_list("employee", "leave_type", *CLAIM_FIELDS).iterator():
+        if own := facts.get(person):
+            own.claims.append(claim_of(own.schedule, leave_types.get(leave_type), *values))
+    return facts

@@ -1,0 +1,94 @@
+"""A month's figures, for one person or for many."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+from urllib.parse import urlencode
+
+from django.contrib.auth.models import User
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from pydantic.alias_generators import to_snake
+
+from attendance.closing.guards import closed_months
+from attendance.reports.sheets import month_figures, sheets
+from attendance.rules.figures import Figures, rounded
+from attendance.rules.results import Day
+from officeportal.company import directory
+from officeportal.company.models import Employee
+from officeportal.core.addresses import absolute_url
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import last_of_month
+
+FigureName = Literal[
+    "workDays",
+    "actualDays",
+    "lateTimes",
+    "lateMinutes",
+    "earlyLeaveTimes",
+    "earlyLeaveMinutes",
+    "missingPunches",
+    "absentDays",
+    "leaveDays",
+    "overtimeHours",
+    "timeOffHours",
+]
+
+
+def this_month() -> date:
+    return timezone.localdate().replace(day=1)
+
+
+def download_url(month: date, **filters: object) -> str:
+    """It names the language, since a script that follows the link sends none."""
+    query = {"month": f"{month:%Y-%m}", **filters, "language": get_language()}
+    given = {name: value for name, value in query.items() if value is not None}
+    return absolute_url(f"{reverse('payroll-sheet')}?{urlencode(given)}")
+
+
+@dataclass(frozen=True)
+class PersonalMonth:
+    employee: Employee
+    month: date
+    days: list[Day]
+    figures: Figures
+    closed: bool
+
+
+def personal_month(actor: User, reference: str | None, month: date) -> PersonalMonth:
+    [(employee, days)] = sheets([directory.visible_employee(actor, reference)], month, last_of_month(month))
+    return PersonalMonth(employee, month, days, Figures.of(days), month in closed_months())
+
+
+@dataclass(frozen=True)
+class Report:
+    month: date
+    rows: list[tuple[Employee, Figures]]
+    closed: bool
+
+    @property
+    def totals(self) -> Figures:
+        return Figures.total([figures for _person, figures in self.rows])
+
+
+def month_report(
+    actor: User,
+    month: date,
+    *,
+    department: str | None = None,
+    sort_by: FigureName | None = None,
+    at_least: float | None = None,
+) -> Report:
+    """Everyone whom the actor may see and for whom some day of the month counts, by ID unless sorted."""
+    if at_least is not None and sort_by is None:
+        raise PortalError(_("atLeast needs sortBy, which names the figure that it applies to."))
+    people = directory.visible_people(actor, employee=None, department=department, everyone=True)
+    rows = month_figures(list(people), month)
+    if sort_by:
+        attribute = to_snake(sort_by)
+        rows.sort(key=lambda row: getattr(row[1], attribute), reverse=True)
+        if at_least is not None:
+            rows = [row for row in rows if rounded(getattr(row[1], attribute)) >= at_least]
+    return Report(month, rows, month in closed_months())

@@ -1,0 +1,97 @@
+"""From a request as someone states it to one that is well formed."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from attendance.leave.types import RequestTypes
+from attendance.models import Request
+from attendance.rules.minutes import ONE_DAY, minute_of, moment_of
+from attendance.rules.schedule import Schedule
+from officeportal.company.models import Employee
+from officeportal.core.errors import PortalError
+
+_LONGEST_DAYS = 731
+_LONGEST_OVERTIME_DAYS = 31
+
+
+@dataclass(frozen=True)
+class Draft:
+    employee: Employee
+    type: str
+    start: date | datetime
+    end: date | datetime | None = None
+    # "am" or "pm", beside a bare date.
+    start_half: str = ""
+    end_half: str = ""
+    reason: str = ""
+    compensation: str | None = None
+
+
+def _split(when: date | datetime) -> tuple[date, time | None]:
+    if not isinstance(when, datetime):
+        return when, None
+    local = timezone.localtime(when)
+    return local.date(), time(local.hour, local.minute)
+
+
+def new_request(draft: Draft, types: RequestTypes) -> Request:
+    kind, leave_type = types.find(draft.type)
+    request = Request(employee=draft.employee, kind=kind, leave_type=leave_type, reason=draft.reason[:500])
+    request.start_date, request.start_time = _split(draft.start)
+    request.end_date, request.end_time = _split(draft.end) if draft.end else (request.start_date, None)
+    request.starts_midway = draft.start_half == "pm"
+    request.ends_midway = (draft.end_half or ("" if draft.end else draft.start_half)) == "am"
+    request.compensation = draft.compensation or ""
+    return request
+
+
+def complete(request: Request, schedule: Schedule) -> None:
+    """Fills in what may be left out, and refuses what cannot be meant."""
+    if (request.kind == Request.Kind.LEAVE) != (request.leave_type is not None):
+        raise PortalError(_("Leave needs a leave type, and other requests have none."))
+    if (request.starts_midway and request.start_time) or (request.ends_midway and request.end_time):
+        raise PortalError(_("A half day goes with a date that has no time."))
+    if request.kind == Request.Kind.OVERTIME:
+        _complete_overtime(request)
+    elif request.compensation:
+        raise PortalError(_("Only overtime has a compensation."))
+    if request.kind == Request.Kind.CORRECTION:
+        _complete_correction(request)
+        return
+    _end_with_night_shift(request, schedule)
+    start, end = request.as_claim(schedule).span
+    bare_dates = request.start_time is None and request.end_time is None
+    if request.end_date < request.start_date or (
+        start == end and (not bare_dates or schedule.shift_on(request.end_date))
+    ):
+        raise PortalError(_("The end must be after the start."))
+    longest = _LONGEST_OVERTIME_DAYS if request.kind == Request.Kind.OVERTIME else _LONGEST_DAYS
+    if (request.end_date - request.start_date).days > longest:
+        raise PortalError(_("One request of this type may last at most %(days)d days.") % {"days": longest})
+
+
+def _complete_overtime(request: Request) -> None:
+    if request.start_time is None or request.end_time is None:
+        raise PortalError(_("Overtime needs a start time and an end time, as YYYY-MM-DD HH:MM."))
+    request.compensation = request.compensation or Request.Compensation.PAY
+
+
+def _complete_correction(request: Request) -> None:
+    if not isinstance(request.start, datetime):
+        raise PortalError(_("A correction needs the time of the punch, as YYYY-MM-DD HH:MM."))
+    if request.end_time is not None and request.end != request.start:
+        raise PortalError(_("A correction is one punch, so it has no end. Send one for each missing punch."))
+    if request.start > timezone.now():
+        raise PortalError(_("A correction cannot be for a time in the future."))
+    request.end_date, request.end_time = request.start_date, request.start_time
+
+
+def _end_with_night_shift(request: Request, schedule: Schedule) -> None:
+    """“From 03:00” with no end means the rest of the shift that is running then, which began the day before."""
+    if isinstance(request.start, datetime) and request.end == request.start_date:
+        running = schedule.shift_on(request.start_date - ONE_DAY)
+        if running and minute_of(request.start) < running.end:
+            request.end_date, request.end_time = _split(moment_of(running.end))

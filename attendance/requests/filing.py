@@ -1,0 +1,219 @@
+"""Submitting, deciding, changing and cancelling requests."""
+
+from collections.abc import Iterable, Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from attendance import wording
+from attendance.closing.guards import ClosedMonths, lock_people
+from attendance.leave.balances import require_covered
+from attendance.leave.types import RequestTypes
+from attendance.models import Request
+from attendance.reports.facts import requests_between, schedules_for
+from attendance.requests import notices
+from attendance.requests.drafts import Draft, complete, new_request
+from attendance.requests.periods import footprint, leave_clashes, length_of, same_claim, work_dates
+from attendance.rules.minutes import ONE_DAY, minute_of
+from attendance.rules.schedule import Schedule
+from officeportal.company import access
+from officeportal.core.errors import PortalError, validate
+from officeportal.core.notation import plain
+
+_Status = Request.Status
+
+
+def _nearby(request: Request, others: Iterable[Request]) -> list[Request]:
+    first, last = request.start_date - ONE_DAY, request.end_date + ONE_DAY
+    return [each for each in others if each.kind == request.kind and each.start_date <= last and first <= each.end_date]
+
+
+def twins_of(request: Request, others: Iterable[Request], schedule: Schedule) -> list[Request]:
+    """Those that ask for the same, however they spell it."""
+    claim = request.as_claim(schedule)
+    return [each for each in _nearby(request, others) if same_claim(claim, each.as_claim(schedule))]
+
+
+def refuse_clash(request: Request, others: Iterable[Request], schedule: Schedule) -> None:
+    for other in _nearby(request, others) if request.kind == Request.Kind.LEAVE else ():
+        if other.status in Request.LIVE and leave_clashes(request, other, schedule):
+            raise PortalError(
+                _("This overlaps other leave: %(request)s. Choose another time, or cancel that first.")
+                % {"request": wording.describe(other)},
+                "conflict",
+            )
+
+
+def _other_live(request: Request) -> list[Request]:
+    near = requests_between([request.employee_id], request.start_date, request.end_date)
+    return list(near.filter(status__in=Request.LIVE).exclude(pk=request.pk).select_related("leave_type"))
+
+
+def _require_acceptable(request: Request, others: list[Request], schedule: Schedule) -> None:
+    employee = request.employee
+    touched = footprint(request, schedule)
+    if not employee.is_employed_on(request.start_date) or not employee.is_employed_on(request.end_date):
+        overnight = touched and request.end_time is not None and request.end_date - ONE_DAY == employee.end_date
+        if not overnight:
+            raise PortalError(_("Those dates are outside the employment of %(person)s.") % {"person": employee})
+    if request.kind == Request.Kind.LEAVE and not length_of(request, schedule).days:
+        raise PortalError(_("There is no working time in that period, so no request is needed. Check the dates."))
+    refuse_clash(request, others, schedule)
+    require_covered(request, schedule, beside_pending=True)
+
+
+def submit(actor: User, draft: Draft) -> tuple[Request, bool]:
+    """The request, and whether it is new: the same request sent twice is one request."""
+    if draft.start_half and draft.end not in (None, draft.start):
+        raise PortalError(_("A half day goes with one date. For a longer period, give its start and end times."))
+    return _submit(actor, new_request(draft, RequestTypes()))
+
+
+@transaction.atomic
+def _submit(actor: User, request: Request) -> tuple[Request, bool]:
+    access.require_visible(actor, request.employee)
+    if request.leave_type and not request.leave_type.is_active:
+        raise PortalError(_("%(type)s can no longer be requested.") % {"type": request.type_name})
+    lock_people([request.employee_id])
+    [schedule] = schedules_for([request]).values()
+    asked_compensation = request.compensation
+    complete(request, schedule)
+    others = _other_live(request)
+    for twin in twins_of(request, others, schedule):
+        if asked_compensation and asked_compensation != twin.compensation:
+            raise PortalError(
+                _("This overtime was already requested with another compensation: %(request)s. Cancel that first.")
+                % {"request": wording.describe(twin)},
+                "conflict",
+            )
+        return twin, False
+    ClosedMonths().require_open(work_dates(request, schedule))
+    _require_acceptable(request, others, schedule)
+    _save(actor, request)
+    notices.tell_approver(actor, request)
+    return request, True
+
+
+def _save(actor: User, request: Request) -> None:
+    vars(request)["_history_user"] = access.stored(actor)
+    request.save()
+
+
+@transaction.atomic
+def save_request(actor: User, request: Request) -> None:
+    """The admin's form. A new request is submitted, and a stored one is amended with its status kept."""
+    access.require_hr(actor)
+    if request.kind == Request.Kind.CORRECTION:
+        request.end_date, request.end_time = request.start_date, None
+    request.end_date = request.end_date or request.start_date
+    validate(request)
+    if request.pk is None:
+        stored, is_new = _submit(actor, request)
+        if not is_new:
+            raise PortalError(
+                _("This request exists: %(request)s.") % {"request": wording.describe(stored)}, "conflict"
+            )
+        return
+    [former] = _locked(actor, [request.pk])
+    if former.status != request.status or former.status not in Request.LIVE:
+        raise _already_settled(former)
+    if former.status == _Status.APPROVED:
+        _require_decider(actor, former)
+    [schedule] = schedules_for([request, former]).values()
+    complete(request, schedule)
+    before, after = (
+        footprint(each, schedule) or {day: [each.as_claim(schedule).span] for day in work_dates(each, schedule)}
+        for each in (former, request)
+    )
+    retyped = (former.type, former.compensation) != (request.type, request.compensation)
+    ClosedMonths().require_open(day for day in before | after if retyped or before.get(day) != after.get(day))
+    _require_acceptable(request, _other_live(request), schedule)
+    _save(actor, request)
+
+
+def _locked(actor: User, ids: Sequence[int | str]) -> list[Request]:
+    """These requests as they are now, which nobody else can change until the transaction ends."""
+    wanted = {reference: key_of(reference) for reference in ids}
+    requests = Request.objects.filter(pk__in=wanted.values(), employee__in=access.visible_employees(actor))
+    lock_people(list(requests.values_list("employee", flat=True)))
+    found = requests.select_related("employee", "leave_type").in_bulk()
+    for text, pk in wanted.items():
+        if pk not in found:
+            raise PortalError(
+                _("Request “%(id)s” was not found, or you have no permission to see it. List requests to find its ID.")
+                % {"id": text},
+                "not_found",
+            )
+    return [found[pk] for pk in dict.fromkeys(wanted.values())]
+
+
+def key_of(reference: int | str) -> int:
+    """0, which no request has, for what is not an ID."""
+    digits = plain(str(reference)).removeprefix("#")
+    return int(digits) if digits.isdecimal() and len(digits) < 18 else 0
+
+
+def _already_settled(request: Request) -> PortalError:
+    return PortalError(
+        _("Request %(id)s is already settled: it is “%(status)s”.")
+        % {"id": request.pk, "status": request.get_status_display()},
+        "conflict",
+    )
+
+
+def _require_decider(actor: User, request: Request) -> None:
+    if not access.may_decide_for(actor, request.employee):
+        raise PortalError(
+            _("Nobody may decide their own request. Your manager or HR decides request %(id)s.") % {"id": request.pk},
+            "forbidden",
+        )
+
+
+def settle(actor: User, request: Request, status: str, comment: str) -> None:
+    """Records a decision that has been checked, and tells the requester."""
+    request.status, request.comment = status, comment
+    request.decided_by, request.decided_at = access.stored(actor), timezone.now()
+    _save(actor, request)
+    notices.tell_requester(actor, request)
+
+
+@transaction.atomic
+def decide(actor: User, ids: Sequence[int | str], *, approve: bool, comment: str = "") -> list[Request]:
+    """All of them, or none."""
+    requests = _locked(actor, ids)
+    schedules, closed = schedules_for(requests), ClosedMonths()
+    for request in requests:
+        _require_decider(actor, request)
+        if request.status != _Status.PENDING:
+            raise _already_settled(request)
+        if approve:
+            closed.require_open(work_dates(request, schedules[request.employee_id]))
+            # The balance may have shrunk since the request was made.
+            require_covered(request, schedules[request.employee_id], beside_pending=False)
+        settle(actor, request, _Status.APPROVED if approve else _Status.REJECTED, comment)
+    return requests
+
+
+def is_under_way(request: Request, schedule: Schedule) -> bool:
+    """Approved and begun. Until then, cancelling changes nothing that has been counted as past."""
+    return request.status == _Status.APPROVED and request.as_claim(schedule).span[0] <= minute_of(timezone.now())
+
+
+@transaction.atomic
+def cancel(actor: User, reference: int | str) -> Request:
+    [request] = _locked(actor, [reference])
+    if request.status == _Status.CANCELLED:
+        return request
+    if request.status == _Status.REJECTED:
+        raise _already_settled(request)
+    [schedule] = schedules_for([request]).values()
+    ClosedMonths().require_open(work_dates(request, schedule))
+    if is_under_way(request, schedule) and not access.may_decide_for(actor, request.employee):
+        raise PortalError(
+            _("Request %(id)s has already started, so only your manager or HR may cancel it.") % {"id": request.pk},
+            "forbidden",
+        )
+    settle(actor, request, _Status.CANCELLED, request.comment)
+    return request

@@ -1,0 +1,96 @@
+"""Records requests that were made and decided elsewhere. No balance refuses them, and nobody is mailed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from attendance.bulk import Outcome, store_with_history
+from attendance.closing.guards import ClosedMonths, lock_people
+from attendance.leave.types import RequestTypes
+from attendance.models import Request
+from attendance.reports.facts import requests_between, schedules_for
+from attendance.requests.drafts import Draft, complete, new_request
+from attendance.requests.filing import refuse_clash, twins_of
+from attendance.requests.periods import work_dates
+from officeportal.company import access
+from officeportal.core.errors import PortalError
+
+_Status = Request.Status
+# What a newer file may turn a stored request into.
+_NEXT: dict[str, tuple[str, ...]] = {
+    _Status.PENDING: (_Status.APPROVED, _Status.REJECTED, _Status.CANCELLED),
+    _Status.APPROVED: (_Status.REJECTED, _Status.CANCELLED),
+}
+
+
+@transaction.atomic
+def record_requests(actor: User, rows: Sequence[tuple[Draft, str]]) -> list[Outcome]:
+    """Each row is a request and its status."""
+    access.require_hr(actor)
+    types = RequestTypes()
+    outcomes: dict[int, Outcome] = {}
+    requests: dict[int, Request] = {}
+    for index, (draft, status) in enumerate(rows):
+        try:
+            requests[index] = new_request(draft, types)
+            requests[index].status = requests[index].imported_status = status
+        except PortalError as error:
+            outcomes[index] = error
+    if requests:
+        recorder = _Recorder(list(requests.values()))
+        # Live ones first, so that a rejected attempt beside an approved one does not read as news of that one.
+        for index in sorted(requests, key=lambda index: requests[index].status not in Request.LIVE):
+            try:
+                outcomes[index] = recorder.record(requests[index])
+            except PortalError as error:
+                outcomes[index] = error
+        store_with_history(actor, recorder.changed, ["status", "imported_status"])
+    return [outcomes[index] for index in range(len(rows))]
+
+
+def _is_old_news(status: str, stored: Request) -> bool:
+    approved_since = (status, stored.imported_status) == (_Status.PENDING, _Status.APPROVED)
+    return approved_since or status in (stored.status, stored.imported_status)
+
+
+class _Recorder:
+    def __init__(self, requests: list[Request]) -> None:
+        lock_people({request.employee_id for request in requests})
+        self.closed = ClosedMonths()
+        self.schedules = schedules_for(requests)
+        self.changed: list[Request] = []
+        # The requests that a row of this file already stands for, by identity since new ones have no key yet.
+        self.spoken_for: set[int] = set()
+        self.known: dict[int, list[Request]] = defaultdict(list)
+        first, last = min(each.start_date for each in requests), max(each.end_date for each in requests)
+        for stored in requests_between(self.schedules, first, last).select_related("leave_type"):
+            self.known[stored.employee_id].append(stored)
+
+    def record(self, request: Request) -> Outcome:
+        schedule, known = self.schedules[request.employee_id], self.known[request.employee_id]
+        complete(request, schedule)
+        twins = twins_of(request, known, schedule)
+        if same := [twin for twin in twins if _is_old_news(request.status, twin)]:
+            self.spoken_for.add(id(same[0]))
+            return "unchanged"
+        live = next((twin for twin in twins if twin.status in Request.LIVE), None)
+        is_news = live is not None and request.status in _NEXT[live.status]
+        if live and request.status in Request.LIVE and not is_news:
+            return "unchanged"
+        self.closed.require_open(work_dates(request, schedule))
+        if live and is_news and (request.status in Request.LIVE or id(live) not in self.spoken_for):
+            live.status = request.status
+            if live.status == _Status.APPROVED:
+                live.imported_status = live.status
+            self.spoken_for.add(id(live))
+            if live.pk:
+                self.changed.append(live)
+            return "updated"
+        if request.status in Request.LIVE:
+            refuse_clash(request, known, schedule)
+        known.append(request)
+        self.spoken_for.add(id(request))
+        self.changed.append(request)
+        return "created"

@@ -1,0 +1,210 @@
+"""Writes to who works which shift: usual shifts and rota entries."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Max, Min, Q
+from django.utils.translation import gettext as _
+
+from attendance.bulk import Outcome, store_with_history
+from attendance.closing.guards import ClosedMonths, closed_months, lock_people, refusal
+from attendance.models import ClosedSheet, RotaEntry, Shift, ShiftAssignment
+from attendance.reports.facts import load_schedules, rows_of
+from attendance.rules.minutes import ONE_DAY
+from attendance.rules.schedule import Schedule
+from officeportal.company import access
+from officeportal.company.models import Employee
+from officeportal.core.errors import PortalError, validate
+
+RotaRow = tuple[int, date, Shift | None]
+_NOT_SET = object()
+
+
+def _overlap(person: Employee, schedule: Schedule, dates: Iterable[date]) -> PortalError | None:
+    for day in (neighbour for each in dates if each != date.min for neighbour in (each - ONE_DAY, each)):
+        if schedule.overlaps_next(day):
+            return PortalError(
+                _("The shifts of %(person)s on %(day)s and %(next)s would overlap.")
+                % {"person": person, "day": day, "next": day + ONE_DAY},
+                "conflict",
+            )
+    return None
+
+
+def refuse_overlaps(people: Collection[Employee] | None = None) -> None:
+    """Checks what is stored. A shift never overlaps itself, so only a rota entry or a change of shift can."""
+    if people is None:
+        scheduled = Q(pk__in=RotaEntry.objects.values("employee")) | Q(
+            pk__in=ShiftAssignment.objects.values("employee")
+        )
+        people = list(Employee.objects.filter(scheduled))
+    schedules, closed = _whole_schedules(people), closed_months()
+    for person in people:
+        schedule = schedules[person.pk]
+        dates = [day for day in (*schedule.rota, *schedule.usual) if day.replace(day=1) not in closed]
+        if error := _overlap(person, schedule, sorted(dates)):
+            raise error
+
+
+def _whole_schedules(people: Collection[Employee]) -> dict[int, Schedule]:
+    ends = rows_of(RotaEntry, [person.pk for person in people]).aggregate(first=Min("date"), last=Max("date"))
+    anyday = date(2000, 1, 1)
+    return load_schedules(people, ends["first"] or anyday, ends["last"] or anyday)
+
+
+def _closed_spans(people: Collection[int]) -> dict[int, list[tuple[date, date]]]:
+    """The days that each person has in closed months."""
+    spans = defaultdict(list)
+    if ClosedMonths().months:
+        stored = rows_of(ClosedSheet, people).order_by("month")
+        for person, first, last in stored.values_list("employee", "first_day", "last_day"):
+            spans[person].append((first, last))
+    return spans
+
+
+def _closed_refusal(start: date, starts: Iterable[date], closed: list[tuple[date, date]]) -> PortalError | None:
+    """A usual shift holds from its start until the next one's."""
+    until = min((other for other in starts if other > start), default=date.max)
+    return next((refusal(first) for first, last in closed if start <= last and first < until), None)
+
+
+def _require_assignment_open(assignment: ShiftAssignment) -> None:
+    others = ShiftAssignment.objects.filter(employee=assignment.employee_id).exclude(pk=assignment.pk)
+    closed = _closed_spans([assignment.employee_id])[assignment.employee_id]
+    starts = [other.start_date or date.min for other in others]
+    if error := _closed_refusal(assignment.start_date or date.min, starts, closed):
+        raise error
+
+
+@transaction.atomic
+def save_assignment(actor: User, assignment: ShiftAssignment) -> None:
+    access.require_hr(actor)
+    validate(assignment)
+    versions = [assignment, *ShiftAssignment.objects.filter(pk=assignment.pk)]
+    lock_people([version.employee_id for version in versions])
+    for version in versions:
+        _require_assignment_open(version)
+    assignment.save()
+    refuse_overlaps({version.employee for version in versions})
+
+
+@transaction.atomic
+def delete_assignment(actor: User, assignment: ShiftAssignment) -> None:
+    access.require_hr(actor)
+    lock_people([assignment.employee_id])
+    _require_assignment_open(assignment)
+    assignment.delete()
+    refuse_overlaps([assignment.employee])
+
+
+@transaction.atomic
+def set_usual_shifts(actor: User, rows: Sequence[tuple[Employee, Shift, date | None]]) -> list[Outcome]:
+    """Gives each person a usual shift from a date on, or with None from the beginning."""
+    access.require_hr(actor)
+    lock_people({person.pk for person, _shift, _start in rows})
+    schedules = _whole_schedules({person for person, _shift, _start in rows})
+    closed = _closed_spans(schedules)
+    stored = {(each.employee_id, each.start_date): each for each in rows_of(ShiftAssignment, schedules)}
+    changed: dict[tuple[int, date | None], ShiftAssignment] = {}
+    outcomes: list[Outcome] = []
+    for person, shift, start in rows:
+        schedule, since, key = schedules[person.pk], start or date.min, (person.pk, start)
+        if schedule.usual_on(since).name == shift.name:
+            outcomes.append("unchanged")
+            continue
+        before, schedule.usual = schedule.usual, schedule.usual | {since: shift.as_rule()}
+        dates = [day for day in (*schedule.rota, *schedule.usual) if day >= since]
+        if error := _closed_refusal(since, before, closed[person.pk]) or _overlap(person, schedule, dates):
+            schedule.usual = before
+            outcomes.append(error)
+            continue
+        changed[key] = stored.get(key) or ShiftAssignment(employee=person, start_date=start)
+        changed[key].shift = shift
+        outcomes.append("updated" if since in before else "created")
+    store_with_history(actor, changed.values(), ["shift"])
+    return outcomes
+
+
+@transaction.atomic
+def save_rota_entry(actor: User, entry: RotaEntry) -> None:
+    access.require_hr(actor)
+    validate(entry)
+    versions = [entry, *RotaEntry.objects.filter(pk=entry.pk)]
+    lock_people([version.employee_id for version in versions])
+    ClosedMonths().require_open(version.date for version in versions)
+    entry.save()
+    refuse_overlaps({version.employee for version in versions})
+
+
+@transaction.atomic
+def delete_rota_entry(actor: User, entry: RotaEntry) -> None:
+    access.require_hr(actor)
+    lock_people([entry.employee_id])
+    ClosedMonths().require_open([entry.date])
+    entry.delete()
+    refuse_overlaps([entry.employee])
+
+
+@transaction.atomic
+def store_rota(actor: User, rows: Sequence[RotaRow]) -> list[Outcome]:
+    """Sets people's shifts on dates; None is rest. Overlaps are judged with the whole list in place."""
+    access.require_hr(actor)
+    if not rows:
+        return []
+    lock_people({person for person, _day, _shift in rows})
+    closed = ClosedMonths().months
+    people = Employee.objects.in_bulk({person for person, _day, _shift in rows})
+    dates = {day for _person, day, _shift in rows}
+    schedules = load_schedules(people.values(), min(dates), max(dates))
+    rules = {shift: shift and shift.as_rule() for shift in {shift for _person, _day, shift in rows}}
+    outcomes: list[Outcome] = []
+    first_rows: dict[tuple[int, date], int] = {}
+    for index, (person, day, shift) in enumerate(rows):
+        stored = schedules[person].rota.get(day, _NOT_SET)
+        earlier = first_rows.setdefault((person, day), index)
+        if rows[earlier][2] != shift:
+            outcomes.append(PortalError(_("An earlier row gives this person another shift on %(day)s.") % {"day": day}))
+        elif stored == rules[shift] or earlier != index:
+            outcomes.append("unchanged")
+        elif day.replace(day=1) in closed:
+            outcomes.append(refusal(day))
+        else:
+            outcomes.append("created" if stored is _NOT_SET else "updated")
+    changes = {index: row for index, row in enumerate(rows) if outcomes[index] in ("created", "updated")}
+    for index, error in _overlapping_rows(changes, people, schedules).items():
+        outcomes[index] = error
+        del changes[index]
+    RotaEntry.objects.bulk_create(
+        (RotaEntry(employee_id=person, date=day, shift=shift) for person, day, shift in changes.values()),
+        batch_size=2000,
+        update_conflicts=True,
+        update_fields=["shift"],
+        unique_fields=["employee", "date"],
+    )
+    return outcomes
+
+
+def _overlapping_rows(
+    changes: dict[int, RotaRow], people: dict[int, Employee], schedules: dict[int, Schedule]
+) -> dict[int, PortalError]:
+    """Of two rows that overlap, the later is refused. What it would have replaced may overlap in its turn."""
+    rules = {shift: shift.as_rule() for shift in {row[2] for row in changes.values()} if shift}
+    before = {person: dict(schedule.rota) for person, schedule in schedules.items()}
+    for person, day, shift in changes.values():
+        schedules[person].rota[day] = rules[shift] if shift else None
+    indexes = {(person, day): index for index, (person, day, _shift) in changes.items()}
+    refused = {}
+    unchecked = list(indexes)
+    while unchecked:
+        person, day = key = unchecked.pop()
+        schedule = schedules[person]
+        if key in indexes and (error := _overlap(people[person], schedule, [day])):
+            refused[indexes.pop(key)] = error
+            del schedule.rota[day]
+            if day in before[person]:
+                schedule.rota[day] = before[person][day]
+            unchecked += [(person, day - ONE_DAY), (person, day + ONE_DAY)]
+    return refused

@@ -1,0 +1,124 @@
+"""`tools/list` and `tools/call`."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+import pydantic_core
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from mcp import types
+
+from mcp_endpoint.calls import alternatives
+from mcp_endpoint.calls.context import arrived_at, current_visit
+from mcp_endpoint.calls.log import Context, Failure, audited, protocol_error, shielded
+from mcp_endpoint.registry import Tool, all_tools
+from mcp_endpoint.switches import switched_off
+from officeportal.core.context import caller_address, progress_listener
+from officeportal.core.errors import PortalError
+from officeportal.core.threads import run_read, run_write
+
+
+def describe(tool: Tool) -> types.Tool:
+    return types.Tool(
+        name=tool.name,
+        title=str(tool.title),
+        description=tool.description,
+        input_schema=tool.input_schema,
+        output_schema=tool.output_schema,
+        annotations=types.ToolAnnotations(
+            title=str(tool.title),
+            read_only_hint=not tool.writes,
+            destructive_hint=tool.destructive,
+            idempotent_hint=tool.idempotent,
+            open_world_hint=False,
+        ),
+    )
+
+
+async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+    try:
+        off = await run_read(shielded, switched_off)
+    except PortalError as failure:
+        raise protocol_error(failure) from None
+    read_only = current_visit.get().credential.read_only
+    tools = (tool for tool in all_tools().values() if tool.name not in off and not (tool.writes and read_only))
+    return types.ListToolsResult(tools=[describe(tool) for tool in tools])
+
+
+async def call_tool(
+    context: Context, params: types.CallToolRequestParams
+) -> types.CallToolResult | types.InputRequiredResult:
+    try:
+        return await _call_or_offer(context, params)
+    except PortalError as refusal:
+        if params.name not in all_tools():
+            raise protocol_error(refusal) from None
+        # Not in structured content, which some clients check against the output schema even in an error.
+        kind = "failed" if isinstance(refusal, Failure) else refusal.kind
+        meta = {"officeportal/refusal": {"kind": kind, **refusal.details}}
+        return types.CallToolResult(content=[types.TextContent(text=refusal.message)], is_error=True, _meta=meta)
+
+
+async def _call_or_offer(
+    context: Context, params: types.CallToolRequestParams
+) -> types.CallToolResult | types.InputRequiredResult:
+    arguments = (params.arguments or {}) | alternatives.picked_earlier(params)
+    try:
+        content = await _run_tool(context, params.name, arguments)
+    except PortalError as refusal:
+        if (offer := alternatives.offer_in(context, refusal)) is None:
+            raise
+        if alternatives.is_stateless(context):
+            return offer.as_result()
+        content = await _run_tool(context, params.name, arguments | await alternatives.ask_now(context, offer))
+    text = pydantic_core.to_json(content).decode()
+    return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=content)
+
+
+async def _run_tool(context: Context, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    tool, visit = all_tools().get(name), current_visit.get()
+    reports: list[Future[None]] = []
+    arrived_at.set(timezone.now())
+    caller_address.set(visit.address)
+    progress_listener.set(_progress_sender(context, reports))
+
+    def work() -> dict[str, Any]:
+        return usable_tool(name).run(visit.credential.user, arguments)
+
+    run = run_write if tool and tool.writes else run_read
+    try:
+        return await run(audited, context, name, arguments, work)
+    finally:
+        # Progress that arrived after the result would be dropped.
+        for report in reports:
+            await asyncio.wrap_future(report)
+
+
+def usable_tool(name: str) -> Tool:
+    if (tool := all_tools().get(name)) is None:
+        raise PortalError(_("Unknown tool: %(name)s. Use tools/list to see the tools.") % {"name": name[:100]})
+    if tool.writes and current_visit.get().credential.read_only:
+        raise PortalError(
+            _("This token is read-only, and %(name)s changes data. Use one that may write.") % {"name": name},
+            "forbidden",
+        )
+    if name in switched_off():
+        raise PortalError(_("An administrator has switched %(name)s off.") % {"name": name}, "forbidden")
+    return tool
+
+
+def _progress_sender(context: Context, reports: list[Future[None]]) -> Callable[[int, int], None] | None:
+    if (context.meta or {}).get("progress_token") is None:
+        return None
+    loop, last = asyncio.get_running_loop(), -1
+
+    def send(done: int, total: int) -> None:
+        nonlocal last
+        # The protocol wants progress to rise, and a hundred steps are plenty.
+        if (percent := 100 * done // max(total, 1)) > last:
+            last = percent
+            reports.append(asyncio.run_coroutine_threadsafe(context.session.report_progress(done, total), loop))
+
+    return send

@@ -1,0 +1,117 @@
+"""`/mcp`: checks who is calling and how much they send, then hands the message to the SDK."""
+
+import asyncio
+import logging
+from typing import Any
+
+import pydantic_core
+from django.core.exceptions import DisallowedHost
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from mcp.types import INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR
+
+from mcp_endpoint.calls.context import Visit, current_visit
+from mcp_endpoint.server import server
+from mcp_endpoint.transport.relay import relay
+from officeportal.accounts import ratelimit
+from officeportal.accounts.credentials import Credential, bearer_of, mcp_credential
+from officeportal.accounts.oauth.addresses import base_url, is_own_origin, mcp_url
+from officeportal.core.context import caller_address
+from officeportal.core.threads import run_read
+
+logger = logging.getLogger(__name__)
+
+LARGEST_BODY = 1024 * 1024
+DEEPEST_NESTING = 32
+_ADMISSION_SECONDS = 20
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, cause: str, code: int = INVALID_REQUEST, headers: dict[str, str] | None = None):
+        body = {"jsonrpc": "2.0", "id": None, "error": {"code": code, "message": cause}}
+        self.response = JsonResponse(body, status=status, headers=headers, json_dumps_params={"ensure_ascii": False})
+
+
+@csrf_exempt
+async def endpoint(request: HttpRequest) -> HttpResponseBase:
+    with translation.override(translation.get_language_from_request(request)):
+        try:
+            _check_address(request)
+            credential = await _admit(request)
+            if request.method != "POST":
+                raise Refusal(405, _("Send MCP messages with POST."), headers={"Allow": "POST"})
+            body, message = _read(request)
+        except Refusal as refusal:
+            return refusal.response
+        address = credential.address if credential.kind == "assistant" else caller_address.get()
+        current_visit.set(Visit(credential, address, request.META.get("HTTP_USER_AGENT", "")))
+        return await relay(server, request, body, message)
+
+
+def _check_address(request: HttpRequest) -> None:
+    try:
+        request.get_host()
+    except DisallowedHost:
+        raise Refusal(400, _("The portal does not answer to this host name. Check PUBLIC_URL.")) from None
+    origin = request.META.get("HTTP_ORIGIN")
+    if origin and not is_own_origin(origin):
+        raise Refusal(403, _("Pages of another origin may not call this address."))
+
+
+async def _admit(request: HttpRequest) -> Credential:
+    if not (secret := bearer_of(request)):
+        raise _unauthorized(request, _("Send a bearer token, or sign in with OAuth."))
+    try:
+        async with asyncio.timeout(_ADMISSION_SECONDS):
+            credential, seconds = await run_read(_identify_and_count, secret, mcp_url(request))
+    except (DatabaseError, TimeoutError) as error:
+        logger.warning("The database does not answer: %r", error)
+        raise _unavailable(_("The database is not answering. Try again in a moment.")) from error
+    except ratelimit.CounterUnavailable as error:
+        raise _unavailable(str(error)) from error
+    if credential is None:
+        raise _unauthorized(request, _("The token is wrong, has expired or was revoked."), 'error="invalid_token", ')
+    if seconds:
+        raise Refusal(429, ratelimit.too_many_requests(seconds), headers={"Retry-After": str(seconds)})
+    return credential
+
+
+def _identify_and_count(secret: str, resource: str) -> tuple[Credential | None, int]:
+    credential = mcp_credential(secret, resource)
+    # The chat message that the assistant is answering has been counted already.
+    if credential is None or credential.kind == "assistant":
+        return credential, 0
+    return credential, ratelimit.seconds_to_wait(credential.user)
+
+
+def _unauthorized(request: HttpRequest, cause: str, error: str = "") -> Refusal:
+    metadata = f"{base_url(request)}/.well-known/oauth-protected-resource/mcp"
+    challenge = f'Bearer {error}resource_metadata="{metadata}", scope="read write"'
+    return Refusal(401, cause, headers={"WWW-Authenticate": challenge})
+
+
+def _unavailable(cause: str) -> Refusal:
+    return Refusal(503, cause, INTERNAL_ERROR, {"Retry-After": "5"})
+
+
+def _read(request: HttpRequest) -> tuple[bytes, Any]:
+    body = request.read(LARGEST_BODY + 1)
+    if len(body) > LARGEST_BODY:
+        raise Refusal(413, _("The message is too large: the limit is 1 MiB."))
+    try:
+        message = pydantic_core.from_json(body, allow_inf_nan=False)
+    except ValueError as error:
+        raise Refusal(400, _("The message is not valid JSON: %(cause)s") % {"cause": error}, PARSE_ERROR) from None
+    if _nests_deeper(message, DEEPEST_NESTING):
+        raise Refusal(400, _("The message is nested more than %(levels)d deep.") % {"levels": DEEPEST_NESTING})
+    return body, message
+
+
+def _nests_deeper(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inside = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_nests_deeper(each, levels - 1) for each in inside)

@@ -1,0 +1,3 @@
+from meetingrooms.admin import bookings, rooms
+
+__all__ = ["bookings", "rooms"]

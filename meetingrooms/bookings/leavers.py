@@ -1,0 +1,30 @@
+"""Keeps bookings in step with the staff list."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+
+from meetingrooms.bookings.storing import release, sole_writer
+from meetingrooms.models import Booking
+from officeportal.company import access
+from officeportal.company.models import Employee
+from officeportal.company.signals import employee_saved
+
+
+@receiver(employee_saved)
+def follow_employee(actor: User, employee: Employee, previous: Employee | None, **kwargs: Any) -> None:
+    new_sign_in = previous is not None and previous.user_id != employee.user_id
+    if previous and new_sign_in:
+        Booking.objects.filter(organizer=previous.user_id).update(organizer=employee.user)
+    if employee.end_date and (new_sign_in or not previous or previous.end_date != employee.end_date):
+        with sole_writer():
+            release(actor, Booking.objects.live().filter(organizer=employee.user, date__gt=employee.end_date))
+
+
+@receiver(post_delete, sender=Employee)
+def release_for_deleted(instance: Employee, **kwargs: Any) -> None:
+    if not instance.user.is_superuser:
+        with sole_writer():
+            release(access.operator(), Booking.objects.coming().filter(organizer=instance.user))

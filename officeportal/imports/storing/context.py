@@ -1,0 +1,100 @@
+"""What the steps of one import share."""
+
+from collections.abc import Iterable
+from typing import Any, Protocol, TypeVar
+
+from django.contrib.auth.models import User
+from django.db.models import Model
+from django.utils.translation import gettext as _
+
+from attendance.models import Shift
+from attendance.rules.shifts import parse_hours
+from attendance.scheduling import shifts
+from officeportal.company import staff
+from officeportal.company.models import Department, Employee
+from officeportal.core.errors import PortalError
+from officeportal.imports.batch import Batch, NamedShift, Who
+from officeportal.imports.report import Place
+from officeportal.imports.storing.people import People
+
+_LONGEST_SHIFT_NAME = 70
+
+
+class Personal(Protocol):
+    @property
+    def place(self) -> Place: ...
+
+    @property
+    def who(self) -> Who: ...
+
+
+PersonalRow = TypeVar("PersonalRow", bound=Personal)
+
+
+class Session:
+    def __init__(self, actor: User, batch: Batch, *, create_missing: bool) -> None:
+        self.actor, self.batch, self.report, self.create_missing = actor, batch, batch.report, create_missing
+        self.people = People()
+        # Who each reference turned out to be, or why it is nobody.
+        self.found: dict[Who, Employee | PortalError] = {}
+        self.new_people: list[Employee] = []
+        self._shifts: dict[str | NamedShift, Shift] = {}
+        self._departments: dict[str, Department | None] = {}
+
+    def known(self, rows: Iterable[PersonalRow]) -> list[PersonalRow]:
+        """The rows whose person was found. The others are skipped."""
+        kept = []
+        for row in rows:
+            if isinstance(person := self.found[row.who], PortalError):
+                self.report.skip(row.place, person.message)
+            else:
+                kept.append(row)
+        return kept
+
+    def employee(self, who: Who) -> Employee:
+        if isinstance(person := self.found[who], PortalError):
+            raise person
+        return person
+
+    def department(self, path: str) -> Department | None:
+        if path not in self._departments:
+            self._departments[path] = staff.ensure_department(self.actor, path)
+        return self._departments[path]
+
+    def shift(self, wanted: str | NamedShift) -> Shift:
+        if wanted not in self._shifts:
+            self._shifts[wanted] = (
+                self._named_shift(wanted) if isinstance(wanted, NamedShift) else shifts.ensure_shift(self.actor, wanted)
+            )
+        return self._shifts[wanted]
+
+    def _named_shift(self, wanted: NamedShift) -> Shift:
+        """Groups may give one name to different hours. A break that HR has added since makes no difference."""
+        spans, name = parse_hours(wanted.hours), wanted.name[:_LONGEST_SHIFT_NAME]
+        for candidate in (name, f"{name} {wanted.hours}"):
+            stored = Shift.objects.filter(name__iexact=candidate).first()
+            if stored is None:
+                break
+            known = parse_hours(stored.hours)
+            if spans in (known, ((known[0][0], known[-1][1]),)):
+                return stored
+        return shifts.ensure_shift(self.actor, wanted.hours, name=candidate, check_next_to_leave=False)
+
+
+def contradiction(earlier: Place) -> PortalError:
+    return PortalError(_("It contradicts row %(row)d, which was used instead.") % {"row": earlier.row})
+
+
+def differences(before: Model, after: Model, fields: Iterable[str]) -> list[str]:
+    pairs = ((field, getattr(before, field), getattr(after, field)) for field in fields)
+    return [
+        f"{after._meta.get_field(field).verbose_name}: {_shown(old)} → {_shown(new)}"  # type: ignore[union-attr]
+        for field, old, new in pairs
+        if old != new
+    ]
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return "—" if value in (None, "") else str(value)
