@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.oauth import CALLBACK, CHALLENGE
+from tests.support.clients.oauth import CALLBACK, CHALLENGE
 
 CLIENT = "https://app.example/client.json"
 

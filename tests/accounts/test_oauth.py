@@ -9,8 +9,8 @@ from django.utils import timezone
 from oauth2_provider.models import AccessToken, Application, RefreshToken
 
 from officeportal.company.models import Employee
-from tests.support.mcp import Caller
-from tests.support.oauth import CALLBACK, App, answer, called_back_with, hidden_fields, register
+from tests.support.clients.mcp import Caller
+from tests.support.clients.oauth import CALLBACK, App, answer, called_back_with, hidden_fields, register
 
 
 @pytest.fixture

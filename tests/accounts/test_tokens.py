@@ -13,8 +13,8 @@ from officeportal.accounts import ratelimit
 from officeportal.accounts.credentials import personal_credential
 from officeportal.accounts.models import Token
 from officeportal.accounts.tokens import issue_token
-from tests.support.mcp import Caller
-from tests.support.oauth import App, hidden_fields
+from tests.support.clients.mcp import Caller
+from tests.support.clients.oauth import App, hidden_fields
 from tests.support.people import hire
 
 

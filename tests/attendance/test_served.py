@@ -11,8 +11,8 @@ from openpyxl import load_workbook
 from attendance.models import Punch, Request
 from tests.attendance.helpers import ask, balance, month
 from tests.support.attendance import punch
-from tests.support.load import at_once
-from tests.support.mcp import Caller, text_of
+from tests.support.clients.load import at_once
+from tests.support.clients.mcp import Caller, text_of
 from tests.support.processes import Portal
 
 DAY = "2025-03-10"

@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from tests.support.chatting import Chat, ran, tool_results
-from tests.support.mcp import Caller
-from tests.support.model_server import ModelServer, calls, says
+from tests.support.clients.chatting import Chat, ran, tool_results
+from tests.support.clients.mcp import Caller
 from tests.support.people import hire, make_people
 from tests.support.processes import Portal
 from tests.support.rooms import make_rooms
+from tests.support.stand_ins.model_server import ModelServer, calls, says
 
 TOOL, ARGUMENTS = "queryRoomSchedule", {"roomId": "A301"}
 WARM_UP, ROUNDS = 10, 100

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.clients.mcp import Caller
 from tests.support.companies import Company
-from tests.support.mcp import Caller
 
 PEOPLE, AT_ONCE = 2000, 100
 ISSUE_TOKENS = """

@@ -14,7 +14,7 @@ import psutil
 from django.utils import timezone
 
 from tests.interop.clients import installed
-from tests.support.mcp import LEGACY, MODERN, bearer, logged_calls, message
+from tests.support.clients.mcp import LEGACY, MODERN, bearer, logged_calls, message
 from tests.support.people import call
 from tests.support.processes import Portal, free_port, wait_until
 from tests.support.rooms import make_rooms

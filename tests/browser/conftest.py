@@ -12,13 +12,13 @@ from django.db import connections
 from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import canteen, tool_server
-from tests.support.browsing import Visitor
-from tests.support.chat_page import ChatPage
-from tests.support.model_server import ModelServer
+from tests.support.clients.browsing import Visitor
+from tests.support.clients.chat_page import ChatPage
 from tests.support.needs import need_program
 from tests.support.processes import Portal
 from tests.support.rooms import make_rooms
+from tests.support.stand_ins import canteen, tool_server
+from tests.support.stand_ins.model_server import ModelServer
 
 expect.set_options(timeout=30_000)
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from tests.support.attendance import punch, record
-from tests.support.browsing import DESK, PHONE, accessibility_faults, sideways_overflow
+from tests.support.clients.browsing import DESK, PHONE, accessibility_faults, sideways_overflow
 from tests.support.people import call
 from tests.support.rooms import make_rooms
 

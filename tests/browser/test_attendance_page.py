@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from attendance.models import Punch
 from tests.support.attendance import punch
-from tests.support.browsing import PHONE
+from tests.support.clients.browsing import PHONE
 from tests.support.people import call
 from tests.support.processes import wait_until
 

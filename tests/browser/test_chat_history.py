@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import accessibility_faults
-from tests.support.chat_page import ENDINGS
-from tests.support.model_server import says
+from tests.support.clients.browsing import accessibility_faults
+from tests.support.clients.chat_page import ENDINGS
+from tests.support.stand_ins.model_server import says
 
 
 def test_it_searches_renames_and_deletes_conversations(chat):

@@ -4,8 +4,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.model_server import calls, calls_all, says
 from tests.support.people import call, hire
+from tests.support.stand_ins.model_server import calls, calls_all, says
 
 
 class _Recording(BaseHTTPRequestHandler):

@@ -4,10 +4,10 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support import canteen
-from tests.support.browsing import PHONE, accessibility_faults, sideways_overflow
-from tests.support.chat_page import Network
-from tests.support.model_server import calls, says
+from tests.support.clients.browsing import PHONE, accessibility_faults, sideways_overflow
+from tests.support.clients.chat_page import Network
+from tests.support.stand_ins import canteen
+from tests.support.stand_ins.model_server import calls, says
 
 
 def test_it_fills_in_a_servers_form_across_a_reload_and_a_dropped_socket(chat):

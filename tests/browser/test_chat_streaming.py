@@ -2,9 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from assistant.models import Turn
-from tests.support.chat_page import Network
-from tests.support.model_server import calls, fails, says
+from tests.support.clients.chat_page import Network
 from tests.support.processes import wait_until
+from tests.support.stand_ins.model_server import calls, fails, says
 
 
 def test_it_streams_markdown_and_copies_it(chat, gate):

@@ -4,10 +4,10 @@ from playwright.sync_api import expect
 
 from assistant.models import PendingAction, Turn
 from meetingrooms.models import Booking
-from tests.support.browsing import DESK, PHONE, accessibility_faults, sideways_overflow
-from tests.support.chat_page import ChatPage
-from tests.support.model_server import calls, calls_all, says
+from tests.support.clients.browsing import DESK, PHONE, accessibility_faults, sideways_overflow
+from tests.support.clients.chat_page import ChatPage
 from tests.support.people import call
+from tests.support.stand_ins.model_server import calls, calls_all, says
 
 
 def test_it_answers_a_suggestion_with_a_step_and_a_card(people, visit):

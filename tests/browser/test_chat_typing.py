@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.model_server import says
+from tests.support.stand_ins.model_server import says
 
 
 def test_it_does_not_send_on_the_enter_that_ends_a_composition(chat):

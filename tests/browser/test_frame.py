@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE, accessibility_faults, sideways_overflow
+from tests.support.clients.browsing import PHONE, accessibility_faults, sideways_overflow
 
 
 def test_it_offers_the_admin_to_hr_only(people, visit):

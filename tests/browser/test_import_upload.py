@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from attendance.models import Punch
 from tests.imports.exports import dingtalk
 from tests.imports.files import punch_file
-from tests.support.browsing import PHONE, accessibility_faults, sideways_overflow
+from tests.support.clients.browsing import PHONE, accessibility_faults, sideways_overflow
 
 UPLOAD = "/admin/imports/importrun/add/"
 

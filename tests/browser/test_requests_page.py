@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from attendance.models import Request
 from tests.support.attendance import plan
-from tests.support.chat_page import ChatPage
+from tests.support.clients.chat_page import ChatPage
 from tests.support.people import PASSWORD, call
 
 

@@ -3,9 +3,9 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESK, PHONE, accessibility_faults, sideways_overflow
-from tests.support.mcp import Caller
-from tests.support.oauth import App
+from tests.support.clients.browsing import DESK, PHONE, accessibility_faults, sideways_overflow
+from tests.support.clients.mcp import Caller
+from tests.support.clients.oauth import App
 from tests.support.people import PASSWORD
 
 

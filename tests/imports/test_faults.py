@@ -10,7 +10,7 @@ from django.db import connection
 from attendance.models import Punch
 from officeportal.company.models import Employee
 from tests.imports.files import load, punch_file
-from tests.support.mcp import Caller
+from tests.support.clients.mcp import Caller
 from tests.support.processes import manage
 
 # More punches than are stored at once.

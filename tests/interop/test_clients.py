@@ -15,8 +15,8 @@ from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
 
 from mcp_endpoint.registry import all_tools
 from tests.interop.clients import installed
-from tests.support.mcp import bearer
-from tests.support.oauth import CALLBACK, answer, signed_in
+from tests.support.clients.mcp import bearer
+from tests.support.clients.oauth import CALLBACK, answer, signed_in
 from tests.support.people import call
 from tests.support.rooms import make_rooms
 

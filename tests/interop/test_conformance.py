@@ -6,7 +6,7 @@ import subprocess
 
 from mcp_endpoint.models import ToolCall
 from tests.interop.clients import installed
-from tests.support.mcp import LEGACY, MODERN, bearer
+from tests.support.clients.mcp import LEGACY, MODERN, bearer
 from tests.support.processes import Portal, wait_until
 
 NEEDS_A_SESSION = "no back-channel"

@@ -22,7 +22,7 @@ from meetingrooms.calendars import feeds
 from meetingrooms.models import Room
 from officeportal.company.access import HR_GROUP
 from tests.support.attendance import punch
-from tests.support.mcp import Caller, bearer
+from tests.support.clients.mcp import Caller, bearer
 from tests.support.people import call, hire
 from tests.support.rooms import make_rooms
 

@@ -9,8 +9,8 @@ from mcp_endpoint.checks import check_tool_modules
 from mcp_endpoint.registry import all_tools
 from officeportal.accounts.tokens import issue_token
 from tests.mcp_endpoint import reference
+from tests.support.clients.mcp import Caller, text_of
 from tests.support.companies import Company
-from tests.support.mcp import Caller, text_of
 from tests.support.needs import ROOT
 
 

@@ -3,7 +3,7 @@ import json
 from django.utils import timezone
 
 from attendance.models import Shift
-from tests.support.mcp import Caller
+from tests.support.clients.mcp import Caller
 from tests.support.people import hire
 from tests.support.rooms import add_room, make_rooms
 

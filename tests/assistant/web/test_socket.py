@@ -13,9 +13,9 @@ from assistant.models import Conversation, Turn
 from assistant.web import consumer
 from assistant.web.suggestions import suggestions_for
 from officeportal.asgi import application
-from tests.support.chat_page import ENDINGS
-from tests.support.model_server import ModelServer, says
+from tests.support.clients.chat_page import ENDINGS
 from tests.support.rooms import make_rooms
+from tests.support.stand_ins.model_server import ModelServer, says
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -1,0 +1,223 @@
+import re
+
+import pytest
+from django.contrib.auth.models import User
+from django.utils import translation
+
+from assistant.backends.builtin.interpreter import LONGEST_MESSAGE
+from assistant.backends.builtin.smalltalk import EXAMPLES
+from mcp_endpoint.registry import all_tools
+from tests.assistant.backends.builtin.talking import Talk
+from tests.support.needs import ROOT
+from tests.support.people import call, hire
+
+TOMORROW = {"roomId": "A301", "date": "2027-01-14", "startTime": "14:00", "endTime": "15:00"}
+BOOK = "订A301明天2点到3点"
+
+
+def talk(user, script, **options):
+    """The conversation after these messages, which stand between slashes."""
+    conversation = Talk(user, **options)
+    for message in script.split(" / "):
+        conversation.say(message)
+    return conversation
+
+
+@pytest.mark.parametrize(
+    ("script", "tool", "arguments"),
+    [
+        ("订A301 / 明天两点到三点", "bookMeetingRoom", TOMORROW),
+        ("我要订会议室 / 明天 / 下午2点 / 一个小时 / A301", "bookMeetingRoom", TOMORROW),
+        ("book a room with a projector / tomorrow / 2pm / until 3 / the first one", "bookMeetingRoom", TOMORROW),
+        ("订A301 2月30日 2点到3点 / 明天", "bookMeetingRoom", TOMORROW),
+        ("订A301 / 明天两点到三点有人用吗 / 那就订吧", "bookMeetingRoom", TOMORROW),
+        ("B201明天的安排 / A301呢 / 订下午2点到3点", "bookMeetingRoom", TOMORROW),
+        ("订A301明天下午2点到3点，两小时 / 2点到3点", "bookMeetingRoom", TOMORROW),
+        (
+            "每周四2点到3点订A301 / 2月底",
+            "bookMeetingRoom",
+            TOMORROW | {"repeat": "weekly", "repeatUntil": "2027-02-28"},
+        ),
+        ("请假 / 年假 / 下周一", "submitRequest", {"type": "annual", "start": "2027-01-18"}),
+        ("请半天假 / 事假 / 明天 / 下午", "submitRequest", {"type": "personal", "start": "2027-01-14", "half": "pm"}),
+        ("补卡 / 昨天 / 下午6点", "submitRequest", {"type": "correction", "start": "2027-01-12 18:00"}),
+        (
+            "申请加班 / 今晚 / 7点到9点",
+            "submitRequest",
+            {"type": "overtime", "start": "2027-01-13 19:00", "end": "2027-01-13 21:00"},
+        ),
+        ("帮张伟打卡 / 研发部的", "clockIn", {"employeeId": "E10090"}),
+        ("封账 / 12月", "closeMonth", {"month": "2026-12"}),
+    ],
+)
+def test_it_asks_for_what_is_missing_and_writes_only_then(company, script, tool, arguments):
+    *opening, last = script.split(" / ")
+    conversation = talk(company.hr, " / ".join(opening))
+    assert not any(each.kind == "step" and each.writes and not each.is_error for each in conversation.messages)
+    conversation.say(last)
+    assert conversation.write == (tool, arguments)
+
+
+@pytest.mark.parametrize(
+    ("script", "tool", "arguments"),
+    [
+        ("张三这个月的考勤 / 那上个月呢", "checkAttendance", {"employeeId": "张三", "month": "2026-12"}),
+        ("张三12月的考勤 / 李四呢", "checkAttendance", {"employeeId": "李四", "month": "2026-12"}),
+        ("李四的考勤 / 他年假还剩几天", "getLeaveBalance", {"employeeId": "李四"}),
+        (
+            "Show 李四's requests / How many days did he attend in March?",
+            "checkAttendance",
+            {"employeeId": "李四", "month": "2026-03"},
+        ),
+        (
+            "李四12月的考勤 / which days was he late?",
+            "listAttendanceDays",
+            {"employeeId": "李四", "startDate": "2026-12-01", "endDate": "2026-12-31", "status": "late"},
+        ),
+        ("张伟的考勤 / 第二个", "checkAttendance", {"employeeId": "E20002"}),
+        ("A301明天的安排 / 后天呢 / B201呢", "queryRoomSchedule", {"roomId": "B201", "date": "2027-01-15"}),
+        (
+            "who was late yesterday / and today? / what about 销售部",
+            "listAttendanceDays",
+            {"department": "销售部", "startDate": "2027-01-13", "endDate": "2027-01-13", "status": "late"},
+        ),
+    ],
+)
+def test_it_carries_context_over(company, script, tool, arguments):
+    assert talk(company.hr, script).calls[-1] == (tool, arguments)
+
+
+def test_it_moves_and_cancels_what_was_just_booked(company):
+    conversation = talk(company.zhang, f"{BOOK} / 推迟半小时 / 换到B201")
+    [booking] = call(company.zhang, "listBookings")["items"]
+    assert (booking["roomId"], booking["startTime"], booking["endTime"]) == ("B201", "14:30", "15:30")
+    conversation.say("还是取消吧")
+    assert call(company.zhang, "listBookings")["items"] == []
+
+
+def test_it_amends_a_proposal_that_was_not_confirmed(company):
+    assert talk(company.zhang, f"{BOOK} / 改成4点", confirm=False).write[1] == TOMORROW | {
+        "startTime": "16:00",
+        "endTime": "17:00",
+    }
+    assert talk(company.zhang, "明天请年假 / 改成病假", confirm=False).write[1] == {
+        "type": "sick",
+        "start": "2027-01-14",
+    }
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "订A301 / 算了 / 明天两点到三点",
+        "订A301 / 我年假还剩几天 / 明天两点到三点",
+        "订A301 / 明天两点到三点不行",
+        f"{BOOK} / 后天",
+        f"{BOOK} / 删除聊天记录",
+        f"{BOOK} / cancel my gym membership",
+        f"{BOOK} / move my dentist appointment to 4pm",
+        f"{BOOK} / 取消明天的加班",
+        *("订A101明天和后天2点到3点", "订A101和A301明天2点到3点", "订A101明天2点到3点和4点到5点"),
+        *("book A101 tomorrow 2-3pm EST", "book A101 tomorrow at ten to three for an hour"),
+        *("请年假下周一和下周三", "下周一到周五请年假，周三除外", "请年假到下周三", "从明天开始请病假"),
+        *("明天上午请年假，下午请事假", "下周一到周三每天上午请年假", "请3天年假，1月25到26号", "未来几天请年假"),
+        *("把我明天的请假改到后天", "把申请12改到下周一", "帮我同事请明天的病假", "帮我表弟打卡"),
+        *("put in sick leave for my colleague tomorrow", "帮我打卡然后订A101明天2点到3点"),
+        "每周一和周三9点到10点订A101，到2月底",
+        "每周一三五9点到10点订A101，到2月底",
+        "close the door in December",
+    ],
+)
+def test_it_does_not_guess(company, script):
+    assert talk(company.hr, script).write is None
+
+
+@pytest.mark.parametrize(
+    "message", ["我同意你的看法", "除了申请{}其他都批", "approve all but {}", "I accept that {} is a lot"]
+)
+def test_it_does_not_fall_on_the_only_open_request(company, message):
+    number = call(company.zhang, "submitRequest", type="annual", start="2027-01-18")["requestId"]
+    conversation = talk(company.manager, message.format(number))
+    assert conversation.write is None
+    conversation.say("张三的年假批了吧")
+    assert conversation.write == ("decideRequests", {"requestIds": [number], "approve": True})
+
+
+@pytest.mark.parametrize("message", ["Why was D102 late on Jan 12?", "How much annual leave does D102 have left?"])
+def test_it_takes_a_short_code_for_a_person_where_the_topic_is_one(company, message):
+    hire("D102", "孙丽", "财务部")
+    assert talk(company.hr, message).calls[-1][1]["employeeId"] == "D102"
+
+
+def test_it_reads_for_everyone_when_the_asker_has_no_record(company):
+    [(tool, arguments)] = talk(company.admin, "2026年5月有哪些考勤异常").calls
+    assert (tool, arguments["everyone"], arguments["status"]) == ("listAttendanceDays", True, "anyException")
+
+
+@pytest.mark.parametrize("message", ["他上个月的考勤", "上个月李四比张三多加了几个小时班"])
+def test_it_asks_whom_rather_than_show_one_persons_figures(company, message):
+    assert "checkAttendance" not in dict(talk(company.hr, message).calls)
+
+
+def test_it_finds_a_name_that_ends_like_a_word(company):
+    hire("E30003", "李春来", "财务部")
+    assert "E30003" in Talk(company.hr).say("李春来上个月的考勤")
+
+
+@pytest.mark.parametrize("language", ["en", "zh-hans"])
+def test_it_understands_each_example_that_it_gives(company, language):
+    for example in EXAMPLES.values():
+        with translation.override(language):
+            text = str(example)
+        assert text.isascii() == (language == "en")
+        assert talk(User.objects.get(username="hr"), text, confirm=False).calls, text
+
+
+def test_it_gives_examples_for_what_it_does_not_understand(company):
+    assert "- 帮我打卡" in Talk(company.zhang, language="zh-hans").say("中午吃什么")
+
+
+def test_it_keeps_peoples_text_from_becoming_markdown(company):
+    call(company.li, "bookMeetingRoom", **TOMORROW, subject="[x](http://a.example) <b>")
+    assert r"\[x\](http://a.example) \<b\>" in Talk(company.zhang).say("A301 tomorrow")
+
+
+def test_it_explains_a_read_only_token_and_a_long_message(company):
+    assert "read-only" in Talk(company.zhang, read_only=True).say("clock me in")
+    assert str(LONGEST_MESSAGE) in Talk(company.zhang).say("打卡" * LONGEST_MESSAGE)
+
+
+def test_it_understands_the_documented_example_of_each_tool(company):
+    rows = re.findall(r"^\| `(\w+)` \| (.+) \| (.+) \|$", (ROOT / "docs/interpreter.md").read_text(), re.MULTILINE)
+    assert {tool for tool, *_examples in rows} == set(all_tools())
+    for tool, *examples in rows:
+        for example in examples:
+            assert [name for name, _ in talk(company.hr, example, confirm=False).calls][-1:] == [tool], example
+
+
+@pytest.mark.parametrize(
+    ("message", "name", "value"),
+    [
+        ("Book B201 next Friday 10:00 for 90 minutes, subject Budget review", "subject", "Budget review"),
+        ("Book B201 tomorrow 2-3pm with the title Kick-off", "subject", "Kick-off"),
+        ("把请求 999 批了", "requestIds", ["999"]),
+        ("谁在销售部", "department", "销售部"),
+    ],
+)
+def test_it_reads_loosely_labelled_details(company, message, name, value):
+    assert talk(company.hr, message, confirm=False).calls[-1][1][name] == value
+
+
+@pytest.mark.parametrize(
+    ("message", "writes"),
+    [
+        ("Could you book A101 on Friday, 9:30 till 10:15? Thanks!", True),
+        ("Could you book A101 on Friday, 9:30 till 10:15??", True),
+        ("能帮我订A101，周五9点到10点？？谢谢", True),
+        ("Please cancel booking 12. Right one? Let me check", False),
+        ("帮我取消预订12。确定？我再看看", False),
+        ("帮我打卡。现在？再想想", False),
+    ],
+)
+def test_it_takes_only_a_closing_question_mark_for_manners(company, message, writes):
+    assert bool(talk(company.hr, message, confirm=False).write) == writes

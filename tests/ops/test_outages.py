@@ -1,0 +1,41 @@
+import httpx
+import pytest
+
+from tests.support.clients.mcp import Caller
+from tests.support.companies import MAIN_QUESTION
+from tests.support.processes import wait_until
+
+
+@pytest.mark.parametrize(("part", "server"), [("database", "postgres_server"), ("redis", "redis_server")])
+def test_it_says_what_is_down_and_recovers_by_itself(on_postgresql, redis_server, request, part, server):
+    on_postgresql.settings |= {"REDIS_URL": redis_server.url, "RATE_LIMIT": "600"}
+    server, hr = request.getfixturevalue(server), on_postgresql.bearer("hr")
+
+    with on_postgresql.serve() as portal, httpx.Client(base_url=portal.url, timeout=90) as client:
+
+        def chat():
+            return client.post("/api/assistant/chat", json={"message": MAIN_QUESTION}, headers=hr)
+
+        def call():
+            return Caller(portal, headers=hr).post("tools/call", {"name": "findEmployees", "arguments": {}})
+
+        assert (chat().status_code, call().status_code) == (200, 200)
+
+        server.stop()
+        health, refusals = client.get("/healthz"), [chat(), call()]
+        server.start()
+
+        assert (health.status_code, health.json()[part]) == (503, "down")
+        for refusal in refusals:
+            assert (refusal.status_code, "try again" in refusal.text.lower()) == (503, True), refusal.text
+        wait_until(lambda: client.get("/healthz").is_success)
+        assert chat().json()["toolCalls"][0]["result"]["workDays"] == 21
+        assert call().json()["result"]["structuredContent"]["total"] == 9
+
+
+def test_it_tells_a_browser_that_the_database_is_down(on_postgresql, postgres_server):
+    with on_postgresql.serve() as portal:
+        postgres_server.stop()
+        page = httpx.get(f"{portal.url}/rooms/", cookies={"sessionid": "a" * 32}, timeout=90)
+        postgres_server.start()
+    assert (page.status_code, "The database is not answering" in page.text) == (503, True)
