@@ -12,8 +12,8 @@ from django.utils.translation import gettext, gettext_lazy
 from django_stubs_ext import StrOrPromise
 from mcp import types
 
-from mcp_endpoint.calls.context import current_visit
-from mcp_endpoint.calls.log import Context, audited, protocol_error, shielded
+from mcp_endpoint.calls.context import current_origin
+from mcp_endpoint.calls.log import Context, logged_call, protocol_error, with_safe_errors
 from mcp_endpoint.resources import RESOURCES
 from meetingrooms.models import Room
 from officeportal.company import access, directory
@@ -25,7 +25,7 @@ _MOST_COMPLETIONS = 100
 
 
 @dataclass(frozen=True)
-class Prompt:
+class PromptTemplate:
     title: StrOrPromise
     description: StrOrPromise
     arguments: dict[str, StrOrPromise]
@@ -66,7 +66,7 @@ def _months_back(count: int) -> date:
 
 
 PROMPTS = {
-    "monthEndReview": Prompt(
+    "monthEndReview": PromptTemplate(
         gettext_lazy("Month-end review"),
         gettext_lazy("Go through a month's attendance and list what must be settled before it is closed."),
         {
@@ -75,7 +75,7 @@ PROMPTS = {
         },
         _month_end_review,
     ),
-    "findRoom": Prompt(
+    "findRoom": PromptTemplate(
         gettext_lazy("Find a meeting room"),
         gettext_lazy("Find a free meeting room that fits, and book it once you agree."),
         {
@@ -94,7 +94,7 @@ async def list_prompts(context: Context, params: object) -> types.ListPromptsRes
     return types.ListPromptsResult(prompts=[_describe(name, prompt) for name, prompt in PROMPTS.items()])
 
 
-def _describe(name: str, prompt: Prompt) -> types.Prompt:
+def _describe(name: str, prompt: PromptTemplate) -> types.Prompt:
     arguments = [
         types.PromptArgument(name=argument, description=str(hint), required=False)
         for argument, hint in prompt.arguments.items()
@@ -111,14 +111,14 @@ def _write(name: str, arguments: dict[str, str]) -> str:
     given = {
         name: text for name, value in arguments.items() if (text := notation.plain(value[:500].replace("\0", " ")))
     }
-    return prompt.write(current_visit.get().credential.user, given)
+    return prompt.write(current_origin.get().credential.user, given)
 
 
 async def get_prompt(context: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
     arguments = params.arguments or {}
     logged = {"name": params.name, "arguments": arguments}
     try:
-        text = await run_read(audited, context, context.method, logged, partial(_write, params.name, arguments))
+        text = await run_read(logged_call, context, context.method, logged, partial(_write, params.name, arguments))
     except PortalError as refusal:
         raise protocol_error(refusal) from None
     return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
@@ -133,7 +133,7 @@ def _choices(argument: str) -> list[str]:
         case "startTime" | "endTime":
             return [f"{half // 2:02}:{half % 2 * 30:02}" for half in range(16, 45)]
         case "department":
-            people = access.visible_employees(current_visit.get().credential.user).exclude(department=None)
+            people = access.visible_employees(current_origin.get().credential.user).exclude(department=None)
             return list(people.order_by("department__path").values_list("department__path", flat=True).distinct())
         case "equipment":
             return sorted({label for room in Room.objects.filter(is_active=True) for label in room.equipment_labels})
@@ -149,7 +149,7 @@ def _takes(reference: types.PromptReference | types.ResourceTemplateReference, a
 async def complete(context: Context, params: types.CompleteRequestParams) -> types.CompleteResult:
     name, typed = params.argument.name, notation.plain(params.argument.value).casefold()
     try:
-        choices = await run_read(shielded, partial(_choices, name)) if _takes(params.ref, name) else []
+        choices = await run_read(with_safe_errors, partial(_choices, name)) if _takes(params.ref, name) else []
     except PortalError as failure:
         raise protocol_error(failure) from None
     found = [choice for choice in choices if typed in choice.casefold()]

@@ -14,7 +14,7 @@ from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel, ValidationError, create_model
 from pydantic.alias_generators import to_camel
 
-from mcp_endpoint.calls.arguments import ARGUMENT_CONFIG, FlatSchema, argument_refusal, as_meant
+from mcp_endpoint.calls.arguments import ARGUMENT_CONFIG, FlatSchema, argument_refusal, normalize_arguments
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Tool:
         """The tool's structured content, or a PortalError."""
         schemas = self.input_schema["properties"]
         try:
-            parsed = self.arguments.model_validate(as_meant(arguments, schemas))
+            parsed = self.arguments.model_validate(normalize_arguments(arguments, schemas))
         except ValidationError as error:
             raise argument_refusal(error, list(schemas)) from error
         return self.function(actor, **dict(parsed)).model_dump(mode="json")

@@ -12,9 +12,9 @@ from mcp import types
 from mcp.shared.uri_template import UriTemplate
 
 from mcp_endpoint import rulebook
-from mcp_endpoint.calls.context import current_visit
+from mcp_endpoint.calls.context import current_origin
 from mcp_endpoint.calls.dispatch import usable_tool
-from mcp_endpoint.calls.log import Context, audited, protocol_error
+from mcp_endpoint.calls.log import Context, logged_call, protocol_error
 from mcp_endpoint.fields import Page
 from mcp_endpoint.tools.room_results import RoomFacts
 from meetingrooms.models import Room
@@ -88,14 +88,14 @@ async def list_templates(context: Context, params: object) -> types.ListResource
 def _read(uri: str) -> types.TextResourceContents:
     for resource in RESOURCES:
         if (variables := UriTemplate.parse(resource.uri).match(uri)) is not None:
-            text = resource.read(current_visit.get().credential.user, **variables)
+            text = resource.read(current_origin.get().credential.user, **variables)
             return types.TextResourceContents(uri=uri, mime_type=resource.mime_type, text=text)
     raise PortalError(_("There is no such resource. Use resources/list to see them."), "not_found")
 
 
 async def read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
     try:
-        contents = await run_read(audited, context, context.method, {"uri": params.uri}, partial(_read, params.uri))
+        contents = await run_read(logged_call, context, context.method, {"uri": params.uri}, partial(_read, params.uri))
     except PortalError as refusal:
         raise protocol_error(refusal, uri=params.uri) from None
     return types.ReadResourceResult(contents=[contents])

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
 from meetingrooms import equipment
-from meetingrooms.spans import DAY, Span, clock_of, minute_of, now
+from meetingrooms.spans import DAY, ClockSpan, clock_of, minute_of_day, now
 from officeportal.company.access import employee_of
 from officeportal.core.addresses import absolute_url
 from officeportal.core.notation import format_moment
@@ -54,8 +54,8 @@ class Room(models.Model):
         return self.name if self.code in self.name else f"{self.code} {self.name}".strip()
 
     @property
-    def hours(self) -> Span:
-        return Span.between(self.opens_at, self.closes_at)
+    def hours(self) -> ClockSpan:
+        return ClockSpan.between(self.opens_at, self.closes_at)
 
     @property
     def equipment_items(self) -> list[str]:
@@ -90,14 +90,14 @@ class Closure(models.Model):
     def __str__(self) -> str:
         return f"{self.room or _('All rooms')} {format_moment(self.start)} – {format_moment(self.end)}"
 
-    def span_on(self, day: date) -> Span | None:
+    def span_on(self, day: date) -> ClockSpan | None:
         start, end = (_minute_on(day, moment) for moment in (self.start, self.end))
-        return Span(start, end) if start < end else None
+        return ClockSpan(start, end) if start < end else None
 
 
 def _minute_on(day: date, moment: datetime) -> int:
     local = timezone.localtime(moment)
-    return min(max((local.date() - day).days * DAY + minute_of(local.time()), 0), DAY)
+    return min(max((local.date() - day).days * DAY + minute_of_day(local.time()), 0), DAY)
 
 
 class BookingQuerySet(models.QuerySet["Booking"]):
@@ -174,8 +174,8 @@ class Booking(models.Model):
         return f"{self.room.code} {self.date} {self.span}"
 
     @property
-    def span(self) -> Span:
-        return Span.between(self.start_time, self.end_time)
+    def span(self) -> ClockSpan:
+        return ClockSpan.between(self.start_time, self.end_time)
 
     @cached_property
     def organizer_name(self) -> str:

@@ -9,7 +9,7 @@ from django.utils import timezone
 DAY = 24 * 60
 
 
-def minute_of(clock: time) -> int:
+def minute_of_day(clock: time) -> int:
     return clock.hour * 60 + clock.minute
 
 
@@ -24,19 +24,19 @@ def clock_text(minute: int) -> str:
 def now() -> tuple[date, int]:
     """Today and the current minute. A pair of a date and a minute compares with it."""
     moment = timezone.localtime()
-    return moment.date(), minute_of(moment.time())
+    return moment.date(), minute_of_day(moment.time())
 
 
-class Span(NamedTuple):
+class ClockSpan(NamedTuple):
     """From `start` up to, but without, `end`."""
 
     start: int
     end: int
 
     @staticmethod
-    def between(start: time, end: time) -> "Span":
+    def between(start: time, end: time) -> "ClockSpan":
         """An end at 00:00 is the midnight that ends the day."""
-        return Span(minute_of(start), minute_of(end) or DAY)
+        return ClockSpan(minute_of_day(start), minute_of_day(end) or DAY)
 
     def __str__(self) -> str:
         return f"{self.start_time}–{self.end_time}"
@@ -53,20 +53,20 @@ class Span(NamedTuple):
     def minutes(self) -> int:
         return self.end - self.start
 
-    def overlaps(self, other: "Span") -> bool:
+    def overlaps(self, other: "ClockSpan") -> bool:
         return self.start < other.end and other.start < self.end
 
-    def holds(self, other: "Span") -> bool:
+    def holds(self, other: "ClockSpan") -> bool:
         return self.start <= other.start and other.end <= self.end
 
-    def widened(self, minutes: int) -> "Span":
-        return Span(self.start - minutes, self.end + minutes)
+    def widened(self, minutes: int) -> "ClockSpan":
+        return ClockSpan(self.start - minutes, self.end + minutes)
 
 
-def gaps(whole: Span, taken: Iterable[Span]) -> list[Span]:
+def gaps(whole: ClockSpan, taken: Iterable[ClockSpan]) -> list[ClockSpan]:
     """What is left of `whole`, in order."""
     left, start = [], whole.start
     for span in sorted(taken):
-        left.append(Span(start, min(span.start, whole.end)))
+        left.append(ClockSpan(start, min(span.start, whole.end)))
         start = max(start, span.end)
-    return [span for span in (*left, Span(start, whole.end)) if span.minutes > 0]
+    return [span for span in (*left, ClockSpan(start, whole.end)) if span.minutes > 0]

@@ -1,4 +1,7 @@
-"""Which calls wait for the person, and which messages mean yes."""
+"""Which calls wait for the person, the summary that they confirm, and which messages mean yes.
+
+The summary is made from the real arguments, and no model has a word in it.
+"""
 
 import asyncio
 import re
@@ -16,7 +19,7 @@ from assistant.agent.messages import Step, ToolCall
 from assistant.backends.base import Asker
 from assistant.mcp_client import config
 from assistant.mcp_client.config import PORTAL
-from assistant.mcp_client.toolbox import Tool, Toolbox
+from assistant.mcp_client.toolbox import ServerTool, Toolbox
 from assistant.text import compact_json, one_line
 from officeportal.core.notation import plain
 
@@ -31,14 +34,14 @@ def is_yes(message: str) -> bool:
     return _YES.fullmatch(plain(message).lower().strip("\"'“”「」")) is not None
 
 
-def _is_own_clock_in(tool: Tool, call: ToolCall, asker: Asker) -> bool:
+def _is_own_clock_in(tool: ServerTool, call: ToolCall, asker: Asker) -> bool:
     if not (tool.server.acts_as_person and tool.spec.name == "clockIn"):
         return False
     person = call.arguments.get("employeeId")
     return person is None or plain(str(person)).casefold() in (asker.employee_id.casefold(), asker.name.casefold())
 
 
-def runs_at_once(tool: Tool, call: ToolCall, asker: Asker) -> bool:
+def runs_at_once(tool: ServerTool, call: ToolCall, asker: Asker) -> bool:
     return (
         tool.spec.read_only
         or config.selects(tool.server.auto_approve, tool.spec.name)
@@ -130,7 +133,7 @@ def argument_lines(arguments: dict[str, Any], *, of_portal: bool, meanings: dict
     ]
 
 
-def in_a_line(step: Step) -> str:
+def summarize_step(step: Step) -> str:
     lines = argument_lines(step.call.arguments, of_portal=step.from_portal, meanings={})
     return f"{step.title} ({'; '.join(lines)})" if lines else step.title
 
@@ -182,7 +185,7 @@ async def _meaning(toolbox: Toolbox, name: str, value: Any) -> list[str]:
     return []
 
 
-async def _of_call(toolbox: Toolbox, tool: Tool, call: ToolCall) -> str:
+async def _summarize_call(toolbox: Toolbox, tool: ServerTool, call: ToolCall) -> str:
     of_portal = tool.server.is_portal
     given = {name: value for name, value in call.arguments.items() if of_portal and value is not None}
     meanings = {name: await _meaning(toolbox, name, value) for name, value in given.items()}
@@ -191,5 +194,5 @@ async def _of_call(toolbox: Toolbox, tool: Tool, call: ToolCall) -> str:
     return "\n".join([title, *(f"- {line}" for line in lines)])
 
 
-async def of_calls(toolbox: Toolbox, calls: Sequence[tuple[Tool, ToolCall]]) -> str:
-    return "\n\n".join(await asyncio.gather(*(_of_call(toolbox, tool, call) for tool, call in calls)))
+async def summarize_calls(toolbox: Toolbox, calls: Sequence[tuple[ServerTool, ToolCall]]) -> str:
+    return "\n\n".join(await asyncio.gather(*(_summarize_call(toolbox, tool, call) for tool, call in calls)))

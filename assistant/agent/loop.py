@@ -13,7 +13,7 @@ from assistant.agent.events import CallStarted
 from assistant.agent.messages import Notice, Question, Reply, Step, ToolCall
 from assistant.agent.run import Run, Stopped
 from assistant.backends.base import Prompt
-from assistant.mcp_client.toolbox import Tool, Toolbox, unknown_outcome
+from assistant.mcp_client.toolbox import ServerTool, Toolbox, unknown_outcome
 from assistant.turns import store
 from assistant.turns.store import Ending
 
@@ -31,7 +31,7 @@ class Loop:
     async def until_done(self) -> Ending:
         run, settled = self._run, self._opening.settled
         if settled and settled.status != "approved" and not isinstance(run.entries[-1], Question):
-            run.say(store.expired() if settled.status == "expired" else _("Cancelled. Nothing was changed."))
+            run.say(store.expired_message() if settled.status == "expired" else _("Cancelled. Nothing was changed."))
             return Ending("answered")
         for notice in await self._toolbox.load():
             run.add(Notice(text=notice))
@@ -77,18 +77,18 @@ class Loop:
         steps = await self._run_calls(now)
         if waiting := [each for each in runnable if each not in now]:
             bound = [call.model_copy(update={"target": tool.target}) for tool, call in waiting]
-            return Ending("waiting", waiting=bound, summary=await confirmation.of_calls(self._toolbox, waiting))
+            return Ending("waiting", waiting=bound, summary=await confirmation.summarize_calls(self._toolbox, waiting))
         if all_valid and all(tool.returns_direct for tool, _call in now) and not any(s.is_error for s in steps):
             self._run.say("\n\n".join(step.text for step in steps))
             return Ending("answered")
         return None
 
-    def _resolve(self, calls: Sequence[ToolCall]) -> tuple[list[tuple[Tool, ToolCall]], bool]:
+    def _resolve(self, calls: Sequence[ToolCall]) -> tuple[list[tuple[ServerTool, ToolCall]], bool]:
         """Each distinct call with its tool, and whether that is all of them. The others get a result that says why."""
         distinct: dict[str, ToolCall] = {}
         for call in calls:
             distinct.setdefault(call.key, call)
-        runnable: list[tuple[Tool, ToolCall]] = []
+        runnable: list[tuple[ServerTool, ToolCall]] = []
         for call in distinct.values():
             if (tool := self._toolbox.find(call)) is None:
                 why = self._no_such_tool(call)
@@ -108,7 +108,7 @@ class Loop:
         rights = " to a read-only token" if self._run.caller.read_only else ""
         return f"no tool named {call.name} is available{rights}. The tools are: {', '.join(self._toolbox.tools)}"
 
-    async def _run_calls(self, calls: Sequence[tuple[Tool, ToolCall]]) -> list[Step]:
+    async def _run_calls(self, calls: Sequence[tuple[ServerTool, ToolCall]]) -> list[Step]:
         """In the model's order, but neighbouring reads run side by side."""
         steps: list[Step] = []
         for reads, group in groupby(calls, lambda each: each[0].spec.read_only):
@@ -118,7 +118,7 @@ class Loop:
                 steps += [await self._write(tool, call) for tool, call in group]
         return steps
 
-    async def _call(self, tool: Tool, call: ToolCall) -> Step:
+    async def _call(self, tool: ServerTool, call: ToolCall) -> Step:
         self._run.emit(CallStarted(call=call, title=tool.spec.title))
         step, fault = await self._toolbox.call(tool, call)
         self._run.add(step)
@@ -126,14 +126,14 @@ class Loop:
             self._run.add(Notice(text=step.text))
         return step
 
-    async def _read(self, calls: Sequence[tuple[Tool, ToolCall]]) -> list[Step]:
+    async def _read(self, calls: Sequence[tuple[ServerTool, ToolCall]]) -> list[Step]:
         entries, first = self._run.entries, len(self._run.entries)
         steps = await asyncio.gather(*(self._call(tool, call) for tool, call in calls))
         # They were told as they ended, and are kept as they were asked for.
         entries[first:] = [*steps, *(entry for entry in entries[first:] if not isinstance(entry, Step))]
         return steps
 
-    async def _write(self, tool: Tool, call: ToolCall) -> Step:
+    async def _write(self, tool: ServerTool, call: ToolCall) -> Step:
         run = self._run
         if run.is_stopping:
             raise Stopped

@@ -16,7 +16,7 @@ from assistant.backends.llm.client import LanguageModel
 from assistant.models import Turn
 from assistant.turns import store
 from assistant.turns.store import Opening
-from assistant.turns.stream import Feed
+from assistant.turns.stream import EventBuffer
 from officeportal.core.threads import run_write
 
 
@@ -30,7 +30,7 @@ class Run:
         self.caller = opening.caller
         self.model = selection.configured_model()
         self.entries = store.entries_of(self.turn)
-        self.feed = Feed()
+        self.buffer = EventBuffer()
         # The loop's task. It is not cancelled during a write, whose result would be lost.
         self.task: asyncio.Task[Any] | None = None
         self.is_writing = False
@@ -39,7 +39,7 @@ class Run:
         self._forms: dict[str, asyncio.Future[dict[str, Any] | None]] = {}
 
     def emit(self, event: Event) -> None:
-        self.feed.append(event)
+        self.buffer.append(event)
 
     def add(self, entry: Step | Notice) -> None:
         self.entries.append(entry)
@@ -52,8 +52,8 @@ class Run:
         self.entries.append(Reply(text=text))
 
     async def save(self, *ahead: Step) -> bool:
-        self.turn.entries = store.as_json([*self.entries, *ahead])
-        return await run_write(store.store, self.turn, "entries")
+        self.turn.entries = store.entries_as_json([*self.entries, *ahead])
+        return await run_write(store.update_running, self.turn, "entries")
 
     def stop(self) -> None:
         if self.is_stopping:
@@ -64,8 +64,8 @@ class Run:
         if self.task and not self.is_writing:
             self.task.cancel()
 
-    def hear(self, stored: Turn | None) -> None:
-        """Takes in what has been written to the turn's row."""
+    def apply_signals(self, stored: Turn | None) -> None:
+        """Applies a stop, or a form's answer, that was written to the turn's row."""
         if stored is None or stored.stop_requested:
             self.stop()
             return

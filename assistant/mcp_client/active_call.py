@@ -34,7 +34,7 @@ class Host(Protocol):
     async def ask_model(self, model: LanguageModel, request: dict[str, Any]) -> str: ...
 
 
-class Visit:
+class ActiveCall:
     def __init__(self, server: Server, host: Host, call_id: str) -> None:
         self.host = host
         self._server = server

@@ -16,7 +16,7 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from assistant.backends.base import ToolSpec
 from assistant.caller import Caller
-from assistant.mcp_client.active_call import Visit
+from assistant.mcp_client.active_call import ActiveCall
 from assistant.mcp_client.config import Server
 from assistant.mcp_client.schemas import plain_schema
 from assistant.mcp_client.transports import Authorization, streams
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 LISTING_SECONDS = 60
 MOST_PAGES = 100
 _IDENTITY = types.Implementation(name="officeportal-assistant", version="1")
-_current_visit: ContextVar[Visit | None] = ContextVar("visit", default=None)
+_current_call: ContextVar[ActiveCall | None] = ContextVar("active_call", default=None)
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Session:
         self.is_open = True
         self.used_at = time.monotonic()
         self._requests = 0
-        self._visits: list[Visit] = []
+        self._active_calls: list[ActiveCall] = []
         self._listing: Listing | None = None
         self._changes = 0
         self._closing = asyncio.Event()
@@ -122,23 +122,25 @@ class Session:
         if isinstance(message, types.ToolListChangedNotification):
             self._forget_tools()
 
-    def _visit_asking(self) -> Visit | None:
+    def _asking_call(self) -> ActiveCall | None:
         """An older stdio server does not say which call a request is for. It must never reach the wrong person."""
-        if (visit := _current_visit.get()) in self._visits:
-            return visit
-        return self._visits[-1] if len({id(visit.host) for visit in self._visits}) == 1 else None
+        if (active_call := _current_call.get()) in self._active_calls:
+            return active_call
+        return (
+            self._active_calls[-1] if len({id(active_call.host) for active_call in self._active_calls}) == 1 else None
+        )
 
     async def _on_elicit(self, context: ClientRequestContext, params: types.ElicitRequestParams) -> types.ElicitResult:
-        visit = self._visit_asking()
-        if visit and isinstance(params, types.ElicitRequestFormParams):
-            return await visit.elicit(params)
+        active_call = self._asking_call()
+        if active_call and isinstance(params, types.ElicitRequestFormParams):
+            return await active_call.elicit(params)
         return types.ElicitResult(action="decline")
 
     async def _on_sample(
         self, context: ClientRequestContext, params: types.CreateMessageRequestParams
     ) -> types.CreateMessageResult | types.ErrorData:
-        if visit := self._visit_asking():
-            return await visit.sample(params)
+        if active_call := self._asking_call():
+            return await active_call.sample(params)
         return types.ErrorData(code=types.INVALID_REQUEST, message="Sampling is offered only during one person's call.")
 
     def retire(self) -> None:
@@ -194,15 +196,17 @@ class Session:
             self._listing = Listing(tools, time.monotonic() + seconds)
         return tools
 
-    async def call_tool(self, visit: Visit, name: str, arguments: dict[str, Any], meta: Any) -> types.CallToolResult:
+    async def call_tool(
+        self, active_call: ActiveCall, name: str, arguments: dict[str, Any], meta: Any
+    ) -> types.CallToolResult:
         logger.debug("%s: tools/call %s", self.server.name, name)
-        self._visits.append(visit)
-        outer = _current_visit.set(visit)
+        self._active_calls.append(active_call)
+        outer = _current_call.set(active_call)
         try:
-            async with visit.timed():
+            async with active_call.timed():
                 return await self._request(
-                    lambda client: client.call_tool(name, arguments, progress_callback=visit.progress, meta=meta)
+                    lambda client: client.call_tool(name, arguments, progress_callback=active_call.progress, meta=meta)
                 )
         finally:
-            _current_visit.reset(outer)
-            self._visits.remove(visit)
+            _current_call.reset(outer)
+            self._active_calls.remove(active_call)

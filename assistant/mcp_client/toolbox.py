@@ -15,7 +15,7 @@ from assistant import telemetry
 from assistant.agent.messages import ResultStatus, Step, ToolCall
 from assistant.backends.base import ToolSpec
 from assistant.mcp_client import config, discovery, pool, results
-from assistant.mcp_client.active_call import Host, Visit
+from assistant.mcp_client.active_call import ActiveCall, Host
 from assistant.mcp_client.config import Server
 from assistant.mcp_client.faults import Fault
 
@@ -24,7 +24,7 @@ NAME_LENGTH = 64
 
 
 @dataclass(frozen=True)
-class Tool:
+class ServerTool:
     server: Server
     # With the server's own name for it.
     spec: ToolSpec
@@ -46,15 +46,15 @@ def _allowed(name: str) -> str:
     return re.sub("[^a-zA-Z0-9_-]", "_", name)
 
 
-def by_offered_name(listings: Sequence[tuple[Server, list[ToolSpec]]]) -> dict[str, Tool]:
+def by_offered_name(listings: Sequence[tuple[Server, list[ToolSpec]]]) -> dict[str, ServerTool]:
     """The first to have a name keeps it. Another gets its server's as a prefix."""
-    named: dict[str, Tool] = {}
+    named: dict[str, ServerTool] = {}
     for server, specs in listings:
         for spec in specs:
             own, prefixed = _allowed(spec.name), _allowed(f"{server.name}_{spec.name}")
             digest = hashlib.sha256(f"{server.name}/{spec.name}".encode()).hexdigest()[:8]
             free = (name for name in (own, prefixed) if 0 < len(name) <= NAME_LENGTH and name not in named)
-            named[next(free, f"{own[: NAME_LENGTH - 9]}_{digest}")] = Tool(server, spec)
+            named[next(free, f"{own[: NAME_LENGTH - 9]}_{digest}")] = ServerTool(server, spec)
     return named
 
 
@@ -62,7 +62,7 @@ class Toolbox:
     def __init__(self, host: Host, conversation_id: UUID) -> None:
         self._host = host
         self._conversation_id = conversation_id
-        self.tools: Mapping[str, Tool] = {}
+        self.tools: Mapping[str, ServerTool] = {}
 
     def _meta(self) -> dict[str, str]:
         meta = {
@@ -89,12 +89,12 @@ class Toolbox:
     def offered(self) -> list[ToolSpec]:
         return [replace(tool.spec, name=name) for name, tool in self.tools.items()]
 
-    def find(self, call: ToolCall) -> Tool | None:
+    def find(self, call: ToolCall) -> ServerTool | None:
         if call.target:
             return next((tool for tool in self.tools.values() if tool.target == call.target), None)
         return self.tools.get(call.name)
 
-    async def call(self, tool: Tool, call: ToolCall) -> tuple[Step, Fault | None]:
+    async def call(self, tool: ServerTool, call: ToolCall) -> tuple[Step, Fault | None]:
         """The fault is set when the server itself failed, as against its tool."""
         with telemetry.measured("tool", "/".join(tool.target)) as measurement:
             outcome = await self._attempts(tool, call)
@@ -102,14 +102,14 @@ class Toolbox:
             measurement.outcome = step.status
         return step, outcome if isinstance(outcome, Fault) and not outcome.is_refusal else None
 
-    async def _attempts(self, tool: Tool, call: ToolCall) -> Step | Fault:
+    async def _attempts(self, tool: ServerTool, call: ToolCall) -> Step | Fault:
         """A read is tried again. A write is not, since it may have happened."""
         for attempt in range(READ_ATTEMPTS):
             await asyncio.sleep(0.2 * attempt)
             session = pool.session_for(tool.server, self._host.caller)
-            visit = Visit(tool.server, self._host, call.id)
+            active_call = ActiveCall(tool.server, self._host, call.id)
             try:
-                result = await session.call_tool(visit, tool.spec.name, call.arguments, self._meta())
+                result = await session.call_tool(active_call, tool.spec.name, call.arguments, self._meta())
             except Exception as error:
                 fault = Fault(error, session)
             else:
@@ -119,7 +119,7 @@ class Toolbox:
         return fault
 
 
-def _failed(tool: Tool, call: ToolCall, fault: Fault) -> Step:
+def _failed(tool: ServerTool, call: ToolCall, fault: Fault) -> Step:
     if fault.is_refusal:
         return tool.step(call, "error", str(fault))
     text = _("The call to “%(server)s” failed: %(cause)s.") % {"server": tool.server.name, "cause": fault}

@@ -36,7 +36,7 @@ async def call(work: Coroutine[Any, Any, Value]) -> Value:
 
 
 def spawn(work: Coroutine[Any, Any, Value], context: Context | None = None) -> asyncio.Task[Value]:
-    """From the engine: a task that goes on if its parent is cancelled, and by default inherits nothing."""
+    """From this loop: a task that goes on if its parent is cancelled, and by default inherits nothing."""
     task = asyncio.create_task(work, context=context or Context())
     _tasks.add(task)
     task.add_done_callback(_tasks.discard)

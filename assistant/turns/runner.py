@@ -1,4 +1,4 @@
-"""Sees each of this process's turns through, from its opening to its stored end. All of it runs on the engine."""
+"""Runs this process's chat turns as background tasks, all on one event loop."""
 
 import asyncio
 import logging
@@ -26,17 +26,19 @@ logger = logging.getLogger(__name__)
 _LINGER_SECONDS = 5
 _CLOSING_ATTEMPTS = 5
 runs: dict[int, Run] = {}
-_pulses: set[asyncio.Task[None]] = set()
+_renewers: set[asyncio.Task[None]] = set()
 
 
 async def launch(language: str, open_turn: Callable[[], Opening], *, auto_confirm: bool = False) -> Started:
     translation.activate(language)
     started: asyncio.Future[Started] = asyncio.get_running_loop().create_future()
-    event_loop.spawn(_see_through(open_turn, started, auto_confirm), copy_context())
+    event_loop.spawn(_run_to_completion(open_turn, started, auto_confirm), copy_context())
     return await asyncio.shield(started)
 
 
-async def _see_through(open_turn: Callable[[], Opening], started: asyncio.Future[Started], auto_confirm: bool) -> None:
+async def _run_to_completion(
+    open_turn: Callable[[], Opening], started: asyncio.Future[Started], auto_confirm: bool
+) -> None:
     with telemetry.measured("turn", selection.configured_model().name) as measurement:
         try:
             opening = await run_write(open_turn)
@@ -48,7 +50,7 @@ async def _see_through(open_turn: Callable[[], Opening], started: asyncio.Future
         translation.activate(turn.language)
         _register(run)
         with lease.holding(turn):
-            run.emit(event := store.started(turn, opening.settled))
+            run.emit(event := store.started_event(turn, opening.settled))
             started.set_result(event)
             await _close(run, await _ending(run, Loop(run, opening, auto_confirm=auto_confirm)))
         measurement.outcome = turn.status
@@ -60,10 +62,10 @@ async def _see_through(open_turn: Callable[[], Opening], started: asyncio.Future
 
 def _register(run: Run) -> None:
     runs[run.turn.pk] = run
-    if not _pulses:
-        _pulses.add(event_loop.spawn(_pulse()))
+    if not _renewers:
+        _renewers.add(event_loop.spawn(_renew_leases()))
     if settings.REDIS_URL:
-        event_loop.spawn(stream.publish(stream.key_of(run.turn.conversation_id, run.turn.pk), run.feed))
+        event_loop.spawn(stream.publish(stream.redis_key(run.turn.conversation_id, run.turn.pk), run.buffer))
 
 
 async def _ending(run: Run, loop: Loop) -> Ending:
@@ -94,20 +96,20 @@ async def _close(run: Run, ending: Ending) -> None:
         except Exception:
             logger.exception("The end of the turn could not be stored")
             break
-    store.describe(run.turn, run.entries, ending if ending.cause else store.interrupted())
+    store.apply_ending(run.turn, run.entries, ending if ending.cause else store.interrupted())
 
 
-async def listen(turn_ids: list[int]) -> None:
+async def check_signals(turn_ids: list[int]) -> None:
     """Renews these turns' leases, and passes on what was left for them."""
     active = {key: run for key in turn_ids if (run := runs.get(key)) and run.task}
     stored = await run_write(lease.renew, list(active)) if active else {}
     for key, run in active.items():
-        run.hear(stored.get(key))
+        run.apply_signals(stored.get(key))
 
 
-async def _pulse() -> None:
+async def _renew_leases() -> None:
     while runs:
         await asyncio.sleep(lease.RENEWAL_SECONDS)
         with suppress(db.Error):
-            await listen(list(runs))
-    _pulses.clear()
+            await check_signals(list(runs))
+    _renewers.clear()

@@ -25,17 +25,17 @@ _POLL_SECONDS = 0.2
 async def start(
     caller: Caller, message: str, conversation_id: UUID | str | None = None, *, auto_confirm: bool = False
 ) -> Started:
-    opening = partial(store.with_message, caller, message, conversation_id)
+    opening = partial(store.open_with_message, caller, message, conversation_id)
     return await event_loop.call(runner.launch(caller.language, opening, auto_confirm=auto_confirm))
 
 
 async def settle(caller: Caller, action_id: UUID | str, approve: bool) -> Started:
-    opening = partial(store.with_decision, caller, action_id, approve)
+    opening = partial(store.open_with_decision, caller, action_id, approve)
     return await event_loop.call(runner.launch(caller.language, opening))
 
 
 async def retry(caller: Caller, conversation_id: UUID | str) -> Started:
-    return await event_loop.call(runner.launch(caller.language, partial(store.for_retry, caller, conversation_id)))
+    return await event_loop.call(runner.launch(caller.language, partial(store.open_for_retry, caller, conversation_id)))
 
 
 def _request_stop(user: User, conversation_id: UUID | str) -> list[int]:
@@ -47,12 +47,14 @@ def _request_stop(user: User, conversation_id: UUID | str) -> list[int]:
 
 async def stop(user: User, conversation_id: UUID | str) -> None:
     """A write that is under way is finished first, and its result is kept."""
-    await event_loop.call(runner.listen(await run_write(_request_stop, user, conversation_id)))
+    await event_loop.call(runner.check_signals(await run_write(_request_stop, user, conversation_id)))
 
 
 async def answer_form(user: User, conversation_id: UUID | str, form_id: str, values: dict[str, Any] | None) -> None:
     """None declines it."""
-    await event_loop.call(runner.listen([await run_write(elicitation.answer, user, conversation_id, form_id, values)]))
+    await event_loop.call(
+        runner.check_signals([await run_write(elicitation.answer, user, conversation_id, form_id, values)])
+    )
 
 
 def _stored(user: User, turn_id: int) -> Turn:
@@ -70,7 +72,7 @@ def _stored_record(user: User, turn_id: int) -> TurnRecord:
 async def _follow_here(run: Run) -> AsyncGenerator[Event, None]:
     position = 0
     while True:
-        for event in await event_loop.call(run.feed.after(position)):
+        for event in await event_loop.call(run.buffer.after(position)):
             position += 1
             yield event
             if isinstance(event, Done):
@@ -79,10 +81,12 @@ async def _follow_here(run: Run) -> AsyncGenerator[Event, None]:
 
 async def _follow_elsewhere(user: User, turn_id: int) -> AsyncGenerator[Event, None]:
     turn = await run_read(_stored, user, turn_id)
-    yield store.started(turn)
+    yield store.started_event(turn)
     record, position = await run_read(store.turn_record, turn), 1
     while record.status == "running":
-        for event in await event_loop.call(stream.after(stream.key_of(turn.conversation_id, turn_id), position)):
+        for event in await event_loop.call(
+            stream.published_after(stream.redis_key(turn.conversation_id, turn_id), position)
+        ):
             position += 1
             yield event
         await asyncio.sleep(_POLL_SECONDS)

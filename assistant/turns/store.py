@@ -1,4 +1,7 @@
-"""Stored turns and actions, read back as the person sees them."""
+"""A turn in the database: reading it back, closing it and opening it.
+
+A conversation has one running turn at a time, and a pending action starts only one.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -34,7 +37,7 @@ def entries_of(turn: Turn) -> list[Entry]:
     return _ENTRIES.validate_python(turn.entries)
 
 
-def as_json(entries: Sequence[Entry]) -> list[dict[str, Any]]:
+def entries_as_json(entries: Sequence[Entry]) -> list[dict[str, Any]]:
     return [entry.model_dump(mode="json") for entry in entries]
 
 
@@ -45,7 +48,7 @@ def action_record(row: PendingAction) -> Action:
     return action
 
 
-def started(turn: Turn, settled: Action | None = None) -> Started:
+def started_event(turn: Turn, settled: Action | None = None) -> Started:
     return Started(
         turn_id=turn.pk,
         conversation_id=turn.conversation_id,
@@ -100,7 +103,9 @@ def _changes(entries: Sequence[Entry]) -> list[str]:
     """No model will tell the person of these."""
     writes = [entry for entry in entries if isinstance(entry, Step) and entry.writes]
     forms = {"ok": _("Already done: %(change)s"), "unknown": _("May have been done, so check: %(change)s")}
-    return [forms[step.status] % {"change": confirmation.in_a_line(step)} for step in writes if step.status in forms]
+    return [
+        forms[step.status] % {"change": confirmation.summarize_step(step)} for step in writes if step.status in forms
+    ]
 
 
 def _response(entries: Sequence[Entry], ending: Ending, error: str) -> str:
@@ -111,25 +116,26 @@ def _response(entries: Sequence[Entry], ending: Ending, error: str) -> str:
     return "\n\n".join(filter(None, [answer, *notices, error, ending.summary, asking]))
 
 
-def describe(turn: Turn, entries: Sequence[Entry], ending: Ending) -> None:
+def apply_ending(turn: Turn, entries: Sequence[Entry], ending: Ending) -> None:
     turn.status = ending.status
-    turn.entries = as_json(entries)
+    turn.entries = entries_as_json(entries)
     turn.error = "\n".join([ending.cause, *_changes(entries)]) if ending.cause else ""
     turn.response = _response(entries, ending, turn.error)
     turn.alive_at = timezone.now()
     turn.forms = {}
 
 
-def store(turn: Turn, *fields: str) -> bool:
+def update_running(turn: Turn, *fields: str) -> bool:
+    """False, and nothing is stored, if the turn has been ended from elsewhere."""
     running = Turn.objects.filter(pk=turn.pk, status=Turn.Status.RUNNING)
     return bool(running.update(**{name: getattr(turn, name) for name in fields}))
 
 
 @transaction.atomic
 def close(turn: Turn, entries: Sequence[Entry], ending: Ending) -> bool:
-    describe(turn, entries, ending)
+    apply_ending(turn, entries, ending)
     usage = ("requests", "prompt_tokens", "completion_tokens")
-    if not store(turn, "status", "entries", "error", "response", "alive_at", "forms", *usage):
+    if not update_running(turn, "status", "entries", "error", "response", "alive_at", "forms", *usage):
         return False
     if ending.waiting:
         calls = [call.model_dump(mode="json") for call in ending.waiting]
@@ -146,7 +152,7 @@ def close_if_abandoned(turn: Turn) -> None:
 
 
 def transcript(user: User, conversation_id: UUID | str) -> list[TurnRecord]:
-    """Every turn, the oldest first. The last may still be running: `turns.follow` gives all of that one."""
+    """Every turn, the oldest first. The last may still be running: `service.follow` gives all of that one."""
     turns = list(conversations.get(user, conversation_id).turns.select_related("action"))
     for last in turns[-1:]:
         close_if_abandoned(last)
@@ -184,7 +190,7 @@ def _calendar() -> list[workcalendar.CalendarDay]:
 
 
 def _claim_conversation(conversation: Conversation) -> list[Turn]:
-    """Its latest turns, the last first. The UPDATE locks the row, so that two beginnings take turns."""
+    """Its latest turns, the last first. The UPDATE locks the row, so that two messages are handled in order."""
     if not Conversation.objects.filter(pk=conversation.pk).update(updated_at=timezone.now()):
         raise conversations.not_found()
     turns = list(conversation.turns.select_related("action").order_by("-pk")[: history.TURNS + 1])
@@ -206,14 +212,14 @@ def _claim_action(caller: Caller, row: PendingAction, approve: bool) -> Action |
     return action.model_copy(update={"status": status})
 
 
-def _unrun(action: Action | None) -> list[Entry]:
+def _steps_not_run(action: Action | None) -> list[Entry]:
     if action is None or action.status in ("approved", "pending"):
         return []
     why = "the person declined it" if action.status == "declined" else "the confirmation expired"
     return [Step(call=call, status=action.status, text=f"Not run: {why}.") for call in action.calls]
 
 
-class _Beginning:
+class _TurnOpener:
     def __init__(self, caller: Caller) -> None:
         # Read before the transaction, which on SQLite holds the one write lock.
         self.caller = caller
@@ -232,7 +238,7 @@ class _Beginning:
             conversation=conversation,
             language=language.of_reply(message, turns[0].language if turns else None, self.caller.language),
             message=message,
-            entries=as_json([*_unrun(settled), *entries]),
+            entries=entries_as_json([*_steps_not_run(settled), *entries]),
             model=selection.configured_model().name[:200],
             trace_id=telemetry.trace_id(),
             worker=lease.this_worker(),
@@ -242,7 +248,7 @@ class _Beginning:
         return Opening(turn, caller, self.asker, self.calendar, earlier, len(turns) > history.TURNS, settled)
 
 
-def _checked(message: str) -> str:
+def _valid_message(message: str) -> str:
     if not (message := storable(message).strip()):
         raise PortalError(_("The message is empty. Type what you need."))
     if len(message) > settings.ASSISTANT_MESSAGE_LENGTH:
@@ -251,13 +257,13 @@ def _checked(message: str) -> str:
     return message
 
 
-def with_message(caller: Caller, message: str, conversation_id: UUID | str | None) -> Opening:
-    message = _checked(message)
-    beginning = _Beginning(caller)
+def open_with_message(caller: Caller, message: str, conversation_id: UUID | str | None) -> Opening:
+    message = _valid_message(message)
+    opener = _TurnOpener(caller)
     with transaction.atomic():
         if not conversation_id:
             conversation = Conversation.objects.create(user=caller.user, title=conversations.title_from(message))
-            return beginning.open(conversation, [], [Question(text=message)], message)
+            return opener.open(conversation, [], [Question(text=message)], message)
         conversation = conversations.get(caller.user, conversation_id)
         turns = _claim_conversation(conversation)
         is_yes = confirmation.is_yes(message)
@@ -265,11 +271,11 @@ def with_message(caller: Caller, message: str, conversation_id: UUID | str | Non
         settled = _claim_action(caller, turns[0].action, is_yes) if is_waiting else None
         # A yes is for the portal, not for the model.
         entries: list[Entry] = [] if settled and is_yes else [Question(text=message)]
-        return beginning.open(conversation, turns, entries, message, settled)
+        return opener.open(conversation, turns, entries, message, settled)
 
 
-def with_decision(caller: Caller, action_id: UUID | str, approve: bool) -> Opening:
-    beginning = _Beginning(caller)
+def open_with_decision(caller: Caller, action_id: UUID | str, approve: bool) -> Opening:
+    opener = _TurnOpener(caller)
     own = PendingAction.objects.filter(turn__conversation__user=caller.user).select_related("turn__conversation")
     try:
         row = own.get(pk=action_id)
@@ -277,29 +283,29 @@ def with_decision(caller: Caller, action_id: UUID | str, approve: bool) -> Openi
         raise PortalError(_("You have no such action to confirm."), "not_found") from None
     already = PortalError(_("This action has already been confirmed or declined."), "conflict")
     if action_record(row).status == "expired":
-        raise PortalError(expired(), "conflict")
+        raise PortalError(expired_message(), "conflict")
     if row.status != "pending":
         raise already
     with transaction.atomic():
         turns = _claim_conversation(row.turn.conversation)
         if (settled := _claim_action(caller, row, approve)) is None:
             raise already
-        return beginning.open(row.turn.conversation, turns, [], settled=settled)
+        return opener.open(row.turn.conversation, turns, [], settled=settled)
 
 
-def expired() -> str:
+def expired_message() -> str:
     return _("That confirmation has expired, so nothing was changed. Ask again.")
 
 
-def for_retry(caller: Caller, conversation_id: UUID | str) -> Opening:
+def open_for_retry(caller: Caller, conversation_id: UUID | str) -> Opening:
     """The model goes on from what the last turn left, so nothing that it has done is done again."""
-    beginning = _Beginning(caller)
+    opener = _TurnOpener(caller)
     with transaction.atomic():
         conversation = conversations.get(caller.user, conversation_id)
         turns = _claim_conversation(conversation)
         if not (turns and turn_record(turns[0]).can_retry):
             raise PortalError(_("The last answer is complete, so there is nothing to try again."), "conflict")
-        opening = beginning.open(conversation, turns, [])
+        opening = opener.open(conversation, turns, [])
         if not history.recent(opening.earlier)[0]:
             raise PortalError(_("This has been tried too often. Send the message again."), "conflict")
         return opening

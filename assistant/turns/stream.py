@@ -1,4 +1,7 @@
-"""The events of a turn that runs in this process, kept so that a follower can start from the first."""
+"""A running turn's events: buffered in its own process, and published to the others through a list in Redis.
+
+Redis is best effort. While it is away a follower sees no more text, and still gets the stored turn at its end.
+"""
 
 import asyncio
 import logging
@@ -13,7 +16,9 @@ from pydantic import Field, TypeAdapter
 from assistant.agent.events import Done, Event
 
 
-class Feed:
+class EventBuffer:
+    """Keeps every event, so that a follower can start from the first."""
+
     def __init__(self) -> None:
         self.events: list[Event] = []
         self._grown = asyncio.Event()
@@ -61,16 +66,16 @@ async def _send(*commands: tuple[Any, ...]) -> list[Any]:
         raise _Unreachable(error) from error
 
 
-def key_of(conversation_id: UUID, turn_id: int) -> str:
+def redis_key(conversation_id: UUID, turn_id: int) -> str:
     return f"assistant:{conversation_id}:{turn_id}"
 
 
-async def publish(key: str, feed: Feed) -> None:
+async def publish(key: str, buffer: EventBuffer) -> None:
     sent, warned = 0, False
     while True:
         # A quick turn is over before anything is sent.
         await asyncio.sleep(PAUSE)
-        events = await feed.after(sent)
+        events = await buffer.after(sent)
         if isinstance(events[-1], Done):
             break
         try:
@@ -88,7 +93,7 @@ async def publish(key: str, feed: Feed) -> None:
             await _send(("DEL", key))
 
 
-async def after(key: str, position: int) -> list[Event]:
+async def published_after(key: str, position: int) -> list[Event]:
     if not settings.REDIS_URL:
         return []
     try:

@@ -86,7 +86,7 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
                 await self._follow(user, (await retry(caller, frame.conversation_id)).turn_id)
             case frames.Stop():
                 await stop(user, frame.conversation_id)
-            case frames.Answer():
+            case frames.FormAnswer():
                 await answer_form(user, frame.conversation_id, frame.form_id, frame.values)
             case frames.Resume():
                 await self._resume(user, frame)

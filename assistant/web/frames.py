@@ -38,7 +38,7 @@ class Stop(_Frame):
     conversation_id: UUID
 
 
-class Answer(_Frame):
+class FormAnswer(_Frame):
     """A server's form, filled in or, with no values, declined."""
 
     type: Literal["answer"]
@@ -59,7 +59,7 @@ class Ping(_Frame):
     type: Literal["ping"]
 
 
-Frame = Say | Settle | Retry | Stop | Answer | Resume | Ping
+Frame = Say | Settle | Retry | Stop | FormAnswer | Resume | Ping
 _FRAMES: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="type")])
 
 

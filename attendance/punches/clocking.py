@@ -25,7 +25,7 @@ _REPEAT = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
-class ClockedIn:
+class RecordedPunch:
     punch: Punch
     repeated: bool
     # None for a punch that belongs to a day outside employment.
@@ -58,7 +58,7 @@ def _require_office_network() -> None:
         )
 
 
-def clock_in(actor: User, reference: str | None, arrived_at: datetime | None = None) -> ClockedIn:
+def clock_in(actor: User, reference: str | None, arrived_at: datetime | None = None) -> RecordedPunch:
     """The punch has the time at which the call arrived, so nobody is late for having waited behind a long write."""
     now = (arrived_at or timezone.now()).replace(microsecond=0)
     employee = directory.find_employee(reference) if reference else directory.own_employee(actor)
@@ -68,7 +68,7 @@ def clock_in(actor: User, reference: str | None, arrived_at: datetime | None = N
     if not employee.is_employed_on(timezone.localdate(now)) and _day_of(employee, now) is None:
         raise PortalError(_("%(person)s is not employed today, so cannot clock in.") % {"person": employee})
     punch, repeated = _punch_once(actor, employee, now)
-    return ClockedIn(punch, repeated, _day_of(employee, punch.time))
+    return RecordedPunch(punch, repeated, _day_of(employee, punch.time))
 
 
 @transaction.atomic

@@ -20,7 +20,7 @@ _SALT = "mcp_endpoint.alternatives"
 
 
 @dataclass(frozen=True)
-class Offer:
+class AlternativesForm:
     message: str
     details: dict[str, Any]
 
@@ -53,14 +53,14 @@ def is_stateless(context: Context) -> bool:
     return context.protocol_version in MODERN_PROTOCOL_VERSIONS
 
 
-def offer_in(context: Context, refusal: PortalError) -> Offer | None:
+def offer_in(context: Context, refusal: PortalError) -> AlternativesForm | None:
     capabilities = context.session.client_capabilities
     modes = capabilities.elicitation if capabilities else None
     # A client that names no mode takes forms.
     takes_forms = modes is not None and (modes.form is not None or modes.url is None)
     reachable = is_stateless(context) or context.session.can_send_request
     if takes_forms and reachable and refusal.details.get("alternatives"):
-        return Offer(refusal.message, refusal.details)
+        return AlternativesForm(refusal.message, refusal.details)
     return None
 
 
@@ -69,13 +69,13 @@ def picked_earlier(params: types.CallToolRequestParams) -> dict[str, str]:
     if params.request_state is None:
         return {}
     try:
-        offer = Offer(**signing.loads(params.request_state, salt=_SALT))
+        offer = AlternativesForm(**signing.loads(params.request_state, salt=_SALT))
     except signing.BadSignature:
         raise MCPError(types.INVALID_PARAMS, _("requestState is not one that this portal gave.")) from None
     return offer.pick((params.input_responses or {}).get(_KEY))
 
 
-async def ask_now(context: Context, offer: Offer) -> dict[str, str]:
+async def ask_now(context: Context, offer: AlternativesForm) -> dict[str, str]:
     try:
         answer = await context.session.elicit_form(offer.message, offer.form, context.request_id)
     except MCPError:

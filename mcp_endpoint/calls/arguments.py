@@ -1,4 +1,4 @@
-"""Input schemas that every model provider accepts, and plain words for arguments that break them."""
+"""A tool's arguments: schemas that every model provider accepts, other spellings of a value, and error messages."""
 
 from collections.abc import Mapping
 from datetime import datetime, time, timedelta
@@ -62,12 +62,12 @@ def argument_refusal(error: ValidationError, known: list[str]) -> PortalError:
     return PortalError(" ".join(causes))
 
 
-def as_meant(arguments: Mapping[str, Any], schemas: Mapping[str, Any]) -> dict[str, Any]:
+def normalize_arguments(arguments: Mapping[str, Any], schemas: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments in their schemas' own terms. What is still wrong is left for validation to name."""
     meant = {
-        name: _respelled(value, schemas[name]) if name in schemas else value
+        name: _normalized(value, schemas[name]) if name in schemas else value
         for name, value in arguments.items()
-        if not _means_nothing(value, schemas.get(name))
+        if not _is_left_out(value, schemas.get(name))
     }
     for name in ("startTime", "endTime"):
         if "date" in schemas and name in schemas and (moment := _moment_in(meant.get(name))):
@@ -75,14 +75,14 @@ def as_meant(arguments: Mapping[str, Any], schemas: Mapping[str, Any]) -> dict[s
     return meant
 
 
-def _means_nothing(value: Any, schema: Mapping[str, Any] | None) -> bool:
+def _is_left_out(value: Any, schema: Mapping[str, Any] | None) -> bool:
     """Models send null or a blank for what they mean to leave out. Only free text can be blank on purpose."""
     if schema is None:
         return False
     return value is None or (isinstance(value, str) and not value.strip() and "maxLength" not in schema)
 
 
-def _respelled(value: Any, schema: Mapping[str, Any]) -> Any:
+def _normalized(value: Any, schema: Mapping[str, Any]) -> Any:
     if schema.get("type") == "array":
         return [value] if isinstance(value, str | int) else value
     if not isinstance(value, str) or len(value) > 100:

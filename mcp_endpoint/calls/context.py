@@ -6,7 +6,7 @@ from officeportal.accounts.credentials import Credential
 
 
 @dataclass(frozen=True)
-class Visit:
+class CallOrigin:
     """Who sent the message being handled. Each transport sets it before the SDK takes over."""
 
     credential: Credential
@@ -14,6 +14,6 @@ class Visit:
     user_agent: str = ""
 
 
-current_visit: ContextVar[Visit] = ContextVar("current_visit")
+current_origin: ContextVar[CallOrigin] = ContextVar("current_visit")
 # When the tool call came in, which is earlier than now if it had to wait for the database.
 arrived_at: ContextVar[datetime | None] = ContextVar("arrived_at", default=None)

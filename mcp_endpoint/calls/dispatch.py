@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from mcp import types
 
 from mcp_endpoint.calls import alternatives
-from mcp_endpoint.calls.context import arrived_at, current_visit
-from mcp_endpoint.calls.log import Context, Failure, audited, protocol_error, shielded
+from mcp_endpoint.calls.context import arrived_at, current_origin
+from mcp_endpoint.calls.log import Context, Failure, logged_call, protocol_error, with_safe_errors
 from mcp_endpoint.registry import Tool, all_tools
 from mcp_endpoint.switches import switched_off
 from officeportal.core.context import caller_address, progress_listener
@@ -39,10 +39,10 @@ def describe(tool: Tool) -> types.Tool:
 
 async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
     try:
-        off = await run_read(shielded, switched_off)
+        off = await run_read(with_safe_errors, switched_off)
     except PortalError as failure:
         raise protocol_error(failure) from None
-    read_only = current_visit.get().credential.read_only
+    read_only = current_origin.get().credential.read_only
     tools = (tool for tool in all_tools().values() if tool.name not in off and not (tool.writes and read_only))
     return types.ListToolsResult(tools=[describe(tool) for tool in tools])
 
@@ -78,18 +78,18 @@ async def _call_or_offer(
 
 
 async def _run_tool(context: Context, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-    tool, visit = all_tools().get(name), current_visit.get()
+    tool, origin = all_tools().get(name), current_origin.get()
     reports: list[Future[None]] = []
     arrived_at.set(timezone.now())
-    caller_address.set(visit.address)
+    caller_address.set(origin.address)
     progress_listener.set(_progress_sender(context, reports))
 
     def work() -> dict[str, Any]:
-        return usable_tool(name).run(visit.credential.user, arguments)
+        return usable_tool(name).run(origin.credential.user, arguments)
 
     run = run_write if tool and tool.writes else run_read
     try:
-        return await run(audited, context, name, arguments, work)
+        return await run(logged_call, context, name, arguments, work)
     finally:
         # Progress that arrived after the result would be dropped.
         for report in reports:
@@ -99,7 +99,7 @@ async def _run_tool(context: Context, name: str, arguments: dict[str, Any]) -> d
 def usable_tool(name: str) -> Tool:
     if (tool := all_tools().get(name)) is None:
         raise PortalError(_("Unknown tool: %(name)s. Use tools/list to see the tools.") % {"name": name[:100]})
-    if tool.writes and current_visit.get().credential.read_only:
+    if tool.writes and current_origin.get().credential.read_only:
         raise PortalError(
             _("This token is read-only, and %(name)s changes data. Use one that may write.") % {"name": name},
             "forbidden",

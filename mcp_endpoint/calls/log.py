@@ -1,4 +1,7 @@
-"""Wraps whatever a caller has done for them: maps its errors, and leaves a call-log entry, a log line and metrics."""
+"""Writes each MCP call to the call log, with a log line and metrics.
+
+A thread of its own stores the entries in batches, so no call waits for the log or fails by it.
+"""
 
 import atexit
 import json
@@ -18,7 +21,7 @@ from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from opentelemetry import metrics, trace
 
-from mcp_endpoint.calls.context import current_visit
+from mcp_endpoint.calls.context import current_origin
 from mcp_endpoint.models import ToolCall
 from mcp_endpoint.registry import all_tools
 from officeportal.core.errors import PortalError
@@ -37,7 +40,7 @@ class Failure(PortalError):
     """The portal's fault, not the caller's."""
 
 
-def shielded(work: Callable[[], Value]) -> Value:
+def with_safe_errors(work: Callable[[], Value]) -> Value:
     """Does the work, and turns any error into a PortalError that gives nothing away."""
     try:
         return work()
@@ -60,22 +63,22 @@ def protocol_error(refusal: PortalError, **data: str) -> MCPError:
     return MCPError(code, refusal.message, data or None)
 
 
-def audited(context: Context, name: str, arguments: Mapping[str, Any], work: Callable[[], Value]) -> Value:
+def logged_call(context: Context, name: str, arguments: Mapping[str, Any], work: Callable[[], Value]) -> Value:
     """Runs in the database thread, so that a caller who hangs up cannot leave a write without its record."""
     began, clock = timezone.now(), time.perf_counter()
     outcome, cause = ToolCall.Outcome.OK, ""
     try:
-        return shielded(work)
+        return with_safe_errors(work)
     except PortalError as refusal:
         outcome, cause = _outcome(refusal), refusal.message
         raise
     finally:
-        seconds, visit = time.perf_counter() - clock, current_visit.get()
+        seconds, origin = time.perf_counter() - clock, current_origin.get()
         entry = ToolCall(
             time=began,
-            username=visit.credential.user.username,
+            username=origin.credential.user.username,
             client=_storable(_client(context), 300),
-            address=_storable(visit.address or "", 64),
+            address=_storable(origin.address or "", 64),
             tool=_storable(name, 300),
             arguments=_storable(json.dumps(arguments, ensure_ascii=False), 4000),
             outcome=outcome,
@@ -98,9 +101,9 @@ def _outcome(refusal: PortalError) -> ToolCall.Outcome:
 
 def _client(context: Context) -> str:
     """How the caller got in, which the portal knows, then what their program says it is."""
-    visit, hello = current_visit.get(), context.session.client_params
-    program = f"{hello.client_info.name} {hello.client_info.version}" if hello else visit.user_agent
-    way_in = f"{visit.credential.kind} {visit.credential.name}".strip()
+    origin, hello = current_origin.get(), context.session.client_params
+    program = f"{hello.client_info.name} {hello.client_info.version}" if hello else origin.user_agent
+    way_in = f"{origin.credential.kind} {origin.credential.name}".strip()
     return f"{way_in} ({program.strip()})" if program else way_in
 
 

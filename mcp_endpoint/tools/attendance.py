@@ -129,13 +129,13 @@ def get_work_calendar(
 
 
 @tool(_("Close a month"), writes=True, destructive=True)
-def close_month(actor: User, month: Month, force: bool = False) -> results.ClosedMonth:
+def close_month(actor: User, month: Month, force: bool = False) -> results.MonthClosed:
     """HR only: freeze a finished month's results for payroll (封账). Refused while requests are pending; force
     rejects them."""
     closed = closing.close_month(actor, month, force=force)
     totals = closed.totals
     short = [(person, each) for person, each in closed.people if each.absent_days or each.missing_punches]
-    return results.ClosedMonth(
+    return results.MonthClosed(
         month=month,
         closed=True,
         already_closed=closed.was_closed,

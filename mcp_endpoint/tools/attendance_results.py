@@ -241,7 +241,7 @@ class Shortfall(Whose):
     missing_punches: int
 
 
-class ClosedMonth(Result):
+class MonthClosed(Result):
     month: MonthText
     closed: bool
     already_closed: bool

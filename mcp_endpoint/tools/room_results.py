@@ -5,8 +5,8 @@ from typing import Any, Literal, Self
 
 from mcp_endpoint.fields import MonthText, Page, Result
 from meetingrooms.availability.schedules import RoomDay, Vacancy
-from meetingrooms.availability.usage import Usage
-from meetingrooms.bookings.creating import Outcome
+from meetingrooms.availability.usage import MonthUsage
+from meetingrooms.bookings.creating import BookingResult
 from meetingrooms.bookings.visibility import SeenBooking, Viewer
 from meetingrooms.models import Room
 
@@ -117,7 +117,7 @@ class Booked(RoomBooking):
     warnings: list[str]
 
     @classmethod
-    def of_outcome(cls, viewer: Viewer, outcome: Outcome) -> Self:
+    def of_outcome(cls, viewer: Viewer, outcome: BookingResult) -> Self:
         booked = cls.of(
             viewer.see(outcome.booking),
             occurrences=[Occurrence(booking_id=str(each.pk), date=each.date) for each in outcome.occurrences],
@@ -137,7 +137,7 @@ class Cancelled(Result):
     bookings: list[RoomBooking]
 
 
-class Schedule(RoomFacts):
+class RoomSchedule(RoomFacts):
     date: date
     bookings: list[Meeting]
     closures: list[ClosedSlot]
@@ -186,7 +186,7 @@ class RoomUsage(Result):
     share: float
 
     @classmethod
-    def of(cls, usage: Usage) -> Self:
+    def of(cls, usage: MonthUsage) -> Self:
         return cls(
             room_id=usage.room.code,
             room_name=usage.room.name,

@@ -15,8 +15,8 @@ from mcp_endpoint.tools.room_results import (
     FreeRoom,
     FreeRooms,
     RoomBooking,
+    RoomSchedule,
     RoomUsage,
-    Schedule,
     UsageReport,
 )
 from meetingrooms.availability import schedules, usage
@@ -26,7 +26,7 @@ from meetingrooms.bookings.recurrence import Repeat
 from meetingrooms.bookings.visibility import Viewer
 from meetingrooms.models import MOST_PEOPLE, Booking
 from meetingrooms.rooms import find_room
-from meetingrooms.spans import DAY, clock_text, minute_of
+from meetingrooms.spans import DAY, clock_text, minute_of_day
 from officeportal.company import directory
 
 RoomId = Annotated[Text, Field(description="Room ID or name")]
@@ -37,9 +37,9 @@ Equipment = Annotated[
 
 
 @tool(_("Room schedule"))
-def query_room_schedule(actor: User, room_id: RoomId, date: Date | None = None) -> Schedule:
+def query_room_schedule(actor: User, room_id: RoomId, date: Date | None = None) -> RoomSchedule:
     """One meeting room's bookings and free slots on a date (default today)."""
-    return Schedule.of(schedules.room_day(actor, find_room(room_id), date or timezone.localdate()))
+    return RoomSchedule.of(schedules.room_day(actor, find_room(room_id), date or timezone.localdate()))
 
 
 @tool(_("Book a meeting room"), writes=True)
@@ -126,8 +126,8 @@ def find_available_rooms(
     return FreeRooms(
         **dict(Page[FreeRoom].of(vacancies, FreeRoom.of, limit, offset)),
         date=day,
-        start_time=clock_text(minute_of(start_time)) if start_time else None,
-        end_time=clock_text(minute_of(end_time) or DAY) if end_time else None,
+        start_time=clock_text(minute_of_day(start_time)) if start_time else None,
+        end_time=clock_text(minute_of_day(end_time) or DAY) if end_time else None,
         attendees=attendees,
     )
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from mcp.types import INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR
 
-from mcp_endpoint.calls.context import Visit, current_visit
+from mcp_endpoint.calls.context import CallOrigin, current_origin
 from mcp_endpoint.server import server
 from mcp_endpoint.transport.relay import relay
 from officeportal.accounts import ratelimit
@@ -47,7 +47,7 @@ async def endpoint(request: HttpRequest) -> HttpResponseBase:
         except Refusal as refusal:
             return refusal.response
         address = credential.address if credential.kind == "assistant" else caller_address.get()
-        current_visit.set(Visit(credential, address, request.META.get("HTTP_USER_AGENT", "")))
+        current_origin.set(CallOrigin(credential, address, request.META.get("HTTP_USER_AGENT", "")))
         return await relay(server, request, body, message)
 
 

@@ -19,7 +19,7 @@ from officeportal.company.models import Employee
 from officeportal.core.adminbase import HistoryAdmin, actor_of
 
 
-class BookingForm(forms.ModelForm[Booking]):
+class BookingAdminForm(forms.ModelForm[Booking]):
     employee = forms.ModelChoiceField(
         Employee.objects.all(),
         required=False,
@@ -54,7 +54,7 @@ class StatusFilter(admin.SimpleListFilter):
 
 @admin.register(Booking)
 class BookingAdmin(HistoryAdmin[Booking]):
-    form = BookingForm
+    form = BookingAdminForm
     list_display = ["id", "date", "time", "room", "shown_subject", "organized_by", "private", "repeat", "cancelled_at"]
     list_display_links = ["id", "date"]
     list_filter = [StatusFilter, "room", "private"]

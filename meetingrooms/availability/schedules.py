@@ -15,7 +15,7 @@ from meetingrooms.availability.timetable import Closed, Timetable
 from meetingrooms.bookings import limits
 from meetingrooms.bookings.visibility import SeenBooking, Viewer, with_organizers
 from meetingrooms.models import Booking, BookingQuerySet, Room
-from meetingrooms.spans import DAY, Span, minute_of, now
+from meetingrooms.spans import DAY, ClockSpan, minute_of_day, now
 from officeportal.company import access, directory
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import plain
@@ -27,7 +27,7 @@ class RoomDay:
     date: date
     bookings: list[SeenBooking]
     closures: list[Closed]
-    free_slots: list[Span]
+    free_slots: list[ClockSpan]
 
     @property
     def note(self) -> str:
@@ -40,7 +40,7 @@ class RoomDay:
 @dataclass(frozen=True, slots=True)
 class Vacancy:
     room: Room
-    free_slots: list[Span]
+    free_slots: list[ClockSpan]
 
 
 def room_day(actor: User, room: Room, day: date) -> RoomDay:
@@ -76,7 +76,7 @@ def available_rooms(
 ) -> list[Vacancy]:
     """The smallest first. With one time, a room must be free just then; with none, at some time that day."""
     span = _asked_span(start, end)
-    limits.require_not_over(day, span or Span(0, DAY))
+    limits.require_not_over(day, span or ClockSpan(0, DAY))
     wanted = [item for text in needs for item in equipment.split(text)]
     timetable = Timetable.load([day])
     vacancies = [
@@ -87,15 +87,15 @@ def available_rooms(
     return [vacancy for vacancy in vacancies if vacancy.free_slots]
 
 
-def _asked_span(start: time | None, end: time | None) -> Span | None:
+def _asked_span(start: time | None, end: time | None) -> ClockSpan | None:
     if start and end:
-        limits.require_order(span := Span.between(start, end))
+        limits.require_order(span := ClockSpan.between(start, end))
         return span
     if start:
-        return Span(minute_of(start), minute_of(start) + 1)
+        return ClockSpan(minute_of_day(start), minute_of_day(start) + 1)
     if end:
-        last = minute_of(end) or DAY
-        return Span(last - 1, last)
+        last = minute_of_day(end) or DAY
+        return ClockSpan(last - 1, last)
     return None
 
 

@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from meetingrooms.availability import queries
 from meetingrooms.models import Booking, Room
-from meetingrooms.spans import DAY, Span, gaps, now
+from meetingrooms.spans import DAY, ClockSpan, gaps, now
 
 
 class Closed(NamedTuple):
-    span: Span
+    span: ClockSpan
     reason: str
 
 
@@ -22,7 +22,7 @@ class Timetable:
 
     def __init__(self, days: Collection[date]) -> None:
         self._today, self._minute = now()
-        self._booked: defaultdict[tuple[int, date], list[Span]] = defaultdict(list)
+        self._booked: defaultdict[tuple[int, date], list[ClockSpan]] = defaultdict(list)
         self._closed: defaultdict[tuple[int | None, date], list[Closed]] = defaultdict(list)
         since, until = (
             timezone.make_aware(datetime.combine(day, time())) for day in (min(days), max(days) + timedelta(days=1))
@@ -41,32 +41,32 @@ class Timetable:
             bookings = bookings.filter(room__in=rooms)
         for pk, room_id, day, start, end in bookings.values_list("pk", "room", "date", "start_time", "end_time"):
             if pk not in without:
-                timetable.take(room_id, day, Span.between(start, end))
+                timetable.take(room_id, day, ClockSpan.between(start, end))
         return timetable
 
-    def take(self, room_id: int, day: date, span: Span) -> None:
+    def take(self, room_id: int, day: date, span: ClockSpan) -> None:
         self._booked[room_id, day].append(span)
 
-    def booked(self, room: Room, day: date) -> list[Span]:
+    def booked(self, room: Room, day: date) -> list[ClockSpan]:
         return sorted(self._booked.get((room.pk, day), ()))
 
     def closed(self, room: Room, day: date) -> list[Closed]:
         return sorted([*self._closed.get((room.pk, day), ()), *self._closed.get((None, day), ())])
 
-    def _blocked(self, room: Room, days: Iterable[date]) -> list[Span]:
+    def _blocked(self, room: Room, days: Iterable[date]) -> list[ClockSpan]:
         blocked = []
         for day in days:
             blocked += [span.widened(room.buffer_minutes) for span in self.booked(room, day)]
             blocked += [closed.span for closed in self.closed(room, day)]
             if not (room.is_active and 0 <= (day - self._today).days <= room.horizon_days):
-                blocked.append(Span(0, DAY))
+                blocked.append(ClockSpan(0, DAY))
         return blocked
 
-    def free_slots(self, room: Room, *days: date) -> list[Span]:
+    def free_slots(self, room: Room, *days: date) -> list[ClockSpan]:
         """The times that are free on each of these dates, from now on."""
-        past = [Span(0, self._minute)] if self._today in days else []
+        past = [ClockSpan(0, self._minute)] if self._today in days else []
         return gaps(room.hours, [*past, *self._blocked(room, days)])
 
-    def is_free(self, room: Room, span: Span, *days: date) -> bool:
+    def is_free(self, room: Room, span: ClockSpan, *days: date) -> bool:
         """Unlike a free slot, the span may have begun: people book a room as they sit down in it."""
         return room.hours.holds(span) and not any(span.overlaps(each) for each in self._blocked(room, days))

@@ -17,7 +17,7 @@ def _rounded(numerator: int, denominator: int, decimals: int) -> float:
 
 
 @dataclass(slots=True)
-class Usage:
+class MonthUsage:
     room: Room
     booking_count: int = 0
     booked_minutes: int = 0
@@ -36,11 +36,11 @@ class Usage:
         return _rounded(self.booked_minutes, self.open_minutes, 4)
 
 
-def month_usage(month: date) -> list[Usage]:
+def month_usage(month: date) -> list[MonthUsage]:
     """The most used first. A retired room is listed if it was booked in the month."""
     calendar = calendar_days(month.replace(day=1), last_of_month(month))
     timetable = Timetable.load(list(calendar))
-    usages = [Usage(room) for room in Room.objects.all()]
+    usages = [MonthUsage(room) for room in Room.objects.all()]
     for usage in usages:
         for day in calendar.values():
             booked = timetable.booked(usage.room, day.date)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from meetingrooms.availability.schedules import find_booking
 from meetingrooms.availability.timetable import Timetable
 from meetingrooms.bookings import conflicts, limits, recurrence
-from meetingrooms.bookings.creating import Outcome, tidy
+from meetingrooms.bookings.creating import BookingResult, tidy
 from meetingrooms.bookings.recurrence import Skipped
 from meetingrooms.bookings.storing import release, sole_writer, store
 from meetingrooms.bookings.visibility import Viewer
@@ -59,7 +59,7 @@ def cancel(actor: User, reference: int | str, scope: Scope = "this") -> list[Boo
 
 
 @sole_writer()
-def update(actor: User, reference: int | str, change: Change, scope: Scope = "this") -> Outcome:
+def update(actor: User, reference: int | str, change: Change, scope: Scope = "this") -> BookingResult:
     """All or nothing. A new date moves the others in scope by as much, and cancels those that land on a day off."""
     viewer = Viewer(actor)
     named = _managed(viewer, reference)
@@ -88,7 +88,7 @@ def update(actor: User, reference: int | str, change: Change, scope: Scope = "th
     for booking in edited:
         store(actor, booking)
     listed = [Skipped(*each) for each in sorted(skipped.items())]
-    return Outcome(lead, [new for _old, new in pairs], listed, bool(edited or dropped))
+    return BookingResult(lead, [new for _old, new in pairs], listed, bool(edited or dropped))
 
 
 def _managed(viewer: Viewer, reference: int | str) -> Booking:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from meetingrooms import equipment
 from meetingrooms.availability.timetable import Timetable
 from meetingrooms.models import Booking, Room
-from meetingrooms.spans import Span
+from meetingrooms.spans import ClockSpan
 from meetingrooms.wording import some_of
 from officeportal.company.workcalendar import calendar_days
 from officeportal.core.errors import PortalError
@@ -29,10 +29,10 @@ class Clash(NamedTuple):
 class Offer(NamedTuple):
     room: Room
     date: date
-    span: Span
+    span: ClockSpan
 
 
-def find_clash(timetable: Timetable, room: Room, day: date, span: Span) -> Clash | None:
+def find_clash(timetable: Timetable, room: Room, day: date, span: ClockSpan) -> Clash | None:
     causes = []
     for closed, reason in timetable.closed(room, day):
         if closed.overlaps(span):
@@ -79,7 +79,7 @@ def refusal(
     return PortalError(" ".join(filter(None, sentences)), "conflict", details)
 
 
-def _closest(free_slots: list[Span], wanted: Span) -> list[Span]:
+def _closest(free_slots: list[ClockSpan], wanted: ClockSpan) -> list[ClockSpan]:
     """In each free slot that is long enough, the stretch nearest to the wanted one. The nearest come first."""
     starts = [
         min(max(wanted.start, slot.start), slot.end - wanted.minutes)
@@ -87,7 +87,8 @@ def _closest(free_slots: list[Span], wanted: Span) -> list[Span]:
         if slot.minutes >= wanted.minutes
     ]
     return [
-        Span(start, start + wanted.minutes) for start in sorted(starts, key=lambda start: abs(start - wanted.start))
+        ClockSpan(start, start + wanted.minutes)
+        for start in sorted(starts, key=lambda start: abs(start - wanted.start))
     ]
 
 

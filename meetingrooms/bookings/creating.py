@@ -21,7 +21,7 @@ from officeportal.core.errors import PortalError, validate
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class BookingResult:
     # The first of a new series, or the booking that a change named.
     booking: Booking
     occurrences: list[Booking]
@@ -43,7 +43,7 @@ def book(
     repeat: Repeat | None = None,
     until: date | None = None,
     skip_conflicts: bool = False,
-) -> Outcome:
+) -> BookingResult:
     """Books an unsaved draft, all or nothing. Its organiser is by default the actor."""
     _prepare(actor, draft)
     days, skipped = _dates(draft, repeat, until)
@@ -60,7 +60,7 @@ def book(
     skipped |= dict(clashes)
     bookings = [existing.get(day) or _on(day, draft) for day in days if day not in skipped]
     changed = _store_all(actor, bookings, repeat)
-    return Outcome(bookings[0], bookings, [Skipped(*each) for each in sorted(skipped.items())], changed)
+    return BookingResult(bookings[0], bookings, [Skipped(*each) for each in sorted(skipped.items())], changed)
 
 
 @sole_writer()

@@ -7,13 +7,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from meetingrooms.models import Room
-from meetingrooms.spans import Span, now
+from meetingrooms.spans import ClockSpan, now
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import format_moment
 
 
-def require_order(span: Span) -> None:
+def require_order(span: ClockSpan) -> None:
     if span.minutes <= 0:
         raise PortalError(
             _("The end time (%(end)s) must be after the start time (%(start)s), on the same day.")
@@ -21,7 +21,7 @@ def require_order(span: Span) -> None:
         )
 
 
-def require_not_over(day: date, span: Span) -> None:
+def require_not_over(day: date, span: ClockSpan) -> None:
     if (day, span.end) <= now():
         raise PortalError(
             _("%(date)s %(time)s is already over: it is now %(now)s. Choose a later time.")
@@ -29,7 +29,7 @@ def require_not_over(day: date, span: Span) -> None:
         )
 
 
-def require_open(room: Room, day: date, span: Span) -> None:
+def require_open(room: Room, day: date, span: ClockSpan) -> None:
     require_order(span)
     if cause := why_unbookable(room, day):
         raise PortalError(cause)

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from meetingrooms.models import Booking, BookingQuerySet, Room
-from meetingrooms.spans import Span
+from meetingrooms.spans import ClockSpan
 from officeportal.company import access
 from officeportal.core.addresses import absolute_url
 
@@ -21,7 +21,7 @@ class SeenBooking:
     booking_id: int
     room: Room
     date: date
-    span: Span
+    span: ClockSpan
     cancelled: bool
     private: bool
     mine: bool

@@ -21,7 +21,7 @@ from officeportal.core.notation import last_of_month
 from officeportal.demo import people
 from officeportal.demo.meetings import add_meetings
 from officeportal.demo.outcomes import require_stored
-from officeportal.demo.worklife import SHOWCASE_MONTH, Facts, add_day
+from officeportal.demo.worklife import SHOWCASE_MONTH, InventedRecords, add_day
 
 _PEOPLE_AT_ONCE = 200
 
@@ -47,11 +47,11 @@ def load_demo(password: str, size: int = people.USUAL) -> None:
     _set_passwords(password)
 
 
-def _add_attendance(actor: User, employees: dict[people.Person, Employee], days: dict[date, bool]) -> None:
+def _add_attendance(actor: User, employees: dict[people.DemoPerson, Employee], days: dict[date, bool]) -> None:
     this_hour = timezone.localtime().replace(minute=0, second=0, microsecond=0)
     punching = [person for person in employees if not person.exempt]
     for first in range(0, len(punching), _PEOPLE_AT_ONCE):
-        facts = Facts()
+        facts = InventedRecords()
         for person in punching[first : first + _PEOPLE_AT_ONCE]:
             for day, is_working in days.items():
                 # Visitors get to clock in themselves today.
@@ -67,7 +67,7 @@ def _is_coming_correction(draft: Draft, now: datetime) -> bool:
     return draft.type == "correction" and draft.start >= now
 
 
-def _add_waiting_requests(actor: User, employees: dict[people.Person, Employee], coming_days: list[date]) -> None:
+def _add_waiting_requests(actor: User, employees: dict[people.DemoPerson, Employee], coming_days: list[date]) -> None:
     wishes = {"E10011": ("annual", "回家探亲"), "E10013": ("personal", "搬家"), "E20002": ("offsite", "参加展会")}
     drafts = [
         Draft(employee, wishes[person.code][0], day, reason=wishes[person.code][1])

@@ -18,7 +18,7 @@ _SHIFT_NAMES = {LATE_HOURS: "中班", NIGHT_HOURS: "夜班"}
 
 
 @dataclass(frozen=True)
-class Person:
+class DemoPerson:
     code: str
     name: str
     department: str
@@ -29,58 +29,58 @@ class Person:
 
 # Those whom a visitor signs in as.
 CAST = [
-    Person("E10001", "刘敏", "人事部", "E10000"),
-    Person("E10002", "陈明", "研发部", "E10000"),
-    Person("E10086", "张三", "研发部", "E10002"),
-    Person("E10087", "李四", "研发部", "E10002"),
-    Person("E20001", "王芳", "销售部", "E20000"),
+    DemoPerson("E10001", "刘敏", "人事部", "E10000"),
+    DemoPerson("E10002", "陈明", "研发部", "E10000"),
+    DemoPerson("E10086", "张三", "研发部", "E10002"),
+    DemoPerson("E10087", "李四", "研发部", "E10002"),
+    DemoPerson("E20001", "王芳", "销售部", "E20000"),
 ]
 _ESSENTIAL = [
     *CAST,
-    Person("E10000", "周建国", "总经办", exempt=True),
-    Person("E20000", "赵强", "销售部", "E10000"),
-    Person("E10011", "张伟", "研发部", "E10002"),
-    Person("E20002", "张伟", "销售部", "E20000"),
+    DemoPerson("E10000", "周建国", "总经办", exempt=True),
+    DemoPerson("E20000", "赵强", "销售部", "E10000"),
+    DemoPerson("E10011", "张伟", "研发部", "E10002"),
+    DemoPerson("E20002", "张伟", "销售部", "E20000"),
 ]
 _STAFF = [
     *_ESSENTIAL,
-    Person("E10003", "孙丽", "人事部", "E10001"),
-    Person("E10010", "吴磊", "研发部/后端组", "E10002"),
-    Person("E10012", "郑浩", "研发部/后端组", "E10010"),
-    Person("E10013", "黄婷", "研发部/后端组", "E10010"),
-    Person("E10014", "徐鹏", "研发部/后端组", "E10010"),
-    Person("E10020", "林晓", "研发部/前端组", "E10002"),
-    Person("E10021", "何静", "研发部/前端组", "E10020"),
-    Person("E10022", "高远", "研发部/前端组", "E10020"),
-    Person("E10023", "欧阳雪", "研发部/前端组", "E10020"),
-    Person("E20003", "马超", "销售部", "E20000"),
-    Person("E20004", "罗娜", "销售部", "E20000"),
-    Person("E20005", "梁军", "销售部", "E20000"),
-    Person("E20006", "宋佳", "销售部", "E20000"),
-    Person("E30001", "唐慧", "财务部", "E10000"),
-    Person("E30002", "韩冬", "财务部", "E30001"),
-    Person("E30003", "冯媛", "财务部", "E30001"),
-    Person("E40001", "曹阳", "客服部", "E10000"),
-    Person("E40002", "彭悦", "客服部", "E40001"),
-    Person("E40003", "董洁", "客服部", "E40001", LATE_HOURS),
-    Person("E40004", "袁帅", "客服部", "E40001", LATE_HOURS),
-    Person("E40005", "蒋涛", "客服部", "E40001", NIGHT_HOURS),
+    DemoPerson("E10003", "孙丽", "人事部", "E10001"),
+    DemoPerson("E10010", "吴磊", "研发部/后端组", "E10002"),
+    DemoPerson("E10012", "郑浩", "研发部/后端组", "E10010"),
+    DemoPerson("E10013", "黄婷", "研发部/后端组", "E10010"),
+    DemoPerson("E10014", "徐鹏", "研发部/后端组", "E10010"),
+    DemoPerson("E10020", "林晓", "研发部/前端组", "E10002"),
+    DemoPerson("E10021", "何静", "研发部/前端组", "E10020"),
+    DemoPerson("E10022", "高远", "研发部/前端组", "E10020"),
+    DemoPerson("E10023", "欧阳雪", "研发部/前端组", "E10020"),
+    DemoPerson("E20003", "马超", "销售部", "E20000"),
+    DemoPerson("E20004", "罗娜", "销售部", "E20000"),
+    DemoPerson("E20005", "梁军", "销售部", "E20000"),
+    DemoPerson("E20006", "宋佳", "销售部", "E20000"),
+    DemoPerson("E30001", "唐慧", "财务部", "E10000"),
+    DemoPerson("E30002", "韩冬", "财务部", "E30001"),
+    DemoPerson("E30003", "冯媛", "财务部", "E30001"),
+    DemoPerson("E40001", "曹阳", "客服部", "E10000"),
+    DemoPerson("E40002", "彭悦", "客服部", "E40001"),
+    DemoPerson("E40003", "董洁", "客服部", "E40001", LATE_HOURS),
+    DemoPerson("E40004", "袁帅", "客服部", "E40001", LATE_HOURS),
+    DemoPerson("E40005", "蒋涛", "客服部", "E40001", NIGHT_HOURS),
 ]
 FEWEST, USUAL, MOST = len(_ESSENTIAL), len(_STAFF), 20_000
 
 
-def staff_of(size: int) -> list[Person]:
+def staff_of(size: int) -> list[DemoPerson]:
     """Past the named staff, numbered colleagues join the same teams."""
     teams = [person for person in _STAFF[FEWEST:] if person.manager != "E10000"]
     extras = [
-        Person(f"E{50001 + index}", f"员工{index + 1}", like.department, like.manager, like.hours)
+        DemoPerson(f"E{50001 + index}", f"员工{index + 1}", like.department, like.manager, like.hours)
         for index in range(size - USUAL)
         for like in [teams[index % len(teams)]]
     ]
     return [*_STAFF[:size], *extras]
 
 
-def hire(actor: User, people: list[Person]) -> dict[Person, Employee]:
+def hire(actor: User, people: list[DemoPerson]) -> dict[DemoPerson, Employee]:
     departments = {path: staff.ensure_department(actor, path) for path in dict.fromkeys(p.department for p in people)}
     employees = {person.code: _employee(person) for person in people}
     for person in people:
@@ -96,7 +96,7 @@ def hire(actor: User, people: list[Person]) -> dict[Person, Employee]:
     return {person: employees[person.code] for person in people}
 
 
-def _employee(person: Person) -> Employee:
+def _employee(person: DemoPerson) -> Employee:
     luck = Random(person.code)
     return Employee(
         code=person.code,

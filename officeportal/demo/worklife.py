@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from attendance.requests.drafts import Draft
 from officeportal.company.models import Employee
-from officeportal.demo.people import CAST, OFFICE_HOURS, Person
+from officeportal.demo.people import CAST, OFFICE_HOURS, DemoPerson
 
 SHOWCASE_MONTH = date(2025, 3, 1)
 # What stands out in 张三's showcase month, by day. His other days in it are ordinary.
@@ -29,12 +29,12 @@ _CHANCES = {
 
 
 @dataclass
-class Facts:
+class InventedRecords:
     punches: list[tuple[int, datetime]] = field(default_factory=list)
     requests: list[tuple[Draft, str]] = field(default_factory=list)
 
 
-def _kind_of_day(person: Person, day: date, is_working: bool, luck: Random) -> str:
+def _kind_of_day(person: DemoPerson, day: date, is_working: bool, luck: Random) -> str:
     if person.code == "E10086" and day.replace(day=1) == SHOWCASE_MONTH:
         return _SHOWCASE.get(day.day, "ordinary" if is_working else "rest")
     if not is_working:
@@ -44,7 +44,7 @@ def _kind_of_day(person: Person, day: date, is_working: bool, luck: Random) -> s
     return "ordinary" if kind == "annual" and person in CAST else kind
 
 
-def add_day(facts: Facts, person: Person, employee: Employee, day: date, is_working: bool) -> None:
+def add_day(facts: InventedRecords, person: DemoPerson, employee: Employee, day: date, is_working: bool) -> None:
     luck = Random(f"{person.code} {day}")
     start = timezone.make_aware(datetime.combine(day, time.fromisoformat(person.hours[:5])))
     length = (int(person.hours[-5:-3]) - start.hour) % 24

@@ -15,7 +15,7 @@ from attendance.models import Punch
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import format_moment
 from officeportal.imports.reading.tables import Row, Table
-from officeportal.imports.report import Place, Report
+from officeportal.imports.report import ImportReport, Place
 
 STAGES = {"reading": gettext_lazy("Reading the file…"), "storing": gettext_lazy("Checking and storing…")}
 # Hears the stage and the share of it that is done.
@@ -54,7 +54,7 @@ class RosterRow(NamedTuple):
 
 
 @dataclass
-class Account:
+class VendorAccount:
     """Someone whom an export lists."""
 
     place: Place
@@ -108,11 +108,11 @@ class RoomRow(NamedTuple):
 
 @dataclass
 class Batch:
-    report: Report
+    report: ImportReport
     progress: Progress
     height: int
     roster: list[RosterRow] = field(default_factory=list)
-    accounts: dict[str, Account] = field(default_factory=dict)
+    accounts: dict[str, VendorAccount] = field(default_factory=dict)
     rota: list[RotaRow] = field(default_factory=list)
     punches: list[PunchRow] = field(default_factory=list)
     requests: list[RequestRow] = field(default_factory=list)

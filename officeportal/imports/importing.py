@@ -14,11 +14,11 @@ from officeportal.company.models import Department
 from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, Progress
 from officeportal.imports.recognition import read_file
-from officeportal.imports.report import Report
+from officeportal.imports.report import ImportReport
 from officeportal.imports.storing import facts
 from officeportal.imports.storing.accounts import store_accounts
 from officeportal.imports.storing.advice import advice
-from officeportal.imports.storing.context import Session
+from officeportal.imports.storing.context import ImportContext
 from officeportal.imports.storing.roster import store_roster
 
 Record = TypeVar("Record", bound=Model)
@@ -40,16 +40,16 @@ def import_file(
     name: str,
     data: bytes,
     *,
-    record: Callable[[Report], object] | None,
+    record: Callable[[ImportReport], object] | None,
     create_missing: bool = False,
     progress: Progress = lambda stage, share: None,
-) -> Report:
+) -> ImportReport:
     """Stores the good rows in one transaction, in which `record` then notes the run.
 
     With no `record` it is a dry run: the same writes, undone at the end. A file that gives nothing has `error` set.
     """
     access.require_hr(actor)
-    report = Report()
+    report = ImportReport()
     try:
         batch = read_file(name, data, report, progress)
         # In order, each part of the punches is compared with only its own stretch of the stored ones.
@@ -68,8 +68,8 @@ def import_file(
     return report
 
 
-def _failed(report: Report, cause: str) -> Report:
-    return Report(report.layouts, skipped=sorted(report.skipped), error=cause)
+def _failed(report: ImportReport, cause: str) -> ImportReport:
+    return ImportReport(report.layouts, skipped=sorted(report.skipped), error=cause)
 
 
 def _to_come(model: type[Record]) -> QuerySet[Record]:
@@ -78,11 +78,11 @@ def _to_come(model: type[Record]) -> QuerySet[Record]:
 
 
 def _store(actor: User, batch: Batch, *, create_missing: bool) -> None:
-    report, session = batch.report, Session(actor, batch, create_missing=create_missing)
+    report, context = batch.report, ImportContext(actor, batch, create_missing=create_missing)
     # These come into being along the way, when a row names them.
     departments, shifts, leave_types = _to_come(Department), _to_come(Shift), _to_come(LeaveType)
     for step in _STEPS:
-        step(session)
+        step(context)
     report.skipped.sort()
     _require_usable_row(batch)
     while unused := list(departments.filter(employees=None, children=None)):
@@ -90,7 +90,7 @@ def _store(actor: User, batch: Batch, *, create_missing: bool) -> None:
             staff.delete_department(actor, department)
     for kind, added in (("departments", departments), ("shifts", shifts), ("leaveTypes", leave_types)):
         report.counts[kind, "created"] = added.count()
-    report.notes += advice(session, list(shifts), list(leave_types))
+    report.notes += advice(context, list(shifts), list(leave_types))
 
 
 def _require_usable_row(batch: Batch) -> None:

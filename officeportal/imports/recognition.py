@@ -13,13 +13,13 @@ from officeportal.imports.reading.headings import title_of
 from officeportal.imports.reading.sheets import Sheet, check_size
 from officeportal.imports.reading.tables import Table, possible_tables
 from officeportal.imports.reading.workbooks import is_workbook, read_workbook
-from officeportal.imports.report import LAYOUTS, Report
+from officeportal.imports.report import LAYOUTS, ImportReport
 
 # With one of these, a list of people is an incomplete file of another layout, and no roster.
 _NOT_IN_A_ROSTER = ("date", "time", "start", "end", "remaining", "capacity")
 
 
-def read_file(name: str, data: bytes, report: Report, progress: Progress) -> Batch:
+def read_file(name: str, data: bytes, report: ImportReport, progress: Progress) -> Batch:
     sheets = _sheets(name, data)
     batch = Batch(report, progress, sum(sheet.height for sheet in sheets))
     exported: dict[exports.Vendor, list[Table]] = {}

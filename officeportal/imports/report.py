@@ -42,7 +42,7 @@ class Place(NamedTuple):
     row: int
 
 
-class Skipped(NamedTuple):
+class SkippedRow(NamedTuple):
     sheet: str
     row: int
     reason: str
@@ -52,10 +52,10 @@ class Skipped(NamedTuple):
 
 
 @dataclass
-class Report:
+class ImportReport:
     layouts: list[str] = field(default_factory=list)
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
-    skipped: list[Skipped] = field(default_factory=list)
+    skipped: list[SkippedRow] = field(default_factory=list)
     # The old and new values of what is updated.
     changes: list[str] = field(default_factory=list)
     # What was left unread, and what HR still has to set.
@@ -69,7 +69,7 @@ class Report:
             reason = "".join(letter if letter.isprintable() else "?" for letter in reason)
         if len(reason) > _LONGEST_REASON:
             reason = f"{reason[: _LONGEST_REASON // 2]}…{reason[-_LONGEST_REASON // 2 :]}"
-        self.skipped.append(Skipped(*place, reason))
+        self.skipped.append(SkippedRow(*place, reason))
 
     @contextmanager
     def skipping(self, place: Place) -> Iterator[None]:

@@ -13,13 +13,15 @@ from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Progress
 from officeportal.imports.importing import import_file
 from officeportal.imports.models import ImportRun
-from officeportal.imports.report import Report
+from officeportal.imports.report import ImportReport
 
 PREVIEW_LIFE = timedelta(minutes=30)
 MOST_LISTED = 2000
 
 
-def record_run(actor: User, name: str, report: Report, *, create_missing: bool, content: bytes = b"") -> ImportRun:
+def record_run(
+    actor: User, name: str, report: ImportReport, *, create_missing: bool, content: bytes = b""
+) -> ImportRun:
     """With `content`, it is a preview."""
     return ImportRun.objects.create(
         file_name=name[-255:],
@@ -31,7 +33,7 @@ def record_run(actor: User, name: str, report: Report, *, create_missing: bool, 
     )
 
 
-def keep_preview(actor: User, name: str, data: bytes, report: Report, *, create_missing: bool) -> ImportRun:
+def keep_preview(actor: User, name: str, data: bytes, report: ImportReport, *, create_missing: bool) -> ImportRun:
     run = record_run(actor, name, report, create_missing=create_missing, content=data)
     timer = Timer(PREVIEW_LIFE.total_seconds() + 1, _forget_and_close)
     timer.daemon = True
@@ -44,7 +46,7 @@ def confirm(actor: User, run: ImportRun, progress: Progress) -> None:
     waiting = ImportRun.objects.filter(pk=run.pk, status=ImportRun.Status.PREVIEW)
     gone = PortalError(_("This upload has already been imported or discarded."), "conflict")
 
-    def settle(report: Report) -> None:
+    def settle(report: ImportReport) -> None:
         done = {"status": ImportRun.Status.DONE, "content": b"", "created_at": timezone.now()}
         if not waiting.update(**done, result=report.as_json(MOST_LISTED), user=access.stored(actor)):
             raise gone

@@ -1,4 +1,4 @@
-"""What every page does: reads its query, runs tools as the visitor, and shows a refusal in place."""
+"""What every page does: reads its query, fills its template's context, and shows a refusal in place."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -31,14 +31,14 @@ PAGE_SIZE = 50
 _LONGEST_PARAMETER = 200
 
 
-class Screen:
+class PageContext:
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
         self.actor = actor_of(request)
         self.employee = access.employee_of(self.actor)
         self.is_hr = access.is_hr(self.actor)
         self.has_team = self.is_hr or access.is_manager(self.actor)
-        self.context: Data = {"screen": self, "today": timezone.localdate()}
+        self.context: Data = {"page": self, "today": timezone.localdate()}
 
     def show(self, **context: object) -> None:
         self.context |= context
@@ -112,31 +112,31 @@ class Screen:
         return HttpResponseClientRedirect(address) if is_same_part else HttpResponseClientRefresh()
 
 
-def page(template: str) -> Callable[[Callable[..., HttpResponse | None]], Callable[..., HttpResponse]]:
-    """Makes a view of a function that fills a Screen. What it had shown before a PortalError stays on the page."""
+def page_view(template: str) -> Callable[[Callable[..., HttpResponse | None]], Callable[..., HttpResponse]]:
+    """Makes a view of a function that fills a PageContext. What it had shown before a PortalError stays on the page."""
 
     def decorate(fill: Callable[..., HttpResponse | None]) -> Callable[..., HttpResponse]:
         @never_cache
         @login_required
         @wraps(fill)
         def view(request: HttpRequest, **parts: object) -> HttpResponse:
-            screen, status = Screen(request), 200
+            page, status = PageContext(request), 200
             try:
-                if response := fill(screen, **parts):
+                if response := fill(page, **parts):
                     return response
             except PortalError as refusal:
-                screen.show(refusal=refusal.message)
+                page.show(refusal=refusal.message)
                 # htmx would swap nothing in under an error status.
                 if refusal.kind == "forbidden" and not HtmxDetails(request):
                     status = refusal.http_status
-            return render(request, template, screen.context, status=status)
+            return render(request, template, page.context, status=status)
 
         return view
 
     return decorate
 
 
-def button(back_to: str) -> Callable[[Callable[..., str]], Callable[..., HttpResponse]]:
+def button_view(back_to: str) -> Callable[[Callable[..., str]], Callable[..., HttpResponse]]:
     """Makes a view of a function that acts and says what it did. That, or its refusal, shows on the page named."""
 
     def decorate(act: Callable[..., str]) -> Callable[..., HttpResponse]:
@@ -145,7 +145,7 @@ def button(back_to: str) -> Callable[[Callable[..., str]], Callable[..., HttpRes
         @wraps(act)
         def view(request: HttpRequest, **parts: object) -> HttpResponse:
             try:
-                messages.success(request, act(Screen(request), **parts))
+                messages.success(request, act(PageContext(request), **parts))
             except PortalError as refusal:
                 messages.error(request, refusal.message)
             return HttpResponseRedirect(reverse(back_to))

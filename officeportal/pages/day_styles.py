@@ -9,7 +9,7 @@ from attendance.rules.results import EXCEPTIONS, Status
 from attendance.wording import STATUS_NAMES
 
 
-class Look(NamedTuple):
+class DayStyle(NamedTuple):
     label: StrOrPromise
     mark: StrOrPromise
     tone: str
@@ -30,6 +30,6 @@ _MARKS: dict[Status, tuple[StrOrPromise, str]] = {
     "rest": (pgettext_lazy("mark for rest", "–"), "rest"),
     "upcoming": ("·", "upcoming"),
 }
-LOOKS: dict[str, Look] = {
-    status: Look(STATUS_NAMES[status], mark, tone, status in EXCEPTIONS) for status, (mark, tone) in _MARKS.items()
+DAY_STYLES: dict[str, DayStyle] = {
+    status: DayStyle(STATUS_NAMES[status], mark, tone, status in EXCEPTIONS) for status, (mark, tone) in _MARKS.items()
 }

@@ -13,7 +13,7 @@ from tests.support.stand_ins.tool_server import ToolServer
 
 
 @pytest.fixture(autouse=True)
-def _fresh_engine(monkeypatch):
+def _fresh_event_loop(monkeypatch):
     monkeypatch.setattr(client, "FIRST_PAUSE", 0.01)
     yield
     event_loop.submit(pool.close_all()).result()

@@ -1,4 +1,4 @@
-"""One turn as a handler sees it.
+"""One message and its tool results, as a handler sees them.
 
 A handler runs from its start in every round, and stops at the first call with no result.
 """
@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from assistant.agent.messages import Step, ToolCall
 from assistant.backends.base import Prompt
 from assistant.backends.builtin.markdown import escape, sentences
-from assistant.backends.builtin.parsing.details import Request
+from assistant.backends.builtin.parsing.details import ParsedMessage
 
 Data = dict[str, Any]
 
@@ -28,9 +28,9 @@ class Answer(Exception):
 
 
 @dataclass
-class Turn:
+class Exchange:
     prompt: Prompt
-    request: Request
+    request: ParsedMessage
     steps: Sequence[Step]
 
     @property

@@ -7,15 +7,15 @@ from django.utils.translation import gettext as _
 from assistant.agent.messages import Question, Reply, Step
 from assistant.backends.base import Output, Prompt
 from assistant.backends.builtin import smalltalk
-from assistant.backends.builtin.exchange import Answer, Calling, Turn
+from assistant.backends.builtin.exchange import Answer, Calling, Exchange
 from assistant.backends.builtin.handlers import attendance, bookings, people, requests, rooms
 from assistant.backends.builtin.markdown import fill
-from assistant.backends.builtin.parsing.details import Request
+from assistant.backends.builtin.parsing.details import ParsedMessage
 from assistant.backends.builtin.parsing.understanding import understand
 
 # Far above any one request. It also bounds the time that the patterns take.
 LONGEST_MESSAGE = 500
-_HANDLERS: dict[str, Callable[[Turn], str]] = {
+_HANDLERS: dict[str, Callable[[Exchange], str]] = {
     "attendance": attendance.show,
     "punch": attendance.punch,
     "calendar": attendance.calendar,
@@ -36,29 +36,31 @@ _HANDLERS: dict[str, Callable[[Turn], str]] = {
 }
 
 
-def _handle(turn: Turn) -> Reply:
+def _handle(exchange: Exchange) -> Reply:
     calls = []
     try:
-        if turn.request.impossible:
-            turn.ask(
+        if exchange.request.impossible:
+            exchange.ask(
                 "date",
-                fill(_("“%(text)s” is not a possible date or time. Which do you mean?"), text=turn.request.impossible),
+                fill(
+                    _("“%(text)s” is not a possible date or time. Which do you mean?"), text=exchange.request.impossible
+                ),
             )
-        text = _HANDLERS[turn.request.intent](turn)
+        text = _HANDLERS[exchange.request.intent](exchange)
     except Answer as answer:
         text = str(answer)
     except Calling as calling:
         text, calls = "", [calling.call]
-    return Reply(text=text, calls=calls, state=turn.request.model_dump(mode="json", exclude_defaults=True))
+    return Reply(text=text, calls=calls, state=exchange.request.model_dump(mode="json", exclude_defaults=True))
 
 
 def reply_to(prompt: Prompt) -> Reply:
     start, question = [(at, each) for at, each in enumerate(prompt.messages) if isinstance(each, Question)][-1]
     states = [each.state for each in prompt.messages if isinstance(each, Reply) and (each.state or each.calls)]
-    request = Request.model_validate(states[-1] if states else {})
+    request = ParsedMessage.model_validate(states[-1] if states else {})
     steps = [each for each in prompt.messages[start:] if isinstance(each, Step)]
     if steps and request.intent:
-        return _handle(Turn(prompt, request, steps))
+        return _handle(Exchange(prompt, request, steps))
     if len(question.text) > LONGEST_MESSAGE:
         return Reply(text=smalltalk.too_long(LONGEST_MESSAGE), state={"done": True})
     understood = understand(question.text, prompt.now.date(), request)
@@ -66,7 +68,7 @@ def reply_to(prompt: Prompt) -> Reply:
         # A write that was left open is dropped, so that nothing said later can complete it by accident.
         kept = {"shown": request.shown, "done": True}
         return Reply(text=smalltalk.answer(understood, prompt.asker), state=kept)
-    return _handle(Turn(prompt, understood.request, []))
+    return _handle(Exchange(prompt, understood.request, []))
 
 
 class Interpreter:

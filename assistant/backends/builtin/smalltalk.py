@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from assistant.backends.base import Asker
-from assistant.backends.builtin.exchange import Turn
+from assistant.backends.builtin.exchange import Exchange
 from assistant.backends.builtin.markdown import Markdown, listing, paragraphs
 from assistant.backends.builtin.parsing.text import has
 from assistant.backends.builtin.parsing.understanding import Understood
@@ -66,7 +66,7 @@ def too_long(limit: int) -> str:
     ) % {"limit": limit}
 
 
-def ask_what_to_cancel(turn: Turn) -> str:
-    if not (turn.request.numbers or turn.request.spans):
-        turn.ask("noun", _("I changed nothing. To cancel a booking or a request, tell me which."))
-    turn.ask("noun", _("Is that a room booking or a request?"))
+def ask_what_to_cancel(exchange: Exchange) -> str:
+    if not (exchange.request.numbers or exchange.request.spans):
+        exchange.ask("noun", _("I changed nothing. To cancel a booking or a request, tell me which."))
+    exchange.ask("noun", _("Is that a room booking or a request?"))

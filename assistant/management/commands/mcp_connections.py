@@ -11,12 +11,12 @@ from assistant import language
 from assistant.caller import Caller
 from assistant.mcp_client import config, discovery, pool
 from assistant.mcp_client.faults import Fault
-from assistant.mcp_client.toolbox import Tool, by_offered_name
+from assistant.mcp_client.toolbox import ServerTool, by_offered_name
 from assistant.turns import event_loop
 from officeportal.accounts.usernames import user_named
 
 
-def _tool_line(name: str, tool: Tool) -> str:
+def _tool_line(name: str, tool: ServerTool) -> str:
     approved = config.selects(tool.server.auto_approve, tool.spec.name)
     facts = [_("reads") if tool.spec.read_only else _("writes at once") if approved else _("writes")]
     if tool.returns_direct:

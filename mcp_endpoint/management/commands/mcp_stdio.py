@@ -7,8 +7,8 @@ from django.core.management import BaseCommand, CommandParser
 from mcp.server.context import CallNext, HandlerResult
 from mcp.server.stdio import stdio_server
 
-from mcp_endpoint.calls.context import Visit, current_visit
-from mcp_endpoint.calls.log import Context, protocol_error, shielded
+from mcp_endpoint.calls.context import CallOrigin, current_origin
+from mcp_endpoint.calls.log import Context, protocol_error, with_safe_errors
 from mcp_endpoint.server import server
 from officeportal.accounts.credentials import stdio_credential
 from officeportal.accounts.usernames import user_named
@@ -31,10 +31,10 @@ class Command(BaseCommand):
 async def _as_user(user: User, read_only: bool, context: Context, call_next: CallNext) -> HandlerResult:
     # Looked up for each message: a connection can outlast someone's rights.
     try:
-        credential = await run_read(shielded, partial(stdio_credential, user, read_only=read_only))
+        credential = await run_read(with_safe_errors, partial(stdio_credential, user, read_only=read_only))
     except PortalError as refusal:
         raise protocol_error(refusal) from None
-    current_visit.set(Visit(credential))
+    current_origin.set(CallOrigin(credential))
     return await call_next(context)
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from attendance.models import Punch
 from attendance.rules.claims import OVERTIME
 from officeportal.core.notation import parse_date, plain
-from officeportal.imports.batch import Account, Batch, NamedShift, RequestRow, RotaRow, Who, who
+from officeportal.imports.batch import Batch, NamedShift, RequestRow, RotaRow, VendorAccount, Who, who
 from officeportal.imports.layouts import approvals, timetables
 from officeportal.imports.reading.tables import Row, Table
 from officeportal.imports.reading.values import identifier
@@ -81,7 +81,7 @@ class _Export:
         key = identifier(row["userId"]) or code or row.required("userId")
         if key not in self._batch.accounts:
             name = row.required("name")
-            self._batch.accounts[key] = Account(
+            self._batch.accounts[key] = VendorAccount(
                 place, code, _LEAVER.sub("", name), self._department(row), has_left=bool(_LEAVER.search(name))
             )
         # Not every sheet has the employee ID.

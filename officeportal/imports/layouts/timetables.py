@@ -15,14 +15,14 @@ _NO_SHIFT = re.compile("休息|休$|自由|未排班|不在考勤组|未加入|�
 _DAY = 24 * 60
 
 
-class Timetable(NamedTuple):
+class ShiftCell(NamedTuple):
     name: str
     hours: str
     starts_next_day: bool
 
 
 @lru_cache(maxsize=1000)
-def read(cell: str) -> Timetable | None:
+def read(cell: str) -> ShiftCell | None:
     """None is a day without a shift."""
     text = plain(cell)[:300]
     matches = list(_SPAN.finditer(text))
@@ -35,7 +35,7 @@ def read(cell: str) -> Timetable | None:
         matches.pop(0)
     name = text[: matches[0].start()].strip(" :(")
     hours = ",".join("-".join(map(_clock, span)) for span in _at_most_two(_minutes(matches)))
-    return Timetable(name, hours, starts_next_day=bool(matches[0][1]))
+    return ShiftCell(name, hours, starts_next_day=bool(matches[0][1]))
 
 
 def _minutes(matches: list[re.Match[str]]) -> list[tuple[int, int]]:

@@ -11,49 +11,49 @@ from attendance.models import Punch
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
-from officeportal.imports.batch import Account, Batch, Who
-from officeportal.imports.storing.context import Session, differences
+from officeportal.imports.batch import Batch, VendorAccount, Who
+from officeportal.imports.storing.context import ImportContext, differences
 
 _FILLED = ("name", "department", "end_date")
 # Marks, in a person's history, a last day that a later export may move.
 _INFERRED = "export"
 
 
-def store_accounts(session: Session) -> None:
-    if not session.batch.accounts:
+def store_accounts(context: ImportContext) -> None:
+    if not context.batch.accounts:
         return
-    last_days = _last_days(session.batch)
+    last_days = _last_days(context.batch)
     wanted: list[tuple[list[str], Employee | None, Employee]] = []
-    for code, keys in _by_code(session).items():
-        accounts = [session.batch.accounts[key] for key in keys]
-        before = session.people.exactly(code)
+    for code, keys in _by_code(context).items():
+        accounts = [context.batch.accounts[key] for key in keys]
+        before = context.people.exactly(code)
         employee = copy(before) if before else Employee(code=code, name=code)
-        with session.report.skipping(accounts[0].place):
-            _fill(session, employee, accounts[0])
+        with context.report.skipping(accounts[0].place):
+            _fill(context, employee, accounts[0])
         if last_days and all(account.has_left for account in accounts):
             _end_employment(employee, max(last_days[key] for key in keys))
         wanted.append((keys, before, employee))
     due = [employee for _keys, before, employee in wanted if not before or differences(before, employee, _FILLED)]
-    refusals = dict(zip(map(id, due), save_employees(session.actor, due), strict=True))
+    refusals = dict(zip(map(id, due), save_employees(context.actor, due), strict=True))
     for keys, before, employee in wanted:
-        _settle(session, keys, before, employee, refusals.get(id(employee)))
-    _warn_of_namesakes(session)
+        _settle(context, keys, before, employee, refusals.get(id(employee)))
+    _warn_of_namesakes(context)
 
 
-def _by_code(session: Session) -> dict[str, list[str]]:
+def _by_code(context: ImportContext) -> dict[str, list[str]]:
     """The accounts of each employee ID. Someone who left and came back has two; two people never share an ID."""
-    accounts = session.batch.accounts
-    codes = {key: _code(session, key, account) for key, account in accounts.items()}
+    accounts = context.batch.accounts
+    codes = {key: _code(context, key, account) for key, account in accounts.items()}
 
     def claim(key: str) -> tuple[bool, bool]:
-        holder = session.people.exactly(codes[key])
+        holder = context.people.exactly(codes[key])
         return not (holder and holder.name == accounts[key].name), accounts[key].has_left
 
     groups: dict[str, list[str]] = {}
     for key in sorted(accounts, key=claim):
         sharers = groups.get(codes[key].upper())
         if sharers and accounts[sharers[0]].name != accounts[key].name:
-            session.report.notes.append(
+            context.report.notes.append(
                 _("%(name)s shares the ID %(code)s with %(other)s, and so is stored under the account %(account)s.")
                 % {"name": accounts[key].name, "code": codes[key], "other": accounts[sharers[0]].name, "account": key}
             )
@@ -62,9 +62,9 @@ def _by_code(session: Session) -> dict[str, list[str]]:
     return {codes[keys[0]]: keys for keys in groups.values()}
 
 
-def _code(session: Session, key: str, account: Account) -> str:
+def _code(context: ImportContext, key: str, account: VendorAccount) -> str:
     """Someone may have been stored under their account before they had an ID, or have it as their clock number."""
-    people = session.people
+    people = context.people
     by_account = people.exactly(key)
     candidates = [people.exactly(account.code), by_account, *people.but_for_zeros(account.code or key)]
     named = (person for person in candidates if person and person.name == account.name)
@@ -72,11 +72,11 @@ def _code(session: Session, key: str, account: Account) -> str:
     return stored.code if stored else account.code or key
 
 
-def _fill(session: Session, employee: Employee, account: Account) -> None:
+def _fill(context: ImportContext, employee: Employee, account: VendorAccount) -> None:
     if employee.name == employee.code:
         employee.name = account.name
     if employee.department is None:
-        employee.department = session.department(account.department)
+        employee.department = context.department(account.department)
 
 
 def _last_days(batch: Batch) -> dict[str, date]:
@@ -111,24 +111,24 @@ def _was_inferred(employee: Employee) -> bool:
 
 
 def _settle(
-    session: Session, keys: list[str], before: Employee | None, employee: Employee, refusal: PortalError | None
+    context: ImportContext, keys: list[str], before: Employee | None, employee: Employee, refusal: PortalError | None
 ) -> None:
-    report, changes = session.report, differences(before, employee, _FILLED) if before else []
+    report, changes = context.report, differences(before, employee, _FILLED) if before else []
     if refusal:
-        report.skip(session.batch.accounts[keys[0]].place, refusal.message)
+        report.skip(context.batch.accounts[keys[0]].place, refusal.message)
     elif before is None:
         report.counts["employees", "created"] += 1
-        session.new_people.append(employee)
+        context.new_people.append(employee)
     else:
         report.counts["employees", "updated" if changes else "unchanged"] += 1
         report.changes += [f"{before}: {'; '.join(changes)}"] if changes else []
     for key in keys:
-        session.found[Who(key, "account")] = (before or refusal) if refusal else employee
+        context.found[Who(key, "account")] = (before or refusal) if refusal else employee
 
 
-def _warn_of_namesakes(session: Session) -> None:
-    if twins := [str(person) for person in session.new_people if session.people.called(person.name)]:
-        session.report.notes.append(
+def _warn_of_namesakes(context: ImportContext) -> None:
+    if twins := [str(person) for person in context.new_people if context.people.called(person.name)]:
+        context.report.notes.append(
             _(
                 "These are added as new people, though someone of the same name is stored: %(people)s. If it is the "
                 "same person, first enter the export's account as their clock number."

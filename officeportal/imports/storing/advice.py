@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from attendance.models import LeaveType, Policy, Shift, ShiftAssignment
 from attendance.rules.claims import OVERTIME
-from officeportal.imports.storing.context import Session
+from officeportal.imports.storing.context import ImportContext
 
 _MOST_NAMED = 20
 
@@ -15,26 +15,26 @@ def _some(things: list[str]) -> str:
     return ", ".join(things[:_MOST_NAMED]) + (", …" if things[_MOST_NAMED:] else "")
 
 
-def advice(session: Session, shifts: list[Shift], leave_types: list[LeaveType]) -> Iterator[str]:
+def advice(context: ImportContext, shifts: list[Shift], leave_types: list[LeaveType]) -> Iterator[str]:
     """`shifts` and `leave_types` are those that the import added."""
-    policy, batch = Policy.current(), session.batch
+    policy, batch = Policy.current(), context.batch
     if batch.accounts:
-        yield from _export_advice(session, policy, shifts)
+        yield from _export_advice(context, policy, shifts)
     if leave_types:
         yield _("New leave types: %(types)s. Check how each is counted under Leave types.") % {
             "types": _some(list(map(str, leave_types)))
         }
-    if nameless := [person.code for person in session.new_people if person.name == person.code]:
+    if nameless := [person.code for person in context.new_people if person.name == person.code]:
         yield _("These new people are named after their number until a roster gives their names: %(people)s.") % {
             "people": _some(nameless)
         }
-    if any(person.hire_date is None for person in session.new_people):
+    if any(person.hire_date is None for person in context.new_people):
         yield _("Annual leave needs hire dates, and approvals need managers. Import a roster that has them.")
-    if session.new_people and policy.attendance_start is None:
+    if context.new_people and policy.attendance_start is None:
         yield _("Set the date on which attendance starts under Attendance policy, or earlier days count as absent.")
 
 
-def _export_advice(session: Session, policy: Policy, shifts: list[Shift]) -> Iterator[str]:
+def _export_advice(context: ImportContext, policy: Policy, shifts: list[Shift]) -> Iterator[str]:
     if unbroken := [str(shift) for shift in shifts if "," not in shift.hours]:
         yield _(
             "The export does not state lunch breaks, so leave in hours comes out wrong until you add them under "
@@ -45,17 +45,17 @@ def _export_advice(session: Session, policy: Policy, shifts: list[Shift]) -> Ite
             "The export does not state grace periods or flexible hours. Set any under Shifts, where the new ones have "
             "“check punches next to leave” switched off."
         )
-    has_overtime = any(row.type == OVERTIME for row in session.batch.requests)
+    has_overtime = any(row.type == OVERTIME for row in context.batch.requests)
     if has_overtime and not (policy.overtime_minimum or policy.overtime_step):
         yield _("If overtime has a daily minimum or is counted in steps, set them under Attendance policy.")
-    staying = [person for person in session.new_people if not person.end_date]
+    staying = [person for person in context.new_people if not person.end_date]
     steady = set(ShiftAssignment.objects.values_list("employee", flat=True)) if staying else set()
     if unsteady := [str(person) for person in staying if person.pk not in steady]:
         yield _(
             "These people work no shift or several in the export, so on other days they have the default shift. Give "
             "them a usual shift or a rota, or exempt them from punching: %(people)s."
         ) % {"people": _some(unsteady)}
-    if leavers := [f"{person} {person.end_date}" for person in session.new_people if person.end_date]:
+    if leavers := [f"{person} {person.end_date}" for person in context.new_people if person.end_date]:
         yield _("A leaver's last day is taken to be their last shift in the export. Check: %(people)s.") % {
             "people": _some(leavers)
         }

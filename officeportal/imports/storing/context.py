@@ -31,7 +31,7 @@ class Personal(Protocol):
 PersonalRow = TypeVar("PersonalRow", bound=Personal)
 
 
-class Session:
+class ImportContext:
     def __init__(self, actor: User, batch: Batch, *, create_missing: bool) -> None:
         self.actor, self.batch, self.report, self.create_missing = actor, batch, batch.report, create_missing
         self.people = People()

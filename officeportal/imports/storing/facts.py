@@ -22,96 +22,96 @@ from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
 from officeportal.imports.batch import NamedShift, RequestRow, RoomRow, RotaRow
 from officeportal.imports.reading.headings import title_of
-from officeportal.imports.storing.context import Personal, Session, contradiction, differences
+from officeportal.imports.storing.context import ImportContext, Personal, contradiction, differences
 from officeportal.imports.storing.people import People, not_found, placeholder
 
 _PUNCHES_AT_ONCE = 50_000
 
 
-def find_people(session: Session) -> None:
+def find_people(context: ImportContext) -> None:
     """Settles who each row is about, adding the missing if that was asked for."""
-    batch = session.batch
+    batch = context.batch
     rows = chain[Personal](batch.rota, batch.punches, batch.requests, batch.balances)
     named = dict.fromkeys(row.who for row in rows)
-    people = People() if batch.roster or batch.accounts else session.people
+    people = People() if batch.roster or batch.accounts else context.people
     missing = []
     for who in named:
-        if who in session.found:
+        if who in context.found:
             continue
         try:
             person = people.find(who)
         except PortalError as refusal:
-            session.found[who] = refusal
+            context.found[who] = refusal
             continue
-        if person is None and session.create_missing and who.may_be_new:
+        if person is None and context.create_missing and who.may_be_new:
             people.add(person := placeholder(who))
             missing.append(person)
-        session.found[who] = person or not_found(who)
-    refusals = dict(zip(map(id, missing), save_employees(session.actor, missing), strict=True))
-    session.found = {who: refusals.get(id(person)) or person for who, person in session.found.items()}
+        context.found[who] = person or not_found(who)
+    refusals = dict(zip(map(id, missing), save_employees(context.actor, missing), strict=True))
+    context.found = {who: refusals.get(id(person)) or person for who, person in context.found.items()}
     added = [person for person in missing if not refusals[id(person)]]
-    session.new_people += added
-    session.report.counts["employees", "created"] += len(added)
+    context.new_people += added
+    context.report.counts["employees", "created"] += len(added)
 
 
-def store_rota(session: Session) -> None:
-    rows = _without_blanks(session, session.known(session.batch.rota))
+def store_rota(context: ImportContext) -> None:
+    rows = _without_blanks(context, context.known(context.batch.rota))
     places, entries = [], []
     for row in rows:
-        with session.report.skipping(row.place):
-            entries.append((session.employee(row.who).pk, row.day, session.shift(row.shift) if row.shift else None))
+        with context.report.skipping(row.place):
+            entries.append((context.employee(row.who).pk, row.day, context.shift(row.shift) if row.shift else None))
             places.append(row.place)
-    session.report.record("rota", places, rota.store_rota(session.actor, entries))
-    if session.batch.accounts:
-        _adopt_usual_shifts(session, entries)
+    context.report.record("rota", places, rota.store_rota(context.actor, entries))
+    if context.batch.accounts:
+        _adopt_usual_shifts(context, entries)
 
 
-def _without_blanks(session: Session, rows: list[RotaRow]) -> list[RotaRow]:
+def _without_blanks(context: ImportContext, rows: list[RotaRow]) -> list[RotaRow]:
     def key(row: RotaRow) -> tuple[int, date]:
-        return session.employee(row.who).pk, row.day
+        return context.employee(row.who).pk, row.day
 
     # In an export, a day is blank under someone's other account, or when its shift was listed the day before.
     working = {key(row) for row in rows if isinstance(row.shift, NamedShift)}
     return [row for row in rows if row.shift or key(row) not in working]
 
 
-def _adopt_usual_shifts(session: Session, entries: list[tuple[int, date, Shift | None]]) -> None:
+def _adopt_usual_shifts(context: ImportContext, entries: list[tuple[int, date, Shift | None]]) -> None:
     """Someone new who works one shift throughout an export keeps it once the export's days have run out."""
     worked: defaultdict[int, set[Shift]] = defaultdict(set)
     for employee, _day, shift in entries:
         if shift:
             worked[employee].add(shift)
-    steady: list[Employee] = [person for person in session.new_people if len(worked[person.pk]) == 1]
+    steady: list[Employee] = [person for person in context.new_people if len(worked[person.pk]) == 1]
     first_day = min((day for _employee, day, _shift in entries), default=None)
-    rota.set_usual_shifts(session.actor, [(person, worked[person.pk].pop(), first_day) for person in steady])
+    rota.set_usual_shifts(context.actor, [(person, worked[person.pk].pop(), first_day) for person in steady])
 
 
-def store_punches(session: Session) -> None:
-    rows = session.known(session.batch.punches)
-    keys = {who: person.pk for who, person in session.found.items() if isinstance(person, Employee)}
+def store_punches(context: ImportContext) -> None:
+    rows = context.known(context.batch.punches)
+    keys = {who: person.pk for who, person in context.found.items() if isinstance(person, Employee)}
     for first in range(0, len(rows), _PUNCHES_AT_ONCE):
         # In the order of the index, which then costs no more as it grows.
         part = sorted(rows[first : first + _PUNCHES_AT_ONCE], key=lambda row: keys[row.who])
         pairs = [(keys[row.who], row.moment) for row in part]
-        outcomes = storing.store_punches(session.actor, pairs, session.batch.source)
-        session.report.record("punches", (row.place for row in part), outcomes)
-        session.batch.progress("storing", (first + len(part)) / len(rows))
+        outcomes = storing.store_punches(context.actor, pairs, context.batch.source)
+        context.report.record("punches", (row.place for row in part), outcomes)
+        context.batch.progress("storing", (first + len(part)) / len(rows))
 
 
-def store_requests(session: Session) -> None:
-    rows = session.known(session.batch.requests)
+def store_requests(context: ImportContext) -> None:
+    rows = context.known(context.batch.requests)
     for row in {row.type: row for row in rows if row.unit}.values():
         if not is_known_type(row.type):
-            with session.report.skipping(row.place):
-                ensure_leave_type(session.actor, row.type, unit=row.unit)
+            with context.report.skipping(row.place):
+                ensure_leave_type(context.actor, row.type, unit=row.unit)
     if rows:
-        outcomes = importing.record_requests(session.actor, [(_draft(session, row), row.status) for row in rows])
-        session.report.record("requests", (row.place for row in rows), outcomes)
+        outcomes = importing.record_requests(context.actor, [(_draft(context, row), row.status) for row in rows])
+        context.report.record("requests", (row.place for row in rows), outcomes)
 
 
-def _draft(session: Session, row: RequestRow) -> Draft:
+def _draft(context: ImportContext, row: RequestRow) -> Draft:
     return Draft(
-        session.employee(row.who),
+        context.employee(row.who),
         row.type,
         row.start,
         row.end,
@@ -122,34 +122,34 @@ def _draft(session: Session, row: RequestRow) -> Draft:
     )
 
 
-def store_balances(session: Session) -> None:
+def store_balances(context: ImportContext) -> None:
     find_type = cache(find_leave_type)
     places, balances = [], []
-    for row in session.known(session.batch.balances):
-        with session.report.skipping(row.place):
-            balances.append((session.employee(row.who), find_type(row.type), row.year, row.remaining))
+    for row in context.known(context.batch.balances):
+        with context.report.skipping(row.place):
+            balances.append((context.employee(row.who), find_type(row.type), row.year, row.remaining))
             places.append(row.place)
     if balances:
-        session.report.record("balances", places, adjustments.set_remaining(session.actor, balances))
+        context.report.record("balances", places, adjustments.set_remaining(context.actor, balances))
 
 
-def store_rooms(session: Session) -> None:
+def store_rooms(context: ImportContext) -> None:
     stored = {room.code.upper(): room for room in Room.objects.all()}
     first_rows: dict[str, RoomRow] = {}
-    for row in session.batch.rooms:
+    for row in context.batch.rooms:
         before = stored.get(row.code.upper())
         room = copy(before) if before else Room(code=row.code)
         vars(room).update(row.values)
         rooms.tidy_room(room)
         changes = differences(before, room, row.values) if before else []
-        with session.report.skipping(row.place):
+        with context.report.skipping(row.place):
             if changes and (earlier := first_rows.get(row.code.upper())):
                 raise contradiction(earlier.place)
             if not (before or "capacity" in row.values):
                 raise PortalError(_("%(column)s is empty.") % {"column": title_of("capacity")})
             if changes or not before:
-                rooms.save_room(session.actor, room)
+                rooms.save_room(context.actor, room)
                 stored[row.code.upper()] = room
             first_rows.setdefault(row.code.upper(), row)
-            session.report.counts["rooms", "updated" if changes else "unchanged" if before else "created"] += 1
-            session.report.changes += [f"{before}: {'; '.join(changes)}"] if changes else []
+            context.report.counts["rooms", "updated" if changes else "unchanged" if before else "created"] += 1
+            context.report.changes += [f"{before}: {'; '.join(changes)}"] if changes else []

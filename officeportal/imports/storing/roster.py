@@ -16,7 +16,7 @@ from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
 from officeportal.imports.batch import RosterRow, Who
 from officeportal.imports.reading.headings import title_of
-from officeportal.imports.storing.context import Session, contradiction, differences
+from officeportal.imports.storing.context import ImportContext, contradiction, differences
 from officeportal.imports.storing.people import not_found, placeholder
 
 
@@ -33,31 +33,31 @@ class _Entry:
     refusal: PortalError | None = None
 
 
-def store_roster(session: Session) -> None:
-    if not session.batch.roster:
+def store_roster(context: ImportContext) -> None:
+    if not context.batch.roster:
         return
-    listed = {row.code.upper() for row in session.batch.roster}
+    listed = {row.code.upper() for row in context.batch.roster}
     entries: dict[str, _Entry] = {}
-    for row in session.batch.roster:
-        with session.report.skipping(row.place):
-            employee = _stored(session, row, listed)
+    for row in context.batch.roster:
+        with context.report.skipping(row.place):
+            employee = _stored(context, row, listed)
             key = (employee.code if employee else row.code).upper()
             entry = entries.get(key) or _Entry(copy(employee) if employee else Employee(code=row.code), employee)
-            _merge(session, entry, row)
+            _merge(context, entry, row)
             entries[key] = entry
     for entry in entries.values():
         if not entry.before:
-            session.people.add(entry.employee)
-    unlisted = _link_managers(session, list(entries.values()))
-    _save(session, [*entries.values(), *unlisted])
-    _assign_shifts(session, [entry for entry in entries.values() if not entry.refusal])
-    _report(session, [*entries.values(), *unlisted])
+            context.people.add(entry.employee)
+    unlisted = _link_managers(context, list(entries.values()))
+    _save(context, [*entries.values(), *unlisted])
+    _assign_shifts(context, [entry for entry in entries.values() if not entry.refusal])
+    _report(context, [*entries.values(), *unlisted])
 
 
-def _stored(session: Session, row: RosterRow, listed: set[str]) -> Employee | None:
-    if employee := session.people.exactly(row.code):
+def _stored(context: ImportContext, row: RosterRow, listed: set[str]) -> Employee | None:
+    if employee := context.people.exactly(row.code):
         return employee
-    similar = [person for person in session.people.but_for_zeros(row.code) if person.code not in listed]
+    similar = [person for person in context.people.but_for_zeros(row.code) if person.code not in listed]
     same = [person for person in similar if person.name in (row.values.get("name", person.name), person.code)]
     if similar and len(same) != 1:
         raise PortalError(
@@ -67,17 +67,17 @@ def _stored(session: Session, row: RosterRow, listed: set[str]) -> Employee | No
     return same[0] if same else None
 
 
-def _merge(session: Session, entry: _Entry, row: RosterRow) -> None:
+def _merge(context: ImportContext, entry: _Entry, row: RosterRow) -> None:
     values = dict(row.values)
     if not (entry.before or "name" in values or entry.rows):
         raise PortalError(_("%(column)s is empty.") % {"column": title_of("name")})
     if entry.before and values.get("clock_id") == entry.before.clock_id.lstrip("0"):
         values["clock_id"] = entry.before.clock_id
     if row.department:
-        values["department"] = session.department(row.department)
+        values["department"] = context.department(row.department)
     if row.manager:
         values["manager"] = row.manager
-    shifts = {row.shift_from: session.shift(row.shift)} if row.shift else {}
+    shifts = {row.shift_from: context.shift(row.shift)} if row.shift else {}
     if entry.values | values != values | entry.values or entry.shifts | shifts != shifts | entry.shifts:
         raise contradiction(entry.rows[0].place)
     entry.rows.append(row)
@@ -87,7 +87,7 @@ def _merge(session: Session, entry: _Entry, row: RosterRow) -> None:
         setattr(entry.employee, name, values[name])
 
 
-def _link_managers(session: Session, entries: list[_Entry]) -> list[_Entry]:
+def _link_managers(context: ImportContext, entries: list[_Entry]) -> list[_Entry]:
     """Gives the managers who are neither stored nor listed, if they may be added."""
     unlisted = []
     for entry in entries:
@@ -95,29 +95,29 @@ def _link_managers(session: Session, entries: list[_Entry]) -> list[_Entry]:
             continue
         who = Who(entry.values["manager"])
         try:
-            manager = session.people.find(who)
-            if manager is None and not session.create_missing:
+            manager = context.people.find(who)
+            if manager is None and not context.create_missing:
                 raise not_found(who)
         except PortalError as refusal:
             entry.refusal = PortalError(f"{title_of('managerId')}: {refusal.message}")
             continue
         if manager is None:
-            session.people.add(manager := placeholder(who))
+            context.people.add(manager := placeholder(who))
             unlisted.append(_Entry(manager, None))
         entry.employee.manager = manager
     return unlisted
 
 
-def _save(session: Session, entries: list[_Entry]) -> None:
+def _save(context: ImportContext, entries: list[_Entry]) -> None:
     for entry in entries:
         if entry.before:
             entry.changes = differences(entry.before, entry.employee, entry.values)
     due = [entry for entry in entries if not entry.refusal and (entry.changes or not entry.before)]
-    for entry, refusal in zip(due, save_employees(session.actor, [entry.employee for entry in due]), strict=True):
+    for entry, refusal in zip(due, save_employees(context.actor, [entry.employee for entry in due]), strict=True):
         entry.refusal = refusal
 
 
-def _assign_shifts(session: Session, entries: list[_Entry]) -> None:
+def _assign_shifts(context: ImportContext, entries: list[_Entry]) -> None:
     """With no date, a new person has the shift from the beginning, and anyone else from today."""
     today = timezone.localdate()
     wanted = [
@@ -125,26 +125,26 @@ def _assign_shifts(session: Session, entries: list[_Entry]) -> None:
         for entry in entries
         for start, shift in entry.shifts.items()
     ]
-    outcomes = rota.set_usual_shifts(session.actor, [(entry.employee, shift, start) for entry, shift, start in wanted])
+    outcomes = rota.set_usual_shifts(context.actor, [(entry.employee, shift, start) for entry, shift, start in wanted])
     for (entry, shift, start), outcome in zip(wanted, outcomes, strict=True):
         if isinstance(outcome, PortalError):
             reason = _("The shift was not set, though the rest of the row was: %(cause)s")
-            session.report.skip(entry.rows[-1].place, reason % {"cause": outcome.message})
+            context.report.skip(entry.rows[-1].place, reason % {"cause": outcome.message})
         elif outcome != "unchanged":
             entry.changes.append(_("shift: %(shift)s from %(date)s") % {"shift": shift, "date": start})
 
 
-def _report(session: Session, entries: list[_Entry]) -> None:
+def _report(context: ImportContext, entries: list[_Entry]) -> None:
     outcomes: Counter[str] = Counter()
     for entry in entries:
         if entry.refusal:
             for row in entry.rows:
-                session.report.skip(row.place, entry.refusal.message)
+                context.report.skip(row.place, entry.refusal.message)
             continue
         outcomes["unchanged"] += len(entry.rows[1:])
         outcomes["created" if not entry.before else "updated" if entry.changes else "unchanged"] += 1
         if not entry.before:
-            session.new_people.append(entry.employee)
+            context.new_people.append(entry.employee)
         elif entry.changes:
-            session.report.changes.append(f"{entry.before}: {'; '.join(entry.changes)}")
-    session.report.counts.update({("employees", outcome): count for outcome, count in outcomes.items()})
+            context.report.changes.append(f"{entry.before}: {'; '.join(entry.changes)}")
+    context.report.counts.update({("employees", outcome): count for outcome, count in outcomes.items()})

@@ -15,7 +15,7 @@ from django.utils.translation import pgettext
 from meetingrooms.models import Room
 from officeportal.core.notation import dates_between, last_of_month
 from officeportal.pages import timeline
-from officeportal.pages.day_styles import LOOKS, Look
+from officeportal.pages.day_styles import DAY_STYLES, DayStyle
 from officeportal.pages.timeline import Data
 
 register = template.Library()
@@ -76,21 +76,21 @@ def clock(moment: str | None, day: str) -> str:
 
 
 @register.filter
-def look(status: str) -> Look:
-    return LOOKS[status]
+def day_style(status: str) -> DayStyle:
+    return DAY_STYLES[status]
 
 
 @register.inclusion_tag("assistant/cards/parts/legend.html")
 def legend(statuses: Iterable[str]) -> dict[str, Any]:
     shown = set(statuses)
-    return {"looks": [look for status, look in LOOKS.items() if status in shown]}
+    return {"styles": [day_style for status, day_style in DAY_STYLES.items() if status in shown]}
 
 
 @register.inclusion_tag("assistant/cards/parts/calendar.html")
 def month_calendar(result: Data) -> dict[str, Any]:
     first, today = _first_of(result["month"]), timezone.localdate()
     days = [
-        {"date": day, "look": LOOKS.get(result["calendar"].get(str(day))), "is_today": day == today}
+        {"date": day, "day_style": DAY_STYLES.get(result["calendar"].get(str(day))), "is_today": day == today}
         for day in dates_between(first, last_of_month(first))
     ]
     return {"result": result, "weekdays": WEEKDAYS_ABBR.values(), "blanks": range(first.weekday()), "days": days}

@@ -16,81 +16,81 @@ from officeportal.company.workcalendar import calendar_days, calendar_warnings
 from officeportal.core import notation
 from officeportal.core.errors import PortalError
 from officeportal.pages import team
-from officeportal.pages.context import Data, Screen, button, page
-from officeportal.pages.day_styles import LOOKS
+from officeportal.pages.context import Data, PageContext, button_view, page_view
+from officeportal.pages.day_styles import DAY_STYLES
 from officeportal.pages.forms import ClosingForm
 from officeportal.pages.templatetags.cards import address, month_name
 
 _FILTERS = ("notIn", "late", "earlyLeave", "missingPunch", "absent", "leave")
 
 
-@page("pages/attendance/month.html")
-def month(screen: Screen) -> HttpResponse | None:
-    employee = screen.asked("employee")
-    if not employee and not screen.employee:
-        if screen.has_team:
+@page_view("pages/attendance/month.html")
+def month(page: PageContext) -> HttpResponse | None:
+    employee = page.asked("employee")
+    if not employee and not page.employee:
+        if page.has_team:
             return HttpResponseRedirect(address("today"))
-        screen.month()
+        page.month()
         raise PortalError(_("Your sign-in has no employee record. Ask HR to link one to it."))
-    first = screen.month()
-    screen.show(employee=employee)
-    screen.show(result=screen.run("checkAttendance", employeeId=employee, month=first))
-    screen.show(waiting=screen.run("listRequests", employeeId=employee, month=first, status="pending"))
-    if screen.employee and screen.context["result"]["employeeId"] == screen.employee.code:
-        screen.show(is_own=True, day=screen.first_of("listAttendanceDays"), may_clock_in=settings.CLOCK_IN_ENABLED)
+    first = page.month()
+    page.show(employee=employee)
+    page.show(result=page.run("checkAttendance", employeeId=employee, month=first))
+    page.show(waiting=page.run("listRequests", employeeId=employee, month=first, status="pending"))
+    if page.employee and page.context["result"]["employeeId"] == page.employee.code:
+        page.show(is_own=True, day=page.first_of("listAttendanceDays"), may_clock_in=settings.CLOCK_IN_ENABLED)
     return None
 
 
-@button("pages:attendance")
-def clock_in(screen: Screen) -> str:
-    punch = screen.run("clockIn")
+@button_view("pages:attendance")
+def clock_in(page: PageContext) -> str:
+    punch = page.run("clockIn")
     message = _("Clocked in at %(time)s.") if punch["kind"] == "in" else _("Clocked out at %(time)s.")
     return message % {"time": punch["time"][11:]}
 
 
-@page("pages/attendance/day.html")
-def day(screen: Screen) -> None:
-    screen.show(day=screen.first_of("listAttendanceDays", employeeId=screen.asked("employee"), startDate=screen.day()))
+@page_view("pages/attendance/day.html")
+def day(page: PageContext) -> None:
+    page.show(day=page.first_of("listAttendanceDays", employeeId=page.asked("employee"), startDate=page.day()))
 
 
-def _department(screen: Screen) -> str:
+def _department(page: PageContext) -> str:
     """The department asked for. The choices shown are those that hold someone whom the visitor may see."""
-    departments = Department.objects.filter(employees__in=access.visible_employees(screen.actor))
+    departments = Department.objects.filter(employees__in=access.visible_employees(page.actor))
     levels = [path.split("/") for path in departments.values_list("path", flat=True).distinct()]
     choices = sorted({"/".join(names[: depth + 1]) for names in levels for depth in range(len(names))})
-    screen.show(departments=choices, department=screen.asked("department"))
-    return screen.asked("department")
+    page.show(departments=choices, department=page.asked("department"))
+    return page.asked("department")
 
 
-@page("pages/attendance/today.html")
-def today(screen: Screen) -> None:
-    date, department, status = screen.day(), _department(screen), screen.asked("status")
+@page_view("pages/attendance/today.html")
+def today(page: PageContext) -> None:
+    date, department, status = page.day(), _department(page), page.asked("status")
     if status not in (*_FILTERS, "anyException"):
         status = ""
-    counts = team.tally(screen.actor, department, date)
-    screen.show(counts=counts, status=status, filters=[(each, counts[each]) for each in _FILTERS])
-    screen.show_list("listAttendanceDays", everyone=True, department=department, startDate=date, status=status)
+    counts = team.tally(page.actor, department, date)
+    page.show(counts=counts, status=status, filters=[(each, counts[each]) for each in _FILTERS])
+    page.show_list("listAttendanceDays", everyone=True, department=department, startDate=date, status=status)
 
 
-@page("pages/attendance/team.html")
-def team_month(screen: Screen) -> None:
-    first, department = screen.month(), _department(screen)
+@page_view("pages/attendance/team.html")
+def team_month(page: PageContext) -> None:
+    first, department = page.month(), _department(page)
     last = notation.last_of_month(first)
     calendar = calendar_days(first, last)
-    pager = screen.page_of(team.members(screen.actor, department, first, last))
+    pager = page.page_of(team.members(page.actor, department, first, last))
     rows, statuses = [], set[str]()
     for employee, days in sheets(list(pager), first, last):
-        looks = {each.date: LOOKS[each.status] for each in days}
+        styles = {each.date: DAY_STYLES[each.status] for each in days}
         statuses |= {each.status for each in days}
-        rows.append((employee, [(str(date), looks.get(date)) for date in calendar]))
+        rows.append((employee, [(str(date), styles.get(date)) for date in calendar]))
     download = f"{reverse('payroll-sheet')}?{urlencode({'month': f'{first:%Y-%m}', 'department': department})}"
-    screen.show(result={"downloadUrl": download, "warnings": calendar_warnings(first, last)})
-    screen.show(calendar=calendar.values(), rows=rows, statuses=statuses, pager=pager)
+    page.show(result={"downloadUrl": download, "warnings": calendar_warnings(first, last)})
+    page.show(calendar=calendar.values(), rows=rows, statuses=statuses, pager=pager)
 
 
-@page("pages/attendance/report.html")
-def report(screen: Screen) -> None:
-    first, department, order = screen.month(), _department(screen), screen.asked("sort")
+@page_view("pages/attendance/report.html")
+def report(page: PageContext) -> None:
+    first, department, order = page.month(), _department(page), page.asked("sort")
     orders = {
         "lateTimes": _("Times late"),
         "lateMinutes": _("Minutes late"),
@@ -101,19 +101,19 @@ def report(screen: Screen) -> None:
         "overtimeHours": _("Overtime hours"),
     }
     is_open = notation.last_of_month(first) < timezone.localdate() and first not in closed_months()
-    screen.show(orders=orders, order=order, may_close=screen.is_hr and is_open)
-    screen.show_list("attendanceReport", month=first, department=department, sortBy=order if order in orders else None)
+    page.show(orders=orders, order=order, may_close=page.is_hr and is_open)
+    page.show_list("attendanceReport", month=first, department=department, sortBy=order if order in orders else None)
 
 
-@page("pages/attendance/close.html")
-def close(screen: Screen) -> HttpResponse | None:
-    month = screen.asked("month")
+@page_view("pages/attendance/close.html")
+def close(page: PageContext) -> HttpResponse | None:
+    month = page.asked("month")
     first = notation.parse_month(month)
-    access.require_hr(screen.actor)
+    access.require_hr(page.actor)
 
     def save(typed: Data) -> HttpResponse:
-        screen.run("closeMonth", month=first, force=typed["force"])
-        return screen.done(_("%(month)s is closed") % {"month": month_name(first)}, address("report", month=month))
+        page.run("closeMonth", month=first, force=typed["force"])
+        return page.done(_("%(month)s is closed") % {"month": month_name(first)}, address("report", month=month))
 
-    screen.show(result=screen.run("attendanceReport", month=first, limit=1))
-    return screen.submit(ClosingForm(screen.posted), save)
+    page.show(result=page.run("attendanceReport", month=first, limit=1))
+    return page.submit(ClosingForm(page.posted), save)

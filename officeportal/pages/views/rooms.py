@@ -2,60 +2,60 @@
 
 from django.utils.translation import gettext as _
 
-from mcp_endpoint.tools.room_results import Schedule
+from mcp_endpoint.tools.room_results import RoomSchedule
 from meetingrooms import equipment
 from meetingrooms.availability import schedules
 from meetingrooms.calendars import feeds
 from meetingrooms.rooms import find_room
 from officeportal.company.workcalendar import calendar_days
-from officeportal.pages.context import Screen, button, page
+from officeportal.pages.context import PageContext, button_view, page_view
 
 _ROOMS_A_PAGE = 25
 
 
-@page("pages/rooms/index.html")
-def index(screen: Screen) -> None:
-    date, seats, need = screen.day(), screen.asked("seats"), screen.asked("equipment")
-    days = schedules.all_rooms_day(screen.actor, date)
+@page_view("pages/rooms/index.html")
+def index(page: PageContext) -> None:
+    date, seats, need = page.day(), page.asked("seats"), page.asked("equipment")
+    days = schedules.all_rooms_day(page.actor, date)
     fitting = [
         each
         for each in days
         if each.room.capacity >= (int(seats) if seats.isdecimal() else 0)
         and equipment.has_all(each.room.equipment_items, equipment.split(need))
     ]
-    room_pager = screen.page_of(fitting, _ROOMS_A_PAGE, "rooms")
-    shown = [Schedule.of(each).model_dump(mode="json") for each in room_pager]
-    screen.show(
+    room_pager = page.page_of(fitting, _ROOMS_A_PAGE, "rooms")
+    shown = [RoomSchedule.of(each).model_dump(mode="json") for each in room_pager]
+    page.show(
         calendar_day=calendar_days(date, date)[date],
         rooms=[each.room for each in days],
         equipment=sorted({label for each in days for label in each.room.equipment_labels}),
         room_pager=room_pager,
         schedules=shown,
         notes=list({each["note"] for each in shown}),
-        feeds=feeds.feeds_of(screen.actor),
+        feeds=feeds.feeds_of(page.actor),
     )
-    screen.show_list("listBookings")
+    page.show_list("listBookings")
 
 
-@page("pages/rooms/room.html")
-def room(screen: Screen) -> None:
-    day = schedules.room_day(screen.actor, find_room(screen.asked("room")), screen.day())
-    screen.show(result=Schedule.of(day).model_dump(mode="json"))
+@page_view("pages/rooms/room.html")
+def room(page: PageContext) -> None:
+    day = schedules.room_day(page.actor, find_room(page.asked("room")), page.day())
+    page.show(result=RoomSchedule.of(day).model_dump(mode="json"))
 
 
-@page("pages/rooms/usage.html")
-def usage(screen: Screen) -> None:
-    screen.show_list("roomUsageReport", month=screen.month())
+@page_view("pages/rooms/usage.html")
+def usage(page: PageContext) -> None:
+    page.show_list("roomUsageReport", month=page.month())
 
 
-@button("pages:rooms")
-def create_feed(screen: Screen) -> str:
-    code = screen.request.POST.get("room", "").replace("\0", "")
-    feeds.create_feed(screen.actor, find_room(code) if code else None)
+@button_view("pages:rooms")
+def create_feed(page: PageContext) -> str:
+    code = page.request.POST.get("room", "").replace("\0", "")
+    feeds.create_feed(page.actor, find_room(code) if code else None)
     return _("The address is ready, under “Calendar subscriptions”. Copy it into your calendar app.")
 
 
-@button("pages:rooms")
-def revoke_feed(screen: Screen, number: int) -> str:
-    feeds.revoke_feed(screen.actor, number)
+@button_view("pages:rooms")
+def revoke_feed(page: PageContext, number: int) -> str:
+    feeds.revoke_feed(page.actor, number)
     return _("The address no longer works.")

@@ -6,7 +6,7 @@ from statistics import mode
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from assistant.backends.builtin.exchange import Answer, Data, Turn
+from assistant.backends.builtin.exchange import Answer, Data, Exchange
 from assistant.backends.builtin.handlers.people import Whom, whom, whom_to_read
 from assistant.backends.builtin.handlers.periods import month_of, overall
 from assistant.backends.builtin.markdown import Markdown, fill, listing, paragraphs, sentences, series, warnings
@@ -51,8 +51,8 @@ def _notable(figures: Data) -> list[str]:
     ]
 
 
-def _month(turn: Turn, who: Whom) -> str:
-    result = turn.call("checkAttendance", employeeId=who.person, month=month_of(turn))
+def _month(exchange: Exchange, who: Whom) -> str:
+    result = exchange.call("checkAttendance", employeeId=who.person, month=month_of(exchange))
     figures = _figures(result, [name for name in _FIGURES if name != "lateMinutes" or result[name]])
     summary = fill(_("%(name)s (%(employeeId)s), %(month)s: %(figures)s."), result, figures=figures)
     attention = [fill("%(date)s %(reason)s", day) for day in result["attention"]]
@@ -60,11 +60,11 @@ def _month(turn: Turn, who: Whom) -> str:
     return paragraphs(listing(summary, attention[:5], len(attention)), closed, *warnings(result))
 
 
-def _report(turn: Turn, who: Whom) -> str:
-    request = turn.request
+def _report(exchange: Exchange, who: Whom) -> str:
+    request = exchange.request
     at_least = request.at_least if request.figure else None
-    result = turn.call(
-        "attendanceReport", month=month_of(turn), department=who.department, sortBy=request.figure, atLeast=at_least
+    result = exchange.call(
+        "attendanceReport", month=month_of(exchange), department=who.department, sortBy=request.figure, atLeast=at_least
     )
     if not result["items"]:
         return fill(_("Nobody matches in %(month)s."), result)
@@ -90,19 +90,19 @@ def _day_line(day: Data) -> Markdown:
     return fill(_("%(date)s %(name)s: %(reason)s %(punches)s"), day, punches=punches)
 
 
-def _days(turn: Turn, who: Whom) -> str:
-    span, status = overall(turn.request), turn.request.day_status
-    if span is None and has(r"哪[几些]?天|明细|\b(?:which|what) days", turn.request.words):
-        first, last = turn.today.replace(day=1), turn.today
+def _days(exchange: Exchange, who: Whom) -> str:
+    span, status = overall(exchange.request), exchange.request.day_status
+    if span is None and has(r"哪[几些]?天|明细|\b(?:which|what) days", exchange.request.words):
+        first, last = exchange.today.replace(day=1), exchange.today
     else:
-        first, last = span[:2] if span else (turn.today, turn.today)
-    if status == "notIn" and last < turn.today:
-        status = "missingPunch" if has("打卡|clock|punch", turn.request.words) else "absent"
-    elif status == "notIn" and first < turn.today:
+        first, last = span[:2] if span else (exchange.today, exchange.today)
+    if status == "notIn" and last < exchange.today:
+        status = "missingPunch" if has("打卡|clock|punch", exchange.request.words) else "absent"
+    elif status == "notIn" and first < exchange.today:
         status = "anyException"
     # "Was I late today?" is best answered by the day itself, whatever it holds.
     status = None if first == last and not who.is_group and status == "notIn" else status
-    result = turn.call("listAttendanceDays", **who.arguments, startDate=first, endDate=last, status=status)
+    result = exchange.call("listAttendanceDays", **who.arguments, startDate=first, endDate=last, status=status)
     period = str(first) if first == last else f"{first} – {last}"
     if not result["items"]:
         return paragraphs(fill(_("%(period)s: no such records."), period=period), *warnings(result))
@@ -110,28 +110,28 @@ def _days(turn: Turn, who: Whom) -> str:
     return paragraphs(listing(heading, [_day_line(day) for day in result["items"]], result["total"]), *warnings(result))
 
 
-def show(turn: Turn) -> str:
-    request, who = turn.request, whom_to_read(turn)
+def show(exchange: Exchange) -> str:
+    request, who = exchange.request, whom_to_read(exchange)
     span = overall(request)
     is_short = (
         span.unit in ("day", "week") or (span.last - span.first).days < 27 if span else has(_RIGHT_NOW, request.words)
     )
     wants_totals = has(_TOTALS, request.words) or request.at_least is not None
-    asker = turn.prompt.asker
+    asker = exchange.prompt.asker
     compares = request.at_least is not None or not asker.employee_id or has(f"{_RANKING}|有哪些", request.words)
     if who.is_group or (compares and (asker.is_hr or asker.is_manager) and not (who.person or request.own)):
         who.everyone = True
         is_list = is_short or (not wants_totals and (request.day_status or has(_DAY_BY_DAY, request.words)))
-        return _days(turn, who) if is_list else _report(turn, who)
-    return _days(turn, who) if is_short or has(_DAY_BY_DAY, request.words) else _month(turn, who)
+        return _days(exchange, who) if is_list else _report(exchange, who)
+    return _days(exchange, who) if is_short or has(_DAY_BY_DAY, request.words) else _month(exchange, who)
 
 
-def punch(turn: Turn) -> str:
-    if any(span[:2] != (turn.today, turn.today) for span in turn.request.spans):
+def punch(exchange: Exchange) -> str:
+    if any(span[:2] != (exchange.today, exchange.today) for span in exchange.request.spans):
         raise Answer(_("A punch is always made at the present time. For one that you missed, ask for a correction."))
-    for name in turn.request.names:
+    for name in exchange.request.names:
         name.certainty = "part" if name.certainty == "maybe" else name.certainty
-    result = turn.call("clockIn", employeeId=whom(turn).person)
+    result = exchange.call("clockIn", employeeId=whom(exchange).person)
     if result["repeated"]:
         return fill(_("%(name)s has already punched at %(time)s."), result)
     done = _("%(name)s clocked in at %(time)s.") if result["kind"] == "in" else _("%(name)s clocked out at %(time)s.")
@@ -139,12 +139,14 @@ def punch(turn: Turn) -> str:
     return sentences(fill(done, result), late)
 
 
-def calendar(turn: Turn) -> str:
-    span = overall(turn.request)
-    if not span and has(r"下一?[个次]|最近|什么时候|\b(?:next|upcoming|when)\b", turn.request.words):
-        result = turn.call("getWorkCalendar", startDate=turn.today, endDate=turn.today + timedelta(days=120))
+def calendar(exchange: Exchange) -> str:
+    span = overall(exchange.request)
+    if not span and has(r"下一?[个次]|最近|什么时候|\b(?:next|upcoming|when)\b", exchange.request.words):
+        result = exchange.call(
+            "getWorkCalendar", startDate=exchange.today, endDate=exchange.today + timedelta(days=120)
+        )
     else:
-        result = turn.call("getWorkCalendar", startDate=span and span.first, endDate=span and span.last)
+        result = exchange.call("getWorkCalendar", startDate=span and span.first, endDate=span and span.last)
     if result["startDate"] == result["endDate"]:
         heading = _("%(startDate)s is a working day.") if result["workDays"] else _("%(startDate)s is a day off.")
     else:
@@ -172,12 +174,12 @@ def _runs(holidays: list[Data]) -> list[tuple[str, list[Data]]]:
     return [(mode([day["name"] for day in run if day["statutory"]] or [run[0]["name"]]), run) for run in runs]
 
 
-def close(turn: Turn) -> str:
-    span = overall(turn.request)
+def close(exchange: Exchange) -> str:
+    span = overall(exchange.request)
     if not span or span.unit != "month":
-        turn.ask("date", _("Which month shall I close?"))
-    force = has(r"(?<![不别要用])强[制行]|(?<!not )(?<!n't )\b(?:force|anyway)", turn.request.words)
-    result = turn.call("closeMonth", month=f"{span.first:%Y-%m}", force=force or None)
+        exchange.ask("date", _("Which month shall I close?"))
+    force = has(r"(?<![不别要用])强[制行]|(?<!not )(?<!n't )\b(?:force|anyway)", exchange.request.words)
+    result = exchange.call("closeMonth", month=f"{span.first:%Y-%m}", force=force or None)
     if result["alreadyClosed"]:
         return fill(_("%(month)s was already closed."), result)
     done = _(

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from dateutil.relativedelta import relativedelta
 from django.utils.translation import gettext as _
 
-from assistant.backends.builtin.exchange import Answer, Data, Turn
+from assistant.backends.builtin.exchange import Answer, Data, Exchange
 from assistant.backends.builtin.handlers.people import whom
 from assistant.backends.builtin.handlers.periods import (
     DAY,
@@ -23,9 +23,9 @@ from assistant.backends.builtin.handlers.periods import (
 )
 from assistant.backends.builtin.handlers.rooms import free_rooms, mention_length, named_room, room_title
 from assistant.backends.builtin.markdown import LONGEST_LIST, Markdown, fill, listing, paragraphs, sentences, warnings
-from assistant.backends.builtin.parsing.details import Request, without_details
+from assistant.backends.builtin.parsing.details import ParsedMessage, without_details
 from assistant.backends.builtin.parsing.text import HAN, NUMBER, find, has, number
-from assistant.backends.builtin.parsing.times import Clock, Span
+from assistant.backends.builtin.parsing.times import Clock, DateRange
 
 _PURPOSE = (
     rf"(?:开个?(?!始)|用[于来]做?|做|搞|办)((?:{HAN}|[a-z]){{2,20}}?)[用吧]?(?=[,;.!Ⓓ ]|$)"
@@ -51,15 +51,15 @@ def _line(booking: Data) -> Markdown:
     return fill(_("%(booking)s, “%(subject)s”"), booking, booking=line) if booking["subject"] else line
 
 
-def _subject(request: Request) -> str | None:
+def _subject(request: ParsedMessage) -> str | None:
     match = find(_PURPOSE, without_details(request.words))
     subject = request.note or (match and "".join(filter(None, match.groups())).strip())
     return None if subject in ("会议", "个会", "meeting", "") else subject
 
 
-def _series_dates(turn: Turn) -> None:
+def _series_dates(exchange: Exchange) -> None:
     """Sorts the dates of "从1月25日起每周一…到3月29日" into the first meeting and the last day."""
-    request = turn.request
+    request = exchange.request
     if request.until:
         return
     spans = list(request.spans)
@@ -72,39 +72,39 @@ def _series_dates(turn: Turn) -> None:
         request.until = spans.pop() if ends else spans[-1]
     if len({span.first.weekday() for span in spans}) > 1:
         spans, weekday = [], None
-    first = max(spans[-1].first, turn.today) if spans else weekday.first if weekday else None
+    first = max(spans[-1].first, exchange.today) if spans else weekday.first if weekday else None
     if first and weekday and request.repeat != "monthly":
         first += timedelta((weekday.first.weekday() - first.weekday()) % 7)
-    request.spans = [Span(first, first)] if first else []
+    request.spans = [DateRange(first, first)] if first else []
     times = find(rf"({NUMBER}) ?(?:次|场|times|sessions|occurrences)", request.words)
     if first and not request.until and times and number(times[1]) > 1 and request.repeat:
         last = first + _STEPS[request.repeat] * (number(times[1]) - 1)
-        request.until = Span(last, last)
+        request.until = DateRange(last, last)
     elif first and not request.until and request.days and request.days > 1:
         # A week counts as five days, as it does in leave.
         last = first + timedelta(
             (request.days if request.repeat == "daily" and request.days % 5 else request.days / 5 * 7) - 1
         )
-        request.until = Span(last, last)
+        request.until = DateRange(last, last)
     request.words = re.sub("[ⒹⓈ]", " ", request.words)
 
 
-def _start_and_end(turn: Turn, day: date) -> tuple[int, int]:
-    request = turn.request
-    require_one_time(turn, request)
+def _start_and_end(exchange: Exchange, day: date) -> tuple[int, int]:
+    request = exchange.request
+    require_one_time(exchange, request)
     start, end = hours(request, request.half)
     if start is None:
-        turn.ask("time", fill(_("From what time to what time on %(date)s?"), date=day))
+        exchange.ask("time", fill(_("From what time to what time on %(date)s?"), date=day))
     if end is None:
-        turn.ask("end", fill(_("From %(time)s until when, or for how long?"), time=clock_text(start)))
+        exchange.ask("end", fill(_("From %(time)s until when, or for how long?"), time=clock_text(start)))
     if not start < end <= DAY:
         request.clocks = []
-        turn.ask("time", _("The end must come after the start, on the same day. From what time to what time?"))
+        exchange.ask("time", _("The end must come after the start, on the same day. From what time to what time?"))
     return start, end
 
 
-def _booked(turn: Turn, template: str, result: Data) -> str:
-    turn.show([result], "bookingId")
+def _booked(exchange: Exchange, template: str, result: Data) -> str:
+    exchange.show([result], "bookingId")
     count = len(result["occurrences"])
     repeats = (
         fill(_("Meetings: %(count)s, the last on %(date)s."), count=count, date=result["occurrences"][-1]["date"])
@@ -119,36 +119,40 @@ def _booked(turn: Turn, template: str, result: Data) -> str:
     )
 
 
-def book(turn: Turn) -> str:
-    request = turn.request
-    require_plain_times(turn, request)
+def book(exchange: Exchange) -> str:
+    request = exchange.request
+    require_plain_times(exchange, request)
     if request.repeat and (
         has("每|隔|天天|every|each|until|through|repeat|recurring", request.words)
         or len(request.spans) > 1
         or request.until
     ):
-        _series_dates(turn)
+        _series_dates(exchange)
     else:
         # "The weekly meeting" may be its name only.
         request.repeat = None
-    now = turn.prompt.now
+    now = exchange.prompt.now
     if not (request.spans or request.clocks) and has(r"现在|马上|\b(?:now|right away)\b", request.words):
-        request.spans, request.clocks = [Span(turn.today, turn.today)], [Clock(now.hour * 60 + now.minute, True)]
+        request.spans, request.clocks = (
+            [DateRange(exchange.today, exchange.today)],
+            [Clock(now.hour * 60 + now.minute, True)],
+        )
     if not request.spans and request.clocks and not request.repeat and office_time(request.clocks[0]) > now.hour * 60:
-        request.spans = [Span(turn.today, turn.today)]
+        request.spans = [DateRange(exchange.today, exchange.today)]
     if has(rf"[ⒹⓈ] ?(?:{VAGUE}) ?[ⒹⓈ][^;]*$", request.words):
         request.spans = []
-    day = one_day(turn, request) or turn.ask(
+    day = one_day(exchange, request) or exchange.ask(
         "date", _("On which day?") if request.clocks else _("On which day, and from what time to what time?")
     )
-    start, end = _start_and_end(turn, day)
-    room = named_room(turn, request, day) or turn.ask(
-        "room", paragraphs(free_rooms(turn, day, start, end), _("Which room shall I book?") if request.shown else "")
+    start, end = _start_and_end(exchange, day)
+    room = named_room(exchange, request, day) or exchange.ask(
+        "room",
+        paragraphs(free_rooms(exchange, day, start, end), _("Which room shall I book?") if request.shown else ""),
     )
     if request.repeat and not request.until:
-        turn.ask("until", _("Until which date shall it repeat?"))
-    request.names = [name for name in request.names if name.certainty == "whole" and turn.prompt.asker.is_hr]
-    result = turn.call(
+        exchange.ask("until", _("Until which date shall it repeat?"))
+    request.names = [name for name in request.names if name.certainty == "whole" and exchange.prompt.asker.is_hr]
+    result = exchange.call(
         "bookMeetingRoom",
         roomId=room,
         date=day,
@@ -156,26 +160,30 @@ def book(turn: Turn) -> str:
         endTime=clock_text(end),
         subject=_subject(request),
         attendees=request.attendees,
-        organizerId=whom(turn).person,
+        organizerId=whom(exchange).person,
         private=request.private or None,
         repeat=request.repeat,
         repeatUntil=request.until.last if request.until and request.repeat else None,
         skipConflicts=(request.skip_conflicts and bool(request.repeat)) or None,
     )
     return _booked(
-        turn, _("Booked. %(booking)s.") if result["changed"] else _("You had already booked this. %(booking)s."), result
+        exchange,
+        _("Booked. %(booking)s.") if result["changed"] else _("You had already booked this. %(booking)s."),
+        result,
     )
 
 
-def _listed(turn: Turn, person: str | None) -> Data:
-    span = overall(turn.request)
-    return turn.call("listBookings", employeeId=person, startDate=span and span.first, endDate=span and span.last)
+def _listed(exchange: Exchange, person: str | None) -> Data:
+    span = overall(exchange.request)
+    return exchange.call("listBookings", employeeId=person, startDate=span and span.first, endDate=span and span.last)
 
 
-def show(turn: Turn) -> str:
-    numbers = turn.request.numbers
-    result = turn.call("listBookings", bookingId=numbers[0]) if numbers else _listed(turn, whom(turn).person)
-    turn.show(result["items"][:LONGEST_LIST], "bookingId")
+def show(exchange: Exchange) -> str:
+    numbers = exchange.request.numbers
+    result = (
+        exchange.call("listBookings", bookingId=numbers[0]) if numbers else _listed(exchange, whom(exchange).person)
+    )
+    exchange.show(result["items"][:LONGEST_LIST], "bookingId")
     if not result["items"]:
         return _("I found no such booking.")
     return listing(
@@ -183,7 +191,7 @@ def show(turn: Turn) -> str:
     )
 
 
-def _fits(booking: Data, request: Request) -> bool:
+def _fits(booking: Data, request: ParsedMessage) -> bool:
     start = minutes_of(booking["startTime"])
     return (
         (not request.rooms or booking["roomId"].upper() in request.rooms)
@@ -192,10 +200,10 @@ def _fits(booking: Data, request: Request) -> bool:
     )
 
 
-def _described(turn: Turn) -> list[Data]:
-    request = turn.request
+def _described(exchange: Exchange) -> list[Data]:
+    request = exchange.request
     request.names = [name for name in request.names if name.certainty == "whole"]
-    found = [each for each in _listed(turn, whom(turn).person)["items"] if _fits(each, request)]
+    found = [each for each in _listed(exchange, whom(exchange).person)["items"] if _fits(each, request)]
     words = f"{request.words} {request.note or ''}".lower()
     named = [
         each for each in found if (each["subject"] and each["subject"].lower() in words) or mention_length(each, words)
@@ -205,13 +213,13 @@ def _described(turn: Turn) -> list[Data]:
     return named or [each for each in found if not (topic and each["subject"]) or topic[0] in each["subject"].lower()]
 
 
-def _which(turn: Turn) -> str:
-    request = turn.request
+def _which(exchange: Exchange) -> str:
+    request = exchange.request
     is_described = request.spans or request.clocks or request.rooms or request.half or request.must_choose
-    if not request.numbers and (request.ordinal or not is_described) and (booking := turn.pointed_at("bookingId")):
+    if not request.numbers and (request.ordinal or not is_described) and (booking := exchange.pointed_at("bookingId")):
         request.numbers = [booking["bookingId"]]
     if not request.numbers:
-        found = _described(turn)
+        found = _described(exchange)
         if not found:
             raise Answer(_("I found no such booking."))
         is_one_series = (
@@ -219,36 +227,36 @@ def _which(turn: Turn) -> str:
             and len({(each["roomId"], each["subject"], each["repeat"]) for each in found}) == 1
         )
         if request.must_choose or (len(found) > 1 and not (is_one_series and found[0]["repeat"])):
-            turn.show(found[:LONGEST_LIST], "bookingId")
-            turn.ask(
+            exchange.show(found[:LONGEST_LIST], "bookingId")
+            exchange.ask(
                 "which", listing(_("Which booking do you mean? Give its number."), [_line(each) for each in found])
             )
         request.numbers = [found[0]["bookingId"]]
     if len(request.numbers) > 1:
         request.numbers = []
-        turn.ask("which", _("I can do one at a time. Which number first?"))
+        exchange.ask("which", _("I can do one at a time. Which number first?"))
     return request.numbers[0]
 
 
-def cancel(turn: Turn) -> str:
-    result = turn.call("cancelBooking", bookingId=_which(turn), scope=turn.request.scope)
+def cancel(exchange: Exchange) -> str:
+    result = exchange.call("cancelBooking", bookingId=_which(exchange), scope=exchange.request.scope)
     if not result["bookings"]:
         return _("That booking was already cancelled.")
     return listing(_("Cancelled:"), [_line(each) for each in result["bookings"]])
 
 
-def _new_hours(turn: Turn, booking_id: str, change: Request) -> tuple[int | None, int | None]:
-    require_one_time(turn, change)
+def _new_hours(exchange: Exchange, booking_id: str, change: ParsedMessage) -> tuple[int | None, int | None]:
+    require_one_time(exchange, change)
     start, end = hours(change, change.half)
     if end is not None or (start is None and not change.minutes):
         return start, end
     if start is not None and has(_ONLY_THE_END, change.words):
         return None, start
     # A new start alone, or "half an hour later", keeps the meeting's length.
-    old = next(iter(turn.call("listBookings", bookingId=booking_id)["items"]), None)
+    old = next(iter(exchange.call("listBookings", bookingId=booking_id)["items"]), None)
     if old is None:
         change.clocks, change.minutes = [], None
-        turn.ask("time", _("From what time to what time?"))
+        exchange.ask("time", _("From what time to what time?"))
     old_start, old_end = minutes_of(old["startTime"]), minutes_of(old["endTime"])
     shift = (
         start - old_start if start is not None else (change.minutes or 0) * (-1 if has(_EARLIER, change.words) else 1)
@@ -258,14 +266,14 @@ def _new_hours(turn: Turn, booking_id: str, change: Request) -> tuple[int | None
     return None if has(_ONLY_THE_END, change.words) else old_start + shift, old_end + shift
 
 
-def move(turn: Turn) -> str:
-    booking_id, change = _which(turn), turn.request.change or Request()
-    require_plain_times(turn, change)
-    day = one_day(turn, change)
-    start, end = _new_hours(turn, booking_id, change)
+def move(exchange: Exchange) -> str:
+    booking_id, change = _which(exchange), exchange.request.change or ParsedMessage()
+    require_plain_times(exchange, change)
+    day = one_day(exchange, change)
+    start, end = _new_hours(exchange, booking_id, change)
     is_named = not (day or start or end or change.note or change.attendees or change.private)
     arguments = {
-        "roomId": named_room(turn, change, day) if change.rooms or is_named else None,
+        "roomId": named_room(exchange, change, day) if change.rooms or is_named else None,
         "date": day,
         "startTime": start and clock_text(start),
         "endTime": end and clock_text(end),
@@ -274,9 +282,9 @@ def move(turn: Turn) -> str:
         "private": change.private or None,
     }
     if not any(arguments.values()) or (change.half and not change.clocks):
-        turn.ask("change", _("What shall it change to? Give a new day, time or room."))
+        exchange.ask("change", _("What shall it change to? Give a new day, time or room."))
     return _booked(
-        turn,
+        exchange,
         _("Changed. %(booking)s."),
-        turn.call("updateBooking", bookingId=booking_id, **arguments, scope=turn.request.scope),
+        exchange.call("updateBooking", bookingId=booking_id, **arguments, scope=exchange.request.scope),
     )

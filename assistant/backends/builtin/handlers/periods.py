@@ -4,10 +4,10 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
-from assistant.backends.builtin.exchange import Turn
-from assistant.backends.builtin.parsing.details import Request, without_details
+from assistant.backends.builtin.exchange import Exchange
+from assistant.backends.builtin.parsing.details import ParsedMessage, without_details
 from assistant.backends.builtin.parsing.text import NUMBER, either, has, without
-from assistant.backends.builtin.parsing.times import Clock, Span
+from assistant.backends.builtin.parsing.times import Clock, DateRange
 
 NOON, DAY = 12 * 60, 24 * 60
 # Nobody means 3 am by "三点": up to this hour, an office time is in the afternoon.
@@ -28,14 +28,14 @@ _QUALIFIED = either(
 )
 
 
-def require_plain_times(turn: Turn, request: Request) -> None:
+def require_plain_times(exchange: Exchange, request: ParsedMessage) -> None:
     if has(_QUALIFIED, without_details(request.words)):
         request.spans, request.clocks, request.words = (
             [],
             [],
             without("[ⒹⓈⓉⓁ]|[节年][前后]|[农阴]历|quarter", request.words),
         )
-        turn.ask("date", _("I am not sure when you mean. Please give the date, and any times, in plain figures."))
+        exchange.ask("date", _("I am not sure when you mean. Please give the date, and any times, in plain figures."))
 
 
 def clock_text(minutes: int) -> str:
@@ -52,7 +52,7 @@ def office_time(clock: Clock, half: str | None = None) -> int:
     return clock.minutes + NOON * (half == "pm" or clock.minutes < _OFFICE_OPENS)
 
 
-def hours(request: Request, half: str | None = None) -> tuple[int | None, int | None]:
+def hours(request: ParsedMessage, half: str | None = None) -> tuple[int | None, int | None]:
     """The start and the end in minutes. An end that could be either half of the day is the next one after the start."""
     if not request.clocks:
         return None, None
@@ -70,29 +70,29 @@ def hours(request: Request, half: str | None = None) -> tuple[int | None, int | 
     return start, last.minutes + NOON * (not last.certain and last.minutes <= start and last.minutes <= NOON)
 
 
-def overall(request: Request) -> Span | None:
+def overall(request: ParsedMessage) -> DateRange | None:
     """From the first date named to the last."""
     if len(request.spans) < 2:
         return next(iter(request.spans), None)
-    return Span(min(span.first for span in request.spans), max(span.last for span in request.spans), "other")
+    return DateRange(min(span.first for span in request.spans), max(span.last for span in request.spans), "other")
 
 
-def month_of(turn: Turn) -> str | None:
-    span = overall(turn.request)
+def month_of(exchange: Exchange) -> str | None:
+    span = overall(exchange.request)
     if span and (span.first.year, span.first.month) != (span.last.year, span.last.month):
-        turn.ask("date", _("I can show one month at a time. Which month?"))
+        exchange.ask("date", _("I can show one month at a time. Which month?"))
     return f"{span.first:%Y-%m}" if span else None
 
 
-def one_day(turn: Turn, request: Request) -> date | None:
+def one_day(exchange: Exchange, request: ParsedMessage) -> date | None:
     """The day named, if any. A week, or a choice of days, gets a question."""
     if request.spans and (len(request.spans) > 1 or request.spans[0].first != request.spans[0].last):
         request.spans = []
-        turn.ask("date", _("On which day exactly?"))
+        exchange.ask("date", _("On which day exactly?"))
     return request.spans[0].first if request.spans else None
 
 
-def require_one_time(turn: Turn, request: Request) -> None:
+def require_one_time(exchange: Exchange, request: ParsedMessage) -> None:
     start, end = hours(request, request.half)
     # "2点到3点，两小时": one of the two is a slip.
     is_at_odds = request.minutes and start and end and request.intent == "book" and end - start != request.minutes
@@ -102,4 +102,4 @@ def require_one_time(turn: Turn, request: Request) -> None:
         or (len(request.clocks) == 2 and has(rf"Ⓣ[^Ⓣ;]*(?:{VAGUE}|不行|不是)[^Ⓣ;]*Ⓣ[^Ⓣ]*$", request.words))
     ):
         request.clocks, request.minutes = [], None
-        turn.ask("time", _("From what time to what time?"))
+        exchange.ask("time", _("From what time to what time?"))

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from django.utils.translation import gettext as _
 
-from assistant.backends.builtin.exchange import Answer, Data, Turn
+from assistant.backends.builtin.exchange import Answer, Data, Exchange
 from assistant.backends.builtin.handlers.people import whom, whom_to_read
 from assistant.backends.builtin.handlers.periods import (
     DAY,
@@ -19,9 +19,9 @@ from assistant.backends.builtin.handlers.periods import (
     require_plain_times,
 )
 from assistant.backends.builtin.markdown import LONGEST_LIST, Markdown, fill, listing, sentences
-from assistant.backends.builtin.parsing.details import NOT_LEAVE, Request
+from assistant.backends.builtin.parsing.details import NOT_LEAVE, ParsedMessage
 from assistant.backends.builtin.parsing.text import find, has
-from assistant.backends.builtin.parsing.times import Span
+from assistant.backends.builtin.parsing.times import DateRange
 from assistant.backends.builtin.parsing.vocabulary import REQUEST
 
 _TO_DECIDE = (
@@ -44,7 +44,7 @@ def _line(request: Data) -> Markdown:
     return fill(_("No. %(requestId)s: %(name)s, %(typeName)s, %(period)s (%(statusName)s)"), request)
 
 
-def _reason(request: Request) -> str | None:
+def _reason(request: ParsedMessage) -> str | None:
     """What is labelled as the reason or, failing that, the clauses that say nothing else."""
     if request.note or (because := find(_BECAUSE, request.words)) is None:
         clauses = [each.strip(" .!~") for each in re.split("[,;]", request.words)]
@@ -60,9 +60,9 @@ def _reason(request: Request) -> str | None:
     return None if has("[ⒹⓈⓉⓁⓇⓅⓃⓆ]", because[1]) else because[1].strip(" .")
 
 
-def balance(turn: Turn) -> str:
-    span, kind = overall(turn.request), turn.request.kind
-    result = turn.call("getLeaveBalance", **whom_to_read(turn).arguments, year=span and span.first.year)
+def balance(exchange: Exchange) -> str:
+    span, kind = overall(exchange.request), exchange.request.kind
+    result = exchange.call("getLeaveBalance", **whom_to_read(exchange).arguments, year=span and span.first.year)
     rows = [row for row in result["items"] if row["type"] == kind] or result["items"]
     if not rows:
         return _("There is no leave balance to show.")
@@ -78,14 +78,14 @@ def balance(turn: Turn) -> str:
     return lines[0] if len(lines) == 1 else listing("", lines, len(lines) + result["total"] - len(result["items"]))
 
 
-def show(turn: Turn) -> str:
-    request, asker = turn.request, turn.prompt.asker
-    who, span = whom_to_read(turn), overall(request)
+def show(exchange: Exchange) -> str:
+    request, asker = exchange.request, exchange.prompt.asker
+    who, span = whom_to_read(exchange), overall(request)
     decides = (asker.is_hr or asker.is_manager) and not (request.own or who.person)
     to_decide = has(_TO_DECIDE, request.words) or (
         decides and (request.request_status == "pending" or has(r"[要需][审批]|有.*审批", request.words))
     )
-    result = turn.call(
+    result = exchange.call(
         "listRequests",
         **(
             {"toDecide": True, "employeeId": who.person}
@@ -97,7 +97,7 @@ def show(turn: Turn) -> str:
         requestIds=request.numbers or None,
     )
     items = result["items"]
-    turn.show(items[:LONGEST_LIST], "requestId")
+    exchange.show(items[:LONGEST_LIST], "requestId")
     if not items:
         return _("Nothing is waiting for your decision.") if to_decide else _("I found no such request.")
     heading = _("Requests waiting for your decision: %(total)s.") if to_decide else _("Requests found: %(total)s.")
@@ -108,11 +108,11 @@ def _moment(day: date, minutes: int) -> str:
     return f"{datetime.combine(day, time()) + timedelta(minutes=minutes):%Y-%m-%d %H:%M}"
 
 
-def _correction(turn: Turn) -> Data:
-    request = turn.request
-    day = one_day(turn, request) or turn.ask("date", _("For which day?"))
+def _correction(exchange: Exchange) -> Data:
+    request = exchange.request
+    day = one_day(exchange, request) or exchange.ask("date", _("For which day?"))
     if len(request.clocks) != 1:
-        turn.ask("time", _("What time should the punch have? I correct one punch at a time."))
+        exchange.ask("time", _("What time should the punch have? I correct one punch at a time."))
     half = (
         "pm"
         if has(r"下班|签退|晚|\bout\b", request.words)
@@ -123,9 +123,9 @@ def _correction(turn: Turn) -> Data:
     return {"start": _moment(day, office_time(request.clocks[0], half))}
 
 
-def _timed(turn: Turn, first: date, last: date) -> Data:
-    request = turn.request
-    require_one_time(turn, request)
+def _timed(exchange: Exchange, first: date, last: date) -> Data:
+    request = exchange.request
+    require_one_time(exchange, request)
     if len(request.clocks) == 1 and has(r"(?:[到至]|until |till )(?:[晚上下午]|Ⓓ)*Ⓣ[^Ⓣ]*$", request.words):
         request.clocks = []
     # Overtime on a weekday from "8点到10点" cannot be the morning, which is working time.
@@ -136,9 +136,9 @@ def _timed(turn: Turn, first: date, last: date) -> Data:
     )
     start, end = hours(request, "pm" if is_evening else None)
     if start is None:
-        turn.ask("time", _("From what time to what time?"))
+        exchange.ask("time", _("From what time to what time?"))
     if end is None:
-        turn.ask("end", _("Until what time?"))
+        exchange.ask("end", _("Until what time?"))
     if first < last:
         end = office_time(request.clocks[-1], "am" if request.kind == "overtime" else None)
     elif end <= start and request.kind == "overtime":
@@ -146,27 +146,27 @@ def _timed(turn: Turn, first: date, last: date) -> Data:
     return {"start": _moment(first, start), "end": _moment(last, end)}
 
 
-def _last_working_day(turn: Turn, first: date, count: int) -> date:
+def _last_working_day(exchange: Exchange, first: date, count: int) -> date:
     window = [first + timedelta(offset) for offset in range(count * 2 + 14)]
-    calendar = turn.call("getWorkCalendar", startDate=first, endDate=window[-1])
+    calendar = exchange.call("getWorkCalendar", startDate=first, endDate=window[-1])
     off, extra = ({day["date"] for day in calendar[name]} for name in ("holidays", "makeUpDays"))
     working = [day for day in window if str(day) in extra or (day.weekday() < 5 and str(day) not in off)]
     return working[:count][-1] if working else first
 
 
-def _whole_days(turn: Turn, first: date, last: date) -> Data:
-    request = turn.request
+def _whole_days(exchange: Exchange, first: date, last: date) -> Data:
+    request = exchange.request
     days = request.days or 0
     if request.minutes:
-        turn.ask("time", _("From what time?"))
+        exchange.ask("time", _("From what time?"))
     if (days % 1 and days > 1) or (first < last and has(_PART_OF_A_DAY, request.words)):
         request.days = None
-        turn.ask("time", _("Give the start and the end with their times, such as “Monday 13:00 to Tuesday 18:00”."))
+        exchange.ask("time", _("Give the start and the end with their times, such as “Monday 13:00 to Tuesday 18:00”."))
     if days == 0.5 and not request.half:
-        turn.ask("half", _("The morning or the afternoon?"))
+        exchange.ask("half", _("The morning or the afternoon?"))
     if first == last and days > 1:
         in_calendar_days = request.kind in ("maternity", "offsite") or days > 60
-        last = first + timedelta(days - 1) if in_calendar_days else _last_working_day(turn, first, int(days))
+        last = first + timedelta(days - 1) if in_calendar_days else _last_working_day(exchange, first, int(days))
     return {
         "start": first,
         "end": last if last > first else None,
@@ -174,13 +174,13 @@ def _whole_days(turn: Turn, first: date, last: date) -> Data:
     }
 
 
-def _period(turn: Turn) -> Data:
-    request = turn.request
-    require_plain_times(turn, request)
+def _period(exchange: Exchange) -> Data:
+    request = exchange.request
+    require_plain_times(exchange, request)
     if request.kind == "correction":
-        return _correction(turn)
+        return _correction(exchange)
     if not request.spans and has(r"(?:^|,)我?下午[^;]*$", request.words):
-        request.spans = [Span(turn.today, turn.today)]
+        request.spans = [DateRange(exchange.today, exchange.today)]
     span = overall(request)
     # Two dates apart are one period only if times stand between them: "周一下午2点到周二中午12点".
     is_scattered = len(request.spans) > 1 and (
@@ -197,27 +197,27 @@ def _period(turn: Turn) -> Data:
     is_too_short = 1 < days < (request.days or 0)
     if span is None or is_scattered or is_loose or is_open or is_too_short or has(rf"{VAGUE}|每Ⓓ|every Ⓓ", latest):
         request.spans, request.days = [], None if is_too_short else request.days
-        turn.ask("date", _("For which day, or from which day to which?"))
+        exchange.ask("date", _("For which day, or from which day to which?"))
     if request.clocks or request.kind == "overtime":
-        return _timed(turn, span.first, span.last)
-    return _whole_days(turn, span.first, span.last - timedelta(2 * (span.unit == "week")))
+        return _timed(exchange, span.first, span.last)
+    return _whole_days(exchange, span.first, span.last - timedelta(2 * (span.unit == "week")))
 
 
-def submit(turn: Turn) -> str:
-    request = turn.request
-    person = whom(turn).person
+def submit(exchange: Exchange) -> str:
+    request = exchange.request
+    person = whom(exchange).person
     if not request.kind:
-        turn.ask("kind", _("Which kind of leave: annual, sick, personal, time off in lieu, or another?"))
+        exchange.ask("kind", _("Which kind of leave: annual, sick, personal, time off in lieu, or another?"))
     compensation = request.compensation if request.kind == "overtime" else None
-    result = turn.call(
+    result = exchange.call(
         "submitRequest",
         type=request.kind,
-        **_period(turn),
+        **_period(exchange),
         reason=_reason(request),
         compensation=compensation,
         employeeId=person,
     )
-    turn.show([result], "requestId")
+    exchange.show([result], "requestId")
     done = _("You had already sent this. %(request)s.") if result["repeated"] else _("Submitted. %(request)s.")
     length = (
         fill(_("Days: %(days)s."), result)
@@ -230,7 +230,7 @@ def submit(turn: Turn) -> str:
     return sentences(fill(done, request=_line(result)), length, approver)
 
 
-def _fits(item: Data, request: Request) -> bool:
+def _fits(item: Data, request: ParsedMessage) -> bool:
     span = overall(request)
     if span and not (item["start"][:10] <= str(span.last) and str(span.first) <= (item["end"] or item["start"])[:10]):
         return False
@@ -239,36 +239,36 @@ def _fits(item: Data, request: Request) -> bool:
     return item["type"] not in NOT_LEAVE or not has(r"假|\b(?:leave|off)\b", request.words)
 
 
-def _which(turn: Turn, *, many: bool, **search: object) -> list[str]:
+def _which(exchange: Exchange, *, many: bool, **search: object) -> list[str]:
     """The numbers given, or those of the requests that the words describe."""
-    request = turn.request
+    request = exchange.request
     is_described = request.names or request.spans or request.kind
     takes_all = many and has(ALL, request.words) and not (request.must_choose or has(r"\d", request.words))
     if not request.numbers and (request.ordinal or not (is_described or request.must_choose)):
         shown = [item for item in request.shown if "requestId" in item]
-        pointed = shown if takes_all else list(filter(None, [turn.pointed_at("requestId")]))
+        pointed = shown if takes_all else list(filter(None, [exchange.pointed_at("requestId")]))
         request.numbers = [item["requestId"] for item in pointed]
     if not request.numbers:
-        found = turn.call("listRequests", employeeId=whom(turn).person, **search)["items"]
+        found = exchange.call("listRequests", employeeId=whom(exchange).person, **search)["items"]
         items = [each for each in found if each["canDecide" if many else "canCancel"] and _fits(each, request)]
         if not items:
             raise Answer(_("I found no such request that is still open."))
         if (len(items) > 1 or request.must_choose) and not takes_all:
-            turn.show(items[:LONGEST_LIST], "requestId")
-            turn.ask(
+            exchange.show(items[:LONGEST_LIST], "requestId")
+            exchange.ask(
                 "which", listing(_("Which request do you mean? Give its number."), [_line(each) for each in items])
             )
         request.numbers = [each["requestId"] for each in items]
     if len(request.numbers) > 1 and not many:
         request.numbers = []
-        turn.ask("which", _("I can do one at a time. Which number first?"))
+        exchange.ask("which", _("I can do one at a time. Which number first?"))
     return request.numbers
 
 
-def decide(turn: Turn) -> str:
-    request = turn.request
-    numbers = _which(turn, many=True, toDecide=True)
-    result = turn.call(
+def decide(exchange: Exchange) -> str:
+    request = exchange.request
+    numbers = _which(exchange, many=True, toDecide=True)
+    result = exchange.call(
         "decideRequests",
         requestIds=numbers,
         approve=request.approve,
@@ -277,6 +277,6 @@ def decide(turn: Turn) -> str:
     return listing(_("Done:"), [_line(each) for each in result["items"]])
 
 
-def withdraw(turn: Turn) -> str:
-    result = turn.call("cancelRequest", requestId=_which(turn, many=False)[0])
+def withdraw(exchange: Exchange) -> str:
+    result = exchange.call("cancelRequest", requestId=_which(exchange, many=False)[0])
     return listing(_("Done:"), [_line(result)])

@@ -5,10 +5,10 @@ from datetime import date, timedelta
 
 from django.utils.translation import gettext as _
 
-from assistant.backends.builtin.exchange import Data, Turn
+from assistant.backends.builtin.exchange import Data, Exchange
 from assistant.backends.builtin.handlers.periods import clock_text, hours, month_of, one_day, overall
 from assistant.backends.builtin.markdown import LONGEST_LIST, Markdown, escape, fill, listing, paragraphs, series
-from assistant.backends.builtin.parsing.details import Request, without_details
+from assistant.backends.builtin.parsing.details import ParsedMessage, without_details
 from assistant.backends.builtin.parsing.names import names_in
 from assistant.backends.builtin.parsing.text import has, without
 from assistant.backends.builtin.parsing.vocabulary import BOOK
@@ -45,38 +45,41 @@ def mention_length(room: Data, words: str) -> int:
     return max(map(len, found), default=0)
 
 
-def named_room(turn: Turn, request: Request, day: date | None) -> str | None:
+def named_room(exchange: Exchange, request: ParsedMessage, day: date | None) -> str | None:
     """A room's code as typed or, if the words may hold a room's name, the ID of the room of that name."""
     if len(request.rooms) > 1:
         request.rooms = []
-        turn.ask("room", _("I take one room at a time. Which one?"))
+        exchange.ask("room", _("I take one room at a time. Which one?"))
     if (
         not request.rooms
         and (request.ordinal or not has(_ANY_ROOM, request.words))
-        and (room := turn.pointed_at("roomId"))
+        and (room := exchange.pointed_at("roomId"))
     ):
         request.rooms = [room["roomId"]] if request.ordinal or "bookingId" not in room else []
     words = " ".join(
-        [without_details(request.words.rpartition(";")[2] if turn.request.shown else request.words), *request.numbers]
+        [
+            without_details(request.words.rpartition(";")[2] if exchange.request.shown else request.words),
+            *request.numbers,
+        ]
     )
     spare = without(BOOK, words)
     may_be_named = has(r"\d|[大小]会议室|[^议][厅室]|\w room", spare) or any(
         names_in(part, []) for part in without("我|my|I", spare).split(",")
     )
-    if not request.rooms and may_be_named and (turn.request.shown or not has(_ANY_ROOM, words)):
-        rooms = turn.call("findAvailableRooms", date=day or turn.today + timedelta(1), limit=500)["items"]
+    if not request.rooms and may_be_named and (exchange.request.shown or not has(_ANY_ROOM, words)):
+        rooms = exchange.call("findAvailableRooms", date=day or exchange.today + timedelta(1), limit=500)["items"]
         best = max(rooms, key=lambda room: mention_length(room, words), default=None)
         request.rooms = [best["roomId"]] if best and mention_length(best, words) else []
     return next(iter(request.rooms), None)
 
 
-def free_rooms(turn: Turn, day: date | None, start: int | None, end: int | None) -> str:
-    request = turn.request
+def free_rooms(exchange: Exchange, day: date | None, start: int | None, end: int | None) -> str:
+    request = exchange.request
     times = {"startTime": clock_text(start) if start else None, "endTime": clock_text(end) if end else None}
-    result = turn.call(
+    result = exchange.call(
         "findAvailableRooms", date=day, **times, attendees=request.attendees, equipment=request.equipment or None
     )
-    turn.show(result["items"][:LONGEST_LIST], "roomId")
+    exchange.show(result["items"][:LONGEST_LIST], "roomId")
     when = f"{result['date']} {'–'.join(filter(None, times.values()))}".strip()
     if not result["items"]:
         return fill(_("No room that fits is free on %(when)s."), when=when)
@@ -102,9 +105,9 @@ def _meeting(booking: Data) -> Markdown:
     return fill(_("%(startTime)s–%(endTime)s %(about)s (booking %(bookingId)s)"), booking, about=about)
 
 
-def _schedule(turn: Turn, room: str, day: date | None) -> str:
-    result = turn.call("queryRoomSchedule", roomId=room, date=day)
-    turn.show(result["bookings"], "bookingId")
+def _schedule(exchange: Exchange, room: str, day: date | None) -> str:
+    result = exchange.call("queryRoomSchedule", roomId=room, date=day)
+    exchange.show(result["bookings"], "bookingId")
     lines = [_meeting(each) for each in result["bookings"]]
     lines += [fill("%(startTime)s–%(endTime)s %(reason)s", each) for each in result["closures"]]
     heading = _("%(room)s on %(date)s:") if lines else _("%(room)s has no bookings on %(date)s.")
@@ -116,33 +119,33 @@ def _schedule(turn: Turn, room: str, day: date | None) -> str:
     facts = fill(
         _("It has %(facts)s."), facts=series([fill(_("%(capacity)s seats"), result), *result["equipmentLabels"]])
     )
-    wants_facts = turn.request.equipment or has(
-        r"[几少]个?人|容[纳量]|设备|多大|\b(?:seats?|capacity|equipment|how (?:many|big))\b", turn.request.words
+    wants_facts = exchange.request.equipment or has(
+        r"[几少]个?人|容[纳量]|设备|多大|\b(?:seats?|capacity|equipment|how (?:many|big))\b", exchange.request.words
     )
     return paragraphs(
         listing(fill(heading, result, room=room_title(result)), lines), free, facts if wants_facts else ""
     )
 
 
-def show(turn: Turn) -> str:
-    request = turn.request
+def show(exchange: Exchange) -> str:
+    request = exchange.request
     span = overall(request)
-    if span and span.unit == "month" and span.first <= turn.today:
-        return usage(turn)
-    if room := named_room(turn, request, span and max(span.first, turn.today)):
-        return _schedule(turn, room, one_day(turn, request))
+    if span and span.unit == "month" and span.first <= exchange.today:
+        return usage(exchange)
+    if room := named_room(exchange, request, span and max(span.first, exchange.today)):
+        return _schedule(exchange, room, one_day(exchange, request))
     start, end = hours(request)
     if start is None and request.half:
         start, end = _HALVES[request.half]
     elif start is None and has(r"现在|马上|这会|目前|\bnow\b", request.words):
-        start = turn.prompt.now.hour * 60 + turn.prompt.now.minute
+        start = exchange.prompt.now.hour * 60 + exchange.prompt.now.minute
         end = start + request.minutes if request.minutes else None
-    return free_rooms(turn, one_day(turn, request), start, end)
+    return free_rooms(exchange, one_day(exchange, request), start, end)
 
 
-def usage(turn: Turn) -> str:
-    result = turn.call("roomUsageReport", month=month_of(turn))
-    rooms = [room for room in result["items"] if room["roomId"].upper() in turn.request.rooms] or result["items"]
+def usage(exchange: Exchange) -> str:
+    result = exchange.call("roomUsageReport", month=month_of(exchange))
+    rooms = [room for room in result["items"] if room["roomId"].upper() in exchange.request.rooms] or result["items"]
     lines = [
         fill(
             _("%(room)s: %(hours)s hours, %(percent)s of opening hours"),

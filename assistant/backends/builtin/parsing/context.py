@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from assistant.backends.builtin.parsing import doubts
-from assistant.backends.builtin.parsing.details import Request, without_details
+from assistant.backends.builtin.parsing.details import ParsedMessage, without_details
 from assistant.backends.builtin.parsing.intents import BY_NAME
 from assistant.backends.builtin.parsing.names import SOMEONE_ELSE, Name
 from assistant.backends.builtin.parsing.orders import cancelled_thing
@@ -22,7 +22,7 @@ FILLER = either(
 )
 
 
-def _merged(previous: Request, added: Request) -> Request:
+def _merged(previous: ParsedMessage, added: ParsedMessage) -> ParsedMessage:
     given = added.given() | {"words": f"{previous.words};{added.words}", "intent": previous.intent, "asked": None}
     if previous.asked == "end" and len(added.clocks) == 1:
         given["clocks"] = [*previous.clocks[:1], *added.clocks]
@@ -41,7 +41,7 @@ def _merged(previous: Request, added: Request) -> Request:
     return previous.model_copy(update={"impossible": None} | given)
 
 
-def follow_up(text: str, today: date, previous: Request) -> Request | None:
+def follow_up(text: str, today: date, previous: ParsedMessage) -> ParsedMessage | None:
     """A message that only adds a detail to the request before it, or changes one."""
     intent = BY_NAME.get(previous.intent) or BY_NAME["cancel"]
     added, marked = details_of(text, today, intent)
@@ -60,7 +60,7 @@ def follow_up(text: str, today: date, previous: Request) -> Request | None:
         and not added.ordinal
         and not marked.people + marked.rooms
     ):
-        added, numbers = Request(words=text), re.findall(r"\d+", bare[1])
+        added, numbers = ParsedMessage(words=text), re.findall(r"\d+", bare[1])
         added.numbers, added.names = (numbers, []) if previous.asked != "person" else ([], [Name(text=numbers[0])])
     rest = without(FILLER, without_details(added.words))
     for name in added.names:
@@ -85,7 +85,7 @@ def follow_up(text: str, today: date, previous: Request) -> Request | None:
     if previous.intent == "move" and previous.asked != "which":
         return previous.model_copy(
             update={
-                "change": _merged(previous.change or Request(), added),
+                "change": _merged(previous.change or ParsedMessage(), added),
                 "asked": None,
                 "impossible": added.impossible,
             }
@@ -95,7 +95,7 @@ def follow_up(text: str, today: date, previous: Request) -> Request | None:
     return _merged(previous, added)
 
 
-def in_context(request: Request, text: str, previous: Request) -> Request:
+def in_context(request: ParsedMessage, text: str, previous: ParsedMessage) -> ParsedMessage:
     """Fills what "it", "他" and "那…呢" leave to the request before."""
     request.shown = previous.shown
     is_read = not BY_NAME.get(request.intent, BY_NAME["cancel"]).writes

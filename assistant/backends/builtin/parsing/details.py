@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from assistant.backends.builtin.parsing.marks import Marked
 from assistant.backends.builtin.parsing.names import EVERYONE, SELF, Name, names_in
 from assistant.backends.builtin.parsing.text import HAN, NUMBER, either, find, has, number, pattern, without
-from assistant.backends.builtin.parsing.times import Clock, Span
+from assistant.backends.builtin.parsing.times import Clock, DateRange
 
 # In each table the first match wins.
 _KINDS = {
@@ -113,7 +113,7 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _ORDINAL = rf"第({NUMBER})[个条间场项]|\b({'|'.join(_ORDINALS)})\b(?! of)|(最后|\blast one|latter)"
 
 
-class Request(BaseModel):
+class ParsedMessage(BaseModel):
     """What has been said so far about one thing. It goes with each reply, so that the next message can add to it."""
 
     intent: str = ""
@@ -124,7 +124,7 @@ class Request(BaseModel):
     everyone: bool = False
     rooms: list[str] = []
     numbers: list[str] = []
-    spans: list[Span] = []
+    spans: list[DateRange] = []
     clocks: list[Clock] = []
     minutes: int | None = None
     days: float | None = None
@@ -141,7 +141,7 @@ class Request(BaseModel):
     equipment: list[str] = []
     private: bool = False
     repeat: str | None = None
-    until: Span | None = None
+    until: DateRange | None = None
     skip_conflicts: bool = False
     scope: str | None = None
     # Counted from 1, or -1 for the last.
@@ -150,7 +150,7 @@ class Request(BaseModel):
     # The message names bookings or requests in a way that is not read, so the person picks from a list.
     must_choose: bool = False
     # For a move: what is to change, while the rest of the request says which booking.
-    change: "Request | None" = None
+    change: "ParsedMessage | None" = None
     # The detail that the reply asked for.
     asked: str | None = None
     # What the reply listed or made, which "the second one" and "it" point at.
@@ -158,7 +158,7 @@ class Request(BaseModel):
     done: bool = False
 
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in self if value != Request.model_fields[name].default}
+        return {name: value for name, value in self if value != ParsedMessage.model_fields[name].default}
 
 
 def _first(table: dict[str, str], text: str) -> str | None:
@@ -213,11 +213,11 @@ def _is_end_first(words: str) -> bool:
     return words.count("Ⓣ") == 2 and has(f"{end}.*(?:{start})", words)
 
 
-def read_details(text: str, marked: Marked) -> Request:
+def read_details(text: str, marked: Marked) -> ParsedMessage:
     words, when = marked.text, marked.when
     attendees, figure = _captured(_ATTENDEES, words), _first(_FIGURES, words)
     wanted = without(r"不[要用需]+\w*[^,;]*|\b(?:no|without|don't need) (?:an? )?\w+", words)
-    return Request(
+    return ParsedMessage(
         words=words,
         names=names_in(words, marked.people),
         own=has(SELF, words),

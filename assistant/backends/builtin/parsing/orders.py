@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date
 
-from assistant.backends.builtin.parsing.details import Request, read_details, without_details
+from assistant.backends.builtin.parsing.details import ParsedMessage, read_details, without_details
 from assistant.backends.builtin.parsing.doubts import Mention
 from assistant.backends.builtin.parsing.intents import BY_NAME, Choice, has_stray_object
 from assistant.backends.builtin.parsing.marks import Marked, mark
@@ -42,7 +42,7 @@ def _numbers(mention: Mention, marked: Marked) -> list[str]:
     return list(dict.fromkeys(labelled + bare or (marked.numbers[0] if len(marked.numbers) == 1 else [])))
 
 
-def _beneficiary(mention: Mention, request: Request, previous: Request) -> list[Name]:
+def _beneficiary(mention: Mention, request: ParsedMessage, previous: ParsedMessage) -> list[Name]:
     """Whom a write is for, if not for the speaker."""
     named = find(_ON_BEHALF, mention.clause.strip()) or find(_ON_BEHALF, mention.verb)
     words = "".join(filter(None, named.groups())) if named else mention.before
@@ -67,7 +67,7 @@ def _beneficiary(mention: Mention, request: Request, previous: Request) -> list[
     return found if named else [name for name in found if name.certainty == "whole"]
 
 
-def _split_move(text: str, today: date) -> Request:
+def _split_move(text: str, today: date) -> ParsedMessage:
     """What stands before "改到" or "to" says which booking, and what follows is the change."""
     noun = find(r"\b(?:booking|reservation|meeting|it|one)\b", text)
     splits = list(pattern(_TARGET).finditer(text))
@@ -91,7 +91,7 @@ def cancelled_thing(text: str) -> str | None:
     return "withdraw" if has(REQUEST, text) else "unbook" if has(f"{BOOKING}|{ROOM}", text) else None
 
 
-def read_order(text: str, today: date, choice: Choice, previous: Request) -> Request:
+def read_order(text: str, today: date, choice: Choice, previous: ParsedMessage) -> ParsedMessage:
     assert choice.intent
     assert choice.mention
     name, mention = choice.intent.name, choice.mention
@@ -121,7 +121,7 @@ def read_order(text: str, today: date, choice: Choice, previous: Request) -> Req
     return request
 
 
-def tells_of_past_leave(order: Request, mention: Mention, today: date) -> bool:
+def tells_of_past_leave(order: ParsedMessage, mention: Mention, today: date) -> bool:
     """上周三我休年假 files nothing, unless a word such as 补 asks for that."""
     is_past = order.intent == "submit" and bool(order.spans) and order.spans[-1].last < today
     return is_past and has("^[请休调]", mention.verb) and not has("[补帮替给吧]|麻烦|申请|提交|[想要]", mention.whole)

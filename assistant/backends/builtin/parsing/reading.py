@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from assistant.backends.builtin.parsing.details import Request, read_details
+from assistant.backends.builtin.parsing.details import ParsedMessage, read_details
 from assistant.backends.builtin.parsing.intents import Intent
 from assistant.backends.builtin.parsing.marks import Marked, mark
 from assistant.backends.builtin.parsing.text import english, has
@@ -14,7 +14,7 @@ _AFTER_THE_FACT = r"补(?!休)|忘|漏|" + english(r"forg[oe]t|missed|was|worked
 _COMING_LEAVE = r"谁[要会]?[请休]假(?![了最])|(?:\bis|'s|\bare|\bbe) (?:out )?(?:on leave|off)\b"
 
 
-def details_of(text: str, today: date, intent: Intent) -> tuple[Request, Marked]:
+def details_of(text: str, today: date, intent: Intent) -> tuple[ParsedMessage, Marked]:
     lean = intent.lean
     if intent.name == "submit" and has(_AFTER_THE_FACT, text):
         lean = Lean.BACK
@@ -26,7 +26,7 @@ def details_of(text: str, today: date, intent: Intent) -> tuple[Request, Marked]
     return request, marked
 
 
-def read_lookup(text: str, today: date, intent: Intent) -> Request:
+def read_lookup(text: str, today: date, intent: Intent) -> ParsedMessage:
     request, _marked = details_of(text, today, intent)
     if len(request.spans) > 1:
         # In "这月工资少了，看看上月的考勤" only the clause with the topic dates it.

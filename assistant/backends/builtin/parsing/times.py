@@ -24,7 +24,7 @@ class Lean(Enum):
     BACK = -1
 
 
-class Span(NamedTuple):
+class DateRange(NamedTuple):
     first: date
     last: date
     unit: Unit = "day"
@@ -39,7 +39,7 @@ class Clock(NamedTuple):
 @dataclass
 class When:
     marked: str = ""
-    spans: list[Span] = field(default_factory=list)
+    spans: list[DateRange] = field(default_factory=list)
     clocks: list[Clock] = field(default_factory=list)
     minutes: int | None = None
     days: float | None = None
@@ -109,17 +109,17 @@ def _step(word: str | None) -> int:
     return _STEPS.get(word, word.count("下") - word.count("上"))
 
 
-def _day(day: date) -> Span:
-    return Span(day, day)
+def _day(day: date) -> DateRange:
+    return DateRange(day, day)
 
 
-def _week(day: date) -> Span:
+def _week(day: date) -> DateRange:
     monday = day - timedelta(day.weekday())
-    return Span(monday, monday + timedelta(6), "week")
+    return DateRange(monday, monday + timedelta(6), "week")
 
 
 @dataclass
-class _Calendar:
+class _DateReader:
     """Reads one kind of date phrase per method. `start` is the first end of a range whose last end is being read."""
 
     today: date
@@ -141,7 +141,7 @@ class _Calendar:
             return year
         return self.today.year + _step(parts["years"]) if parts.get("years") else None
 
-    def dated(self, parts: dict[str, str]) -> Span:
+    def dated(self, parts: dict[str, str]) -> DateRange:
         """A day or a month, whose year or month may be left out."""
         day, year, name = number(parts.get("day") or "1"), self._year(parts), parts.get("month", "")
         if name:
@@ -153,16 +153,16 @@ class _Calendar:
         else:
             months = [(self.start or self.today) + relativedelta(months=offset, day=day) for offset in (-1, 0, 1)]
             first = self._nearest(months, 0).replace(day=1)
-        return _day(first.replace(day=day)) if "day" in parts else Span(first, last_of_month(first), "month")
+        return _day(first.replace(day=day)) if "day" in parts else DateRange(first, last_of_month(first), "month")
 
-    def near(self, parts: dict[str, str]) -> Span:
+    def near(self, parts: dict[str, str]) -> DateRange:
         return _day(self.today + timedelta(_NEAR_DAYS[parts["word"].lower()]))
 
-    def pair(self, parts: dict[str, str]) -> Span:
+    def pair(self, parts: dict[str, str]) -> DateRange:
         first = self.today + timedelta(_NEAR_DAYS[parts["word"]])
-        return Span(first, first + timedelta(1), "other")
+        return DateRange(first, first + timedelta(1), "other")
 
-    def weekday(self, parts: dict[str, str]) -> Span:
+    def weekday(self, parts: dict[str, str]) -> DateRange:
         name, step = parts["weekday"].lower(), parts.get("step", "").lower()
         index = _WEEKDAYS.index(name[:3]) if name[:3] in _WEEKDAYS else 6 if name in "日天" else number(name) - 1
         day = _week(self.start or self.today).first + timedelta(index)
@@ -170,15 +170,15 @@ class _Calendar:
             return _day(self._nearest([day + timedelta(weeks=offset) for offset in (-1, 0, 1)], 0))
         return _day(_week(self.today).first + timedelta(index + 7 * _step(step)))
 
-    def week(self, parts: dict[str, str]) -> Span:
+    def week(self, parts: dict[str, str]) -> DateRange:
         week = _week(self.today + timedelta(weeks=_step(parts.get("step"))))
-        return Span(week.last - timedelta(1), week.last, "other") if "end" in parts else week
+        return DateRange(week.last - timedelta(1), week.last, "other") if "end" in parts else week
 
-    def year(self, parts: dict[str, str]) -> Span:
+    def year(self, parts: dict[str, str]) -> DateRange:
         year = self._year(parts) or self.today.year
-        return Span(date(year, 1, 1), date(year, 12, 31), "year")
+        return DateRange(date(year, 1, 1), date(year, 12, 31), "year")
 
-    def counted(self, parts: dict[str, str]) -> Span:
+    def counted(self, parts: dict[str, str]) -> DateRange:
         """Three days ago, in two weeks, the last seven days."""
         count = number(parts["count"]) if "count" in parts else 7
         days = count * (7 if has("周|星期|礼拜|week", parts.get("unit", "")) else 1)
@@ -186,65 +186,65 @@ class _Calendar:
         if has("^(?:[以之]?[前后]|ago|in)$", parts["way"]):
             return _day(self.today + timedelta(sign * days))
         ends = sorted((self.today, self.today + timedelta(sign * (days - 1))))
-        return Span(ends[0], ends[1], "other" if "count" in parts else "vague")
+        return DateRange(ends[0], ends[1], "other" if "count" in parts else "vague")
 
-    def festival(self, parts: dict[str, str]) -> Span:
+    def festival(self, parts: dict[str, str]) -> DateRange:
         first, last = next(days for name, days in _FESTIVALS.items() if has(name, parts["name"] + parts["rest"]))
         year = self._year(parts) or self.today.year + (date(self.today.year, *last) < self.today)
-        return Span(date(year, *first), date(year, *last), "vague")
+        return DateRange(date(year, *first), date(year, *last), "vague")
 
 
 # Where several start at one place, the first listed wins.
-_PHRASES: list[tuple[str, Callable[[_Calendar, dict[str, str]], Span]]] = [
-    (r"(?<![\w#])(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)[日号T]?", _Calendar.dated),
-    (r"(?<![\w#])(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)(?!\d)(?:月份?)?", _Calendar.dated),
+_PHRASES: list[tuple[str, Callable[[_DateReader, dict[str, str]], DateRange]]] = [
+    (r"(?<![\w#])(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)[日号T]?", _DateReader.dated),
+    (r"(?<![\w#])(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)(?!\d)(?:月份?)?", _DateReader.dated),
     (
         rf"(?:{_YEAR})?(?P<month>{N}) ?月份? ?{_DAY}(?: ?[日号]|(?:(?<=\d)|(?=[到至上下,]|$)){_NOT_A_TIME})",
-        _Calendar.dated,
+        _DateReader.dated,
     ),
-    (rf"(?:{_YEAR})?(?P<month>{N}) ?月份?", _Calendar.dated),
-    (rf"{_STEP}月的?{_DAY}[日号]", _Calendar.dated),
-    (rf"{_STEP}月份?", _Calendar.dated),
-    (rf"{_MONTH_NAME} ?(?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)?\b{_NOT_A_TIME}{_ENGLISH_YEAR}", _Calendar.dated),
-    (rf"{_NTH} (?:of )?{_MONTH_NAME}(?! ?\d\d?(?:st|nd|rd|th)\b){_ENGLISH_YEAR}", _Calendar.dated),
-    (rf"{_MONTH_NAME}{_ENGLISH_YEAR}", _Calendar.dated),
-    (rf"(?:{_NTH} (?:of )?)?{_ENGLISH_STEP} month\b", _Calendar.dated),
-    (r"(?<![\w#:./])(?P<month>\d\d?)/(?P<year>20\d\d)\b", _Calendar.dated),
-    (r"(?<![\w#:./])(?P<month>\d\d?)/(?P<day>\d\d?)(?:/(?P<year>\d{4}))?(?![\d/])[日号]?", _Calendar.dated),
-    (rf"(?<![\w#:.])(?P<month>\d\d?)\.(?P<day>\d\d?)(?![\d.]){_NOT_A_TIME}[日号]?", _Calendar.dated),
-    (rf"(?<!预[订定约])(?<!申请)(?<![\w#]){_DAY}[日号]{_NOT_A_DAY}", _Calendar.dated),
+    (rf"(?:{_YEAR})?(?P<month>{N}) ?月份?", _DateReader.dated),
+    (rf"{_STEP}月的?{_DAY}[日号]", _DateReader.dated),
+    (rf"{_STEP}月份?", _DateReader.dated),
+    (rf"{_MONTH_NAME} ?(?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)?\b{_NOT_A_TIME}{_ENGLISH_YEAR}", _DateReader.dated),
+    (rf"{_NTH} (?:of )?{_MONTH_NAME}(?! ?\d\d?(?:st|nd|rd|th)\b){_ENGLISH_YEAR}", _DateReader.dated),
+    (rf"{_MONTH_NAME}{_ENGLISH_YEAR}", _DateReader.dated),
+    (rf"(?:{_NTH} (?:of )?)?{_ENGLISH_STEP} month\b", _DateReader.dated),
+    (r"(?<![\w#:./])(?P<month>\d\d?)/(?P<year>20\d\d)\b", _DateReader.dated),
+    (r"(?<![\w#:./])(?P<month>\d\d?)/(?P<day>\d\d?)(?:/(?P<year>\d{4}))?(?![\d/])[日号]?", _DateReader.dated),
+    (rf"(?<![\w#:.])(?P<month>\d\d?)\.(?P<day>\d\d?)(?![\d.]){_NOT_A_TIME}[日号]?", _DateReader.dated),
+    (rf"(?<!预[订定约])(?<!申请)(?<![\w#]){_DAY}[日号]{_NOT_A_DAY}", _DateReader.dated),
     (
         rf"(?<![\w#]){_DAY}[日号](?=[上下中晚早的]|{_TO}| ?{N}[点:]|[请休加调])(?!的?(?:预[订定约]|申请))",
-        _Calendar.dated,
+        _DateReader.dated,
     ),
-    (r"\b(?P<day>\d\d?)(?:st|nd|rd|th)\b(?! (?:one|floor|booking|request))", _Calendar.dated),
-    (r"(?P<word>今(?=明)|明(?=后)|昨(?=今))[今明后]两?天", _Calendar.pair),
-    (r"(?P<word>大?[前后]天|[今明昨][天日儿]|[今明昨](?=早(?!退)|晚(?!到)))个?", _Calendar.near),
-    (r"\b(?P<word>day (?:after tomorrow|before yesterday)|today|tomorrow|yesterday)\b", _Calendar.near),
-    (r"\b(?P<word>this(?= (?:morning|afternoon|evening))|last(?= night)|to(?=night))", _Calendar.near),
+    (r"\b(?P<day>\d\d?)(?:st|nd|rd|th)\b(?! (?:one|floor|booking|request))", _DateReader.dated),
+    (r"(?P<word>今(?=明)|明(?=后)|昨(?=今))[今明后]两?天", _DateReader.pair),
+    (r"(?P<word>大?[前后]天|[今明昨][天日儿]|[今明昨](?=早(?!退)|晚(?!到)))个?", _DateReader.near),
+    (r"\b(?P<word>day (?:after tomorrow|before yesterday)|today|tomorrow|yesterday)\b", _DateReader.near),
+    (r"\b(?P<word>this(?= (?:morning|afternoon|evening))|last(?= night)|to(?=night))", _DateReader.near),
     (
         rf"(?:{_STEP})?{_WEEK}(?:的?{_WEEK})?(?P<weekday>[一二三四五六日天]|[1-7](?![\d:点个]))(?![点次])",
-        _Calendar.weekday,
+        _DateReader.weekday,
     ),
-    (rf"{_ENGLISH_STEP} week(?:'s| on|,)? {_WEEKDAY_NAME}", _Calendar.weekday),
-    (rf"{_WEEKDAY_NAME} (?:of )?{_ENGLISH_STEP} week\b", _Calendar.weekday),
-    (rf"(?:{_ENGLISH_STEP} )?{_WEEKDAY_NAME}", _Calendar.weekday),
-    (rf"(?:{_STEP})?(?P<end>周末)", _Calendar.week),
-    (rf"{_STEP}{_WEEK}", _Calendar.week),
-    (rf"{_ENGLISH_STEP} week(?P<end>end)?\b", _Calendar.week),
-    (rf"(?P<way>最近|近|过去|未来|接下来)的?(?:(?P<count>{N})|几)个?(?P<unit>天|{_WEEK})", _Calendar.counted),
-    (rf"(?P<count>{N})个?(?P<unit>天|{_WEEK})(?P<way>[以之]?[前后])", _Calendar.counted),
-    (rf"\b(?P<way>last|past|next|in) (?:(?P<count>{N})|few) (?P<unit>days?|weeks?)\b", _Calendar.counted),
-    (rf"(?P<count>{N}) (?P<unit>days?|weeks?) (?P<way>ago)", _Calendar.counted),
+    (rf"{_ENGLISH_STEP} week(?:'s| on|,)? {_WEEKDAY_NAME}", _DateReader.weekday),
+    (rf"{_WEEKDAY_NAME} (?:of )?{_ENGLISH_STEP} week\b", _DateReader.weekday),
+    (rf"(?:{_ENGLISH_STEP} )?{_WEEKDAY_NAME}", _DateReader.weekday),
+    (rf"(?:{_STEP})?(?P<end>周末)", _DateReader.week),
+    (rf"{_STEP}{_WEEK}", _DateReader.week),
+    (rf"{_ENGLISH_STEP} week(?P<end>end)?\b", _DateReader.week),
+    (rf"(?P<way>最近|近|过去|未来|接下来)的?(?:(?P<count>{N})|几)个?(?P<unit>天|{_WEEK})", _DateReader.counted),
+    (rf"(?P<count>{N})个?(?P<unit>天|{_WEEK})(?P<way>[以之]?[前后])", _DateReader.counted),
+    (rf"\b(?P<way>last|past|next|in) (?:(?P<count>{N})|few) (?P<unit>days?|weeks?)\b", _DateReader.counted),
+    (rf"(?P<count>{N}) (?P<unit>days?|weeks?) (?P<way>ago)", _DateReader.counted),
     (
         rf"(?:{_YEAR})?(?P<name>{'|'.join(_FESTIVALS)})(?=(?P<rest>.?)){_ENGLISH_YEAR.replace('<', '<en_')}",
-        _Calendar.festival,
+        _DateReader.festival,
     ),
     (
         r"(?P<year>(?<!\d)(?:19|20|)\d\d|二[零〇]..)年(?!假|休)度?|(?P<years>[今去前明本])年(?!假(?!期)|休)度?",
-        _Calendar.year,
+        _DateReader.year,
     ),
-    (r"\b(?P<years>last|this|next) year\b|(?<![\w#])(?<!booking )(?<!request )(?P<year>20[2-4]\d)\b", _Calendar.year),
+    (r"\b(?P<years>last|this|next) year\b|(?<![\w#])(?<!booking )(?<!request )(?P<year>20[2-4]\d)\b", _DateReader.year),
 ]
 # Ranges whose one end is a bare number are spelt out first: 25到27号, Jan 25-27, 25-27 Jan, 周一到三.
 _SHORT_RANGES = [
@@ -259,7 +259,7 @@ _SHORT_RANGES = [
 ]
 
 
-def _read_dates(text: str, calendar: _Calendar, when: When) -> str:
+def _read_dates(text: str, calendar: _DateReader, when: When) -> str:
     marked, position, follows_weekday = "", 0, False
     while found := [(match, read) for source, read in _PHRASES if (match := pattern(source).search(text, position))]:
         match, read = min(found, key=lambda each: each[0].start())
@@ -274,14 +274,14 @@ def _read_dates(text: str, calendar: _Calendar, when: When) -> str:
         except (ValueError, OverflowError):
             when.impossible, marked = match[0].strip(), f"{marked}{gap}Ⓓ"
             continue
-        is_its_date = follows_weekday and read is _Calendar.dated and has(r"^[ ,(]*(?:the )?$", gap)
-        follows_weekday = read is _Calendar.weekday and "step" not in parts
+        is_its_date = follows_weekday and read is _DateReader.dated and has(r"^[ ,(]*(?:the )?$", gap)
+        follows_weekday = read is _DateReader.weekday and "step" not in parts
         if before and is_its_date and span.unit == "day" and span.first.weekday() == before.first.weekday():
             when.spans[-1] = span
         elif before and is_list and (joined := _joined(before, span)):
             when.spans[-1] = joined
         elif before and is_range and has(rf"^{_TO}$", gap):
-            when.spans[-1] = Span(before.first, span.last, "other")
+            when.spans[-1] = DateRange(before.first, span.last, "other")
             when.impossible = when.impossible or (match[0] if span.last < before.first else None)
         else:
             when.spans.append(span)
@@ -289,12 +289,12 @@ def _read_dates(text: str, calendar: _Calendar, when: When) -> str:
     return marked + text[position:]
 
 
-def _joined(before: Span, after: Span) -> Span | None:
+def _joined(before: DateRange, after: DateRange) -> DateRange | None:
     """Two phrases side by side that make one: 1月15日周五, or 周四和周五."""
     if before.first <= after.first <= after.last <= before.last:
         return after
     if after.first - before.last == timedelta(1) and after.unit == "day":
-        return Span(before.first, after.last, "other")
+        return DateRange(before.first, after.last, "other")
     return None
 
 
@@ -363,7 +363,7 @@ def read_times(text: str, today: date, lean: Lean) -> When:
     when = When()
     for source, spelt_out in _SHORT_RANGES:
         text = pattern(source).sub(spelt_out, text)
-    text = _read_dates(text, _Calendar(today, lean), when)
+    text = _read_dates(text, _DateReader(today, lean), when)
     text = pattern(_LENGTH).sub(lambda match: _read_length(match, when), text)
     when.marked = _read_clocks(text, when)
     return when

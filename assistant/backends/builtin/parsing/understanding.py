@@ -6,7 +6,7 @@ from datetime import date
 
 from assistant.backends.builtin.parsing import doubts
 from assistant.backends.builtin.parsing.context import FILLER, follow_up, in_context
-from assistant.backends.builtin.parsing.details import Request
+from assistant.backends.builtin.parsing.details import ParsedMessage
 from assistant.backends.builtin.parsing.doubts import Doubt
 from assistant.backends.builtin.parsing.intents import Choice, choose
 from assistant.backends.builtin.parsing.marks import mark
@@ -18,7 +18,7 @@ from assistant.backends.builtin.parsing.vocabulary import BOOKING
 
 @dataclass(frozen=True)
 class Understood:
-    request: Request
+    request: ParsedMessage
     doubt: Doubt | None = None
 
 
@@ -35,7 +35,7 @@ def _without_refusals(text: str) -> str:
     )
 
 
-def _may_follow_up(text: str, marked: str, choice: Choice, previous: Request) -> bool:
+def _may_follow_up(text: str, marked: str, choice: Choice, previous: ParsedMessage) -> bool:
     """Whether the message says nothing new by itself."""
     if choice.intent is None:
         return True
@@ -50,7 +50,7 @@ def _may_follow_up(text: str, marked: str, choice: Choice, previous: Request) ->
     return choice.intent.name in ("rooms", "people") and not has(rf"{HAN}|[a-z]{{2}}", without(FILLER, marked))
 
 
-def understand(message: str, today: date, previous: Request) -> Understood:
+def understand(message: str, today: date, previous: ParsedMessage) -> Understood:
     text = _without_refusals(tidy(message))
     marked = mark(text, today).text
     choice = choose(marked)
@@ -61,9 +61,9 @@ def understand(message: str, today: date, previous: Request) -> Understood:
     ):
         return Understood(request)
     if not choice.intent:
-        return Understood(Request(words=text), "refused" if doubts.is_refusal(text) else None)
+        return Understood(ParsedMessage(words=text), "refused" if doubts.is_refusal(text) else None)
     if choice.doubt:
-        return Understood(Request(intent=choice.intent.name), choice.doubt)
+        return Understood(ParsedMessage(intent=choice.intent.name), choice.doubt)
     if choice.mention:
         order = in_context(read_order(text, today, choice, previous), text, previous)
         return Understood(order, "told" if tells_of_past_leave(order, choice.mention, today) else None)

@@ -17,7 +17,7 @@ from officeportal.imports import runs
 from officeportal.imports.batch import STAGES, Progress
 from officeportal.imports.importing import import_file
 from officeportal.imports.reading.sheets import MOST_BYTES
-from officeportal.imports.report import Report, count_rows, layout_name
+from officeportal.imports.report import ImportReport, count_rows, layout_name
 from officeportal.ops.backups.upgrade import upgrade_database
 
 
@@ -51,12 +51,12 @@ class Command(BaseCommand):
             raise CommandError("\n".join(failures))
 
 
-def _import(path: Path, *, dry_run: bool, create_missing: bool) -> Report:
+def _import(path: Path, *, dry_run: bool, create_missing: bool) -> ImportReport:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
-        return Report(error=_("The file cannot be opened: %(cause)s.") % {"cause": error.strerror})
+        return ImportReport(error=_("The file cannot be opened: %(cause)s.") % {"cause": error.strerror})
     actor, name = access.operator(), path.name.encode(errors="replace").decode()
     record = None if dry_run else partial(runs.record_run, actor, name, create_missing=create_missing)
     with _progress_bar() as progress:
@@ -71,7 +71,7 @@ def _progress_bar() -> Iterator[Progress]:
         yield lambda stage, share: bar.update(task, description=str(STAGES[stage]), completed=share, total=1)
 
 
-def _summary(path: Path, report: Report, *, dry_run: bool) -> Iterator[str]:
+def _summary(path: Path, report: ImportReport, *, dry_run: bool) -> Iterator[str]:
     result = report.as_json()
     yield f"{path}: {layout_name(result['layout'])}"
     for kind, added, changed, unchanged in count_rows(result):

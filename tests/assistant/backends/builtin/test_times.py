@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 
 from assistant.backends.builtin.handlers.periods import clock_text, hours
-from assistant.backends.builtin.parsing.details import Request
+from assistant.backends.builtin.parsing.details import ParsedMessage
 from assistant.backends.builtin.parsing.times import Lean, read_times
 from assistant.backends.builtin.parsing.understanding import understand
 
@@ -24,7 +24,7 @@ def spans(text, lean=Lean.AHEAD, today=WEDNESDAY):
 
 
 def booked(text):
-    request = understand(text, WEDNESDAY, Request()).request
+    request = understand(text, WEDNESDAY, ParsedMessage()).request
     return [span.first for span in request.spans], *(each and clock_text(each) for each in hours(request, request.half))
 
 
