@@ -10,8 +10,9 @@ from django_stubs_ext import StrOrPromise
 
 from attendance.models import Request
 from attendance.rules.figures import hours, rounded
-from attendance.rules.minutes import length, moment_of
+from attendance.rules.minutes import moment_of
 from attendance.rules.results import Day, OvertimeClass, Status
+from officeportal.core.intervals import length
 from officeportal.core.notation import format_moment
 
 STATUS_NAMES: dict[Status, StrOrPromise] = {

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from officeportal.core import intervals
+
 DAY = 24 * 60
 
 
@@ -28,7 +30,7 @@ def now() -> tuple[date, int]:
 
 
 class ClockSpan(NamedTuple):
-    """From `start` up to, but without, `end`."""
+    """An interval that reads as two times of day."""
 
     start: int
     end: int
@@ -54,10 +56,10 @@ class ClockSpan(NamedTuple):
         return self.end - self.start
 
     def overlaps(self, other: "ClockSpan") -> bool:
-        return self.start < other.end and other.start < self.end
+        return intervals.overlap(self, other)
 
     def holds(self, other: "ClockSpan") -> bool:
-        return self.start <= other.start and other.end <= self.end
+        return intervals.contains(self, other)
 
     def widened(self, minutes: int) -> "ClockSpan":
         return ClockSpan(self.start - minutes, self.end + minutes)
@@ -65,8 +67,4 @@ class ClockSpan(NamedTuple):
 
 def gaps(whole: ClockSpan, taken: Iterable[ClockSpan]) -> list[ClockSpan]:
     """What is left of `whole`, in order."""
-    left, start = [], whole.start
-    for span in sorted(taken):
-        left.append(ClockSpan(start, min(span.start, whole.end)))
-        start = max(start, span.end)
-    return [span for span in (*left, ClockSpan(start, whole.end)) if span.minutes > 0]
+    return [ClockSpan(*span) for span in intervals.without([whole], taken)]

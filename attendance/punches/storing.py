@@ -13,9 +13,10 @@ from attendance.bulk import Outcome
 from attendance.closing.guards import ClosedMonths, refusal
 from attendance.models import ClosedSheet, Punch
 from attendance.reports.facts import rows_of
-from attendance.rules.minutes import ONE_DAY, Span, date_of, minute_of
+from attendance.rules.minutes import ONE_DAY, date_of, minute_of
 from officeportal.company import access
 from officeportal.core.errors import PortalError, validate
+from officeportal.core.intervals import Span
 from officeportal.core.notation import format_moment, last_of_month
 
 

@@ -13,12 +13,13 @@ from attendance.closing.guards import closed_months
 from attendance.models import Punch, Request
 from attendance.reports.facts import load_schedules, requests_between, rows_of
 from attendance.reports.sheets import sheets
-from attendance.rules.minutes import minute_of, moment_of, overlap
+from attendance.rules.minutes import minute_of, moment_of
 from attendance.rules.results import Day
 from attendance.rules.schedule import Schedule
 from officeportal.company import directory
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
+from officeportal.core.intervals import overlap
 
 Wanted = Literal[
     "late", "earlyLeave", "missingPunch", "absent", "leave", "notIn", "offsite", "overtime", "anyException"

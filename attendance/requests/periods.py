@@ -9,10 +9,11 @@ from attendance.rules.claims import Claim
 from attendance.rules.days import Facts, work_out_days
 from attendance.rules.figures import hours
 from attendance.rules.leave import covered_by, take_leave
-from attendance.rules.minutes import DAY, ONE_DAY, Span, length, overlap, within, without
+from attendance.rules.minutes import DAY, ONE_DAY
 from attendance.rules.results import LeaveTaken
 from attendance.rules.schedule import Schedule
 from attendance.rules.shifts import DatedShift
+from officeportal.core.intervals import Span, length, overlap, within, without
 from officeportal.core.notation import dates_between
 
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from attendance.rules.minutes import ONE_DAY, Span, minute_at, minute_of
+from attendance.rules.minutes import ONE_DAY, minute_at, minute_of
 from attendance.rules.schedule import Schedule
+from officeportal.core.intervals import Span
 
 LEAVE, OFFSITE, OVERTIME, CORRECTION = "leave", "offsite", "overtime", "correction"
 

@@ -8,11 +8,12 @@ from functools import lru_cache
 
 from attendance.rules.claims import CORRECTION, LEAVE, OFFSITE, OVERTIME, Claim
 from attendance.rules.leave import take_leave
-from attendance.rules.minutes import ONE_DAY, Span, length, within, without
+from attendance.rules.minutes import ONE_DAY
 from attendance.rules.overtime import OvertimeRounding, count_overtime
 from attendance.rules.results import Day
 from attendance.rules.schedule import Schedule
 from attendance.rules.shifts import DatedShift
+from officeportal.core.intervals import Span, length, within, without
 from officeportal.core.notation import dates_between
 
 # The facts must reach this far beyond the days asked for.

@@ -9,9 +9,10 @@ from fractions import Fraction
 from dateutil.relativedelta import relativedelta
 
 from attendance.rules.claims import Claim
-from attendance.rules.minutes import HOUR, Span, length, within, without
+from attendance.rules.minutes import HOUR
 from attendance.rules.results import LeaveTaken
 from attendance.rules.shifts import DatedShift
+from officeportal.core.intervals import Span, length, within, without
 
 # Years of work in total, and the days that they earn in China.
 _STATUTORY_DAYS = ((20, 15), (10, 10), (1, 5))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from attendance.rules.claims import Claim
-from attendance.rules.minutes import ONE_DAY, Span, date_of, minute_at, within, without
+from attendance.rules.minutes import ONE_DAY, date_of, minute_at
 from attendance.rules.results import Day, OvertimeClass, OvertimeWorked
 from attendance.rules.schedule import Schedule
+from officeportal.core.intervals import Span, within, without
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from datetime import date
 from fractions import Fraction
 from typing import Literal
 
-from attendance.rules.minutes import Span
+from officeportal.core.intervals import Span
 
 OvertimeClass = Literal["workday", "restDay", "holiday"]
 Status = Literal[

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import accumulate
 
-from attendance.rules.minutes import DAY, HOUR, ONE_DAY, Span, halfway, minute_at
+from attendance.rules.minutes import DAY, HOUR, ONE_DAY, halfway, minute_at
 from attendance.rules.shifts import DatedShift, ShiftRule
 from officeportal.company.workcalendar import CalendarDay
+from officeportal.core.intervals import Span
 
 _OPENS_BEFORE_SHIFT = 4 * HOUR
 _STAYS_OPEN_AFTER_SHIFT = 4 * HOUR

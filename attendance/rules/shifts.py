@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
-from attendance.rules.minutes import DAY, HOUR, Span, minute_at
+from attendance.rules.minutes import DAY, HOUR, minute_at
 from officeportal.core.errors import PortalError
+from officeportal.core.intervals import Span
 from officeportal.core.notation import plain
 
 _CLOCK = r"(?:次日)? ?(\d{1,2})[:.](\d\d)(?::00)?(?: ?\(?\+1\)?)?"
