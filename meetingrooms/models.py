@@ -16,6 +16,7 @@ from meetingrooms import equipment
 from meetingrooms.spans import DAY, ClockSpan, clock_of, minute_of_day, now
 from officeportal.company.access import employee_of
 from officeportal.core.addresses import absolute_url
+from officeportal.core.history import Attributed
 from officeportal.core.notation import format_moment
 
 MOST_PEOPLE = 100_000
@@ -112,7 +113,7 @@ class BookingQuerySet(models.QuerySet["Booking"]):
         )
 
 
-class Booking(models.Model):
+class Booking(Attributed):
     """One meeting, on the company's wall clock. The database keeps live ones apart: see migration 0002."""
 
     room = models.ForeignKey(Room, models.PROTECT, related_name="bookings", db_index=False, verbose_name=_("room"))

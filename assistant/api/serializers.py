@@ -106,7 +106,7 @@ class ConversationSerializer(Serializer):
 
 
 class TranscriptSerializer(ConversationSerializer):
-    turns = TurnSerializer(many=True, source="transcript")
+    turns = TurnSerializer(many=True)
 
 
 class ConversationPageSerializer(Serializer):

@@ -82,8 +82,8 @@ class ConversationView(AssistantView):
     def get(self, request: Request, id: str) -> Response:
         """Every turn, with its tool calls."""
         conversation = conversations.get(self.caller.user, id)
-        whole = vars(conversation) | {"transcript": store.transcript(self.caller.user, id)}
-        return Response(serializers.TranscriptSerializer(whole).data)
+        turns = serializers.TurnSerializer(store.transcript(self.caller.user, id), many=True)
+        return Response({**serializers.ConversationSerializer(conversation).data, "turns": turns.data})
 
     @extend_schema(
         operation_id="renameConversation",

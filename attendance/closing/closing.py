@@ -91,8 +91,7 @@ def _final_sheets(people: list[Employee], month: date) -> list[ClosedSheet]:
 
 def _record(actor: User, record: ClosedMonth, *, is_closed: bool) -> None:
     record.is_closed, record.changed_at, record.changed_by = is_closed, timezone.now(), access.stored(actor)
-    vars(record)["_history_user"] = access.stored(actor)
-    record.save()
+    record.save_as(actor)
 
 
 @transaction.atomic

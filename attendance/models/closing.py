@@ -10,12 +10,13 @@ from simple_history.models import HistoricalRecords
 from attendance.rules.figures import Figures
 from attendance.rules.results import Day
 from officeportal.company.models import Employee
+from officeportal.core.history import Attributed
 
 _DAYS = TypeAdapter(list[Day])
 _FIGURES = TypeAdapter(Figures)
 
 
-class ClosedMonth(models.Model):
+class ClosedMonth(Attributed):
     """The row outlives a reopening, so that its history shows every closing and reopening."""
 
     month = models.DateField(_("month"), unique=True)

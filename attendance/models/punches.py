@@ -5,10 +5,11 @@ from simple_history.models import HistoricalRecords
 
 from attendance.models.validators import plausible_year
 from officeportal.company.models import Employee
+from officeportal.core.history import Attributed
 from officeportal.core.notation import format_moment
 
 
-class Punch(models.Model):
+class Punch(Attributed):
     class Source(models.TextChoices):
         CLOCK = "clock", _("Time clock")
         IMPORT = "import", _("Imported file")

@@ -14,6 +14,7 @@ from attendance.models.validators import plausible_year
 from attendance.rules import claims
 from attendance.rules.schedule import Schedule
 from officeportal.company.models import Employee
+from officeportal.core.history import Attributed
 
 CLAIM_FIELDS = (
     "kind",
@@ -31,7 +32,7 @@ def _joined(day: date, clock: time | None) -> date | datetime:
     return day if clock is None else datetime.combine(day, clock, timezone.get_default_timezone())
 
 
-class Request(models.Model):
+class Request(Attributed):
     """Its period is kept as it was asked for, so that a bare date follows a later change of shift."""
 
     class Kind(models.TextChoices):

@@ -79,8 +79,7 @@ def _punch_once(actor: User, employee: Employee, now: datetime) -> tuple[Punch, 
         return recent, True
     punch = Punch(employee=employee, time=now, source=Punch.Source.PORTAL)
     require_allowed([punch])
-    vars(punch)["_history_user"] = access.stored(actor)
-    punch.save()
+    punch.save_as(actor)
     return punch, False
 
 

@@ -91,14 +91,9 @@ def _submit(actor: User, request: Request) -> tuple[Request, bool]:
         return twin, False
     ClosedMonths().require_open(work_dates(request, schedule))
     _require_acceptable(request, others, schedule)
-    _save(actor, request)
+    request.save_as(actor)
     notices.tell_approver(actor, request)
     return request, True
-
-
-def _save(actor: User, request: Request) -> None:
-    vars(request)["_history_user"] = access.stored(actor)
-    request.save()
 
 
 @transaction.atomic
@@ -130,7 +125,7 @@ def save_request(actor: User, request: Request) -> None:
     retyped = (former.type, former.compensation) != (request.type, request.compensation)
     ClosedMonths().require_open(day for day in before | after if retyped or before.get(day) != after.get(day))
     _require_acceptable(request, _other_live(request), schedule)
-    _save(actor, request)
+    request.save_as(actor)
 
 
 def _locked(actor: User, ids: Sequence[int | str]) -> list[Request]:
@@ -175,7 +170,7 @@ def settle(actor: User, request: Request, status: str, comment: str) -> None:
     """Records a decision that has been checked, and tells the requester."""
     request.status, request.comment = status, comment
     request.decided_by, request.decided_at = access.stored(actor), timezone.now()
-    _save(actor, request)
+    request.save_as(actor)
     notices.tell_requester(actor, request)
 
 

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from mcp.server import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.types import Message
@@ -13,9 +14,9 @@ from starlette.types import Message
 _ACCEPT = (b"accept", b"application/json, text/event-stream")
 
 
-async def relay(server: Server[Any], request: HttpRequest, body: bytes, message: Any) -> HttpResponseBase:
-    scope = vars(request)["scope"]
-    scope = scope | {"headers": [*(header for header in scope["headers"] if header[0] != b"accept"), _ACCEPT]}
+async def relay(server: Server[Any], request: ASGIRequest, body: bytes, message: Any) -> HttpResponseBase:
+    others = [header for header in request.scope["headers"] if header[0] != b"accept"]
+    scope = {**request.scope, "headers": [*others, _ACCEPT]}
     streams = _may_be_notified(server, message) and request.accepts("text/event-stream")
     sent: asyncio.Queue[Message | None] = asyncio.Queue()
     exchange = _exchange(server, scope, body, sent, streams=streams)

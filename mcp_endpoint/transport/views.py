@@ -6,6 +6,7 @@ from typing import Any
 
 import pydantic_core
 from django.core.exceptions import DisallowedHost
+from django.core.handlers.asgi import ASGIRequest
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.utils import translation
@@ -36,7 +37,7 @@ class Refusal(Exception):
 
 
 @csrf_exempt
-async def endpoint(request: HttpRequest) -> HttpResponseBase:
+async def endpoint(request: ASGIRequest) -> HttpResponseBase:
     with translation.override(translation.get_language_from_request(request)):
         try:
             _check_address(request)

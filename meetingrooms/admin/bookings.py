@@ -1,7 +1,7 @@
 """Bookings in the admin. They are cancelled, never deleted, and a private subject stays hidden from HR too."""
 
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 from django import forms
 from django.contrib import admin
@@ -34,6 +34,10 @@ class BookingAdminForm(forms.ModelForm[Booking]):
         if employee and not self.instance.pk:
             self.instance.organizer = employee.user
         return employee
+
+
+class _ListedBooking(Protocol):
+    readable_subject: str
 
 
 class StatusFilter(admin.SimpleListFilter):
@@ -100,8 +104,8 @@ class BookingAdmin(HistoryAdmin[Booking]):
         return str(booking.span)
 
     @admin.display(description=_("subject"))
-    def shown_subject(self, booking: Booking) -> str:
-        return str(vars(booking)["readable_subject"])
+    def shown_subject(self, booking: _ListedBooking) -> str:
+        return booking.readable_subject
 
     @admin.display(description=_("organiser"), ordering="organizer__employee__code")
     def organized_by(self, booking: Booking) -> str:

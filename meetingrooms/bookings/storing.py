@@ -8,7 +8,6 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from meetingrooms.models import Booking
-from officeportal.company import access
 
 _LOCK_KEY = int.from_bytes(b"rooms")
 
@@ -29,8 +28,7 @@ def sole_writer() -> Iterator[None]:
 def store(actor: User, booking: Booking) -> None:
     if booking.pk:
         booking.revision += 1
-    vars(booking)["_history_user"] = access.stored(actor)
-    booking.save()
+    booking.save_as(actor)
 
 
 def release(actor: User, bookings: Iterable[Booking]) -> None:

@@ -2,29 +2,20 @@
 
 from collections.abc import Iterator
 
-from django.contrib.auth.models import AnonymousUser, User
-from django.db import connection
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
-
-HR_GROUP = "HR"
-_IN_GROUP = """
-SELECT 1 FROM auth_user_groups membership JOIN auth_group ON auth_group.id = membership.group_id
-WHERE membership.user_id = %s AND auth_group.name = %s
-"""
+from officeportal.core.roles import HR_GROUP as HR_GROUP
+from officeportal.core.roles import is_hr as is_hr
+from officeportal.core.roles import stored as stored
 
 
 def operator() -> User:
     """The acting user of a command: whoever runs one holds the database anyway. It is never stored."""
     return User(username="operator", is_superuser=True)
-
-
-def stored(actor: User) -> User | None:
-    """The actor as a foreign key's value."""
-    return actor if actor.pk else None
 
 
 def employee_of(user: User) -> Employee | None:
@@ -34,15 +25,6 @@ def employee_of(user: User) -> Employee | None:
 def can_sign_in(user: User) -> bool:
     employee = employee_of(user)
     return user.is_active and not (employee and employee.has_left)
-
-
-def is_hr(user: User | AnonymousUser) -> bool:
-    if user.is_superuser:
-        return True
-    # Asked on most calls, where the ORM would take several times longer to write this than it takes to run.
-    with connection.cursor() as cursor:
-        cursor.execute(_IN_GROUP, [user.pk, HR_GROUP])
-        return cursor.fetchone() is not None
 
 
 def require_hr(actor: User) -> None:

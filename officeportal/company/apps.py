@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 def _create_hr_group(**kwargs: Any) -> None:
     from django.contrib.auth.models import Group
 
-    from officeportal.company.access import HR_GROUP
+    from officeportal.core.roles import HR_GROUP
 
     Group.objects.get_or_create(name=HR_GROUP)
 

@@ -9,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 from simple_history.models import HistoricalRecords
 
+from officeportal.core.history import Attributed
+
 
 class Department(models.Model):
     name = models.CharField(_("name"), max_length=100)
@@ -28,7 +30,7 @@ class Department(models.Model):
         return self.path
 
 
-class Employee(models.Model):
+class Employee(Attributed):
     code = models.CharField(_("employee ID"), max_length=64)
     name = models.CharField(pgettext_lazy("person", "name"), max_length=100, db_index=True)
     user = models.OneToOneField(

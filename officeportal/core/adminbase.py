@@ -2,25 +2,39 @@
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from django.contrib import admin, messages
+from django.contrib.admin import helpers
+from django.contrib.admin.options import IS_POPUP_VAR, TO_FIELD_VAR
+from django.contrib.admin.utils import unquote
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.translation import gettext as _
 from simple_history.admin import SimpleHistoryAdmin
 
-from officeportal.company import access
+from officeportal.core import roles
 from officeportal.core.errors import PortalError
 
 Record = TypeVar("Record", bound=Model)
+
+# One page asks dozens of times.
+_is_hr: WeakKeyDictionary[HttpRequest, bool] = WeakKeyDictionary()
 
 
 def actor_of(request: HttpRequest) -> User:
     """The user of a request that has passed a sign-in check."""
     return cast(User, request.user)
+
+
+class _FormRefused(PortalError):
+    def __init__(self, form: ModelForm[Any], formsets: list[Any]) -> None:
+        super().__init__(" ".join(map(str, form.non_field_errors())))
+        self.form = form
+        self.formsets = formsets
 
 
 class ServiceAdmin(admin.ModelAdmin[Record]):
@@ -36,10 +50,9 @@ class ServiceAdmin(admin.ModelAdmin[Record]):
         return self.has_view_permission(request)
 
     def has_view_permission(self, request: HttpRequest, obj: Record | None = None) -> bool:
-        # One page asks this dozens of times.
-        if "is_hr" not in vars(request):
-            vars(request)["is_hr"] = access.is_hr(request.user)
-        return bool(vars(request)["is_hr"])
+        if request not in _is_hr:
+            _is_hr[request] = roles.is_hr(request.user)
+        return _is_hr[request]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return self.has_change_permission(request)
@@ -52,7 +65,16 @@ class ServiceAdmin(admin.ModelAdmin[Record]):
 
     def save_model(self, request: HttpRequest, obj: Record, form: ModelForm[Record], change: bool) -> None:
         assert self.save_service
-        self.save_service(actor_of(request), obj)
+        try:
+            self.save_service(actor_of(request), obj)
+        except PortalError as refusal:
+            form.add_error(None, refusal.message)
+
+    def save_related(self, request: HttpRequest, form: ModelForm[Record], formsets: Any, change: bool) -> None:
+        # Raised here, the first hook that has the inlines too. It rolls the view's transaction back.
+        if form.errors:
+            raise _FormRefused(form, formsets)
+        super().save_related(request, form, formsets, change)
 
     def delete_model(self, request: HttpRequest, obj: Record) -> None:
         assert self.delete_service
@@ -62,25 +84,37 @@ class ServiceAdmin(admin.ModelAdmin[Record]):
         for obj in queryset:
             self.delete_model(request, obj)
 
-    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
         try:
-            return super().changeform_view(request, *args, **kwargs)
-        except PortalError as refusal:
-            # The second pass shows the form again, with what was typed and the refusal.
-            vars(request)["refusal"] = refusal
-            return super().changeform_view(request, *args, **kwargs)
+            return super().changeform_view(request, object_id, form_url, extra_context)
+        except _FormRefused as refusal:
+            is_new = object_id is None or "_saveasnew" in request.POST
+            obj = None if is_new else self.get_object(request, unquote(object_id), request.POST.get(TO_FIELD_VAR))
+            context = self._form_context(request, obj, refusal.form, refusal.formsets) | (extra_context or {})
+            return self.render_change_form(request, context, is_new, not is_new, form_url, obj)
 
-    def get_form(
-        self, request: HttpRequest, obj: Record | None = None, change: bool = False, **kwargs: Any
-    ) -> type[ModelForm[Record]]:
-        form = super().get_form(request, obj, change, **kwargs)
-        if (refusal := vars(request).get("refusal")) is None:
-            return form
-
-        def clean(self: ModelForm[Record]) -> None:
-            raise ValidationError(refusal.message)
-
-        return type(form.__name__, (form,), {"clean": clean})
+    def _form_context(
+        self, request: HttpRequest, obj: Record | None, form: ModelForm[Record], formsets: list[Any]
+    ) -> dict[str, Any]:
+        """What Django shows for an invalid form: all that was typed, and the errors."""
+        fieldsets, readonly = list(self.get_fieldsets(request, obj)), self.get_readonly_fields(request, obj)
+        admin_form = helpers.AdminForm(form, fieldsets, self.get_prepopulated_fields(request, obj), readonly, self)
+        inlines = self.get_inline_formsets(request, formsets, self.get_inline_instances(request, obj), obj)
+        return self.admin_site.each_context(request) | {
+            "title": (_("Change %s") if obj else _("Add %s")) % self.opts.verbose_name,
+            "subtitle": obj and str(obj),
+            "adminform": admin_form,
+            "object_id": obj and obj.pk,
+            "original": obj,
+            "is_popup": IS_POPUP_VAR in request.POST,
+            "to_field": request.POST.get(TO_FIELD_VAR),
+            "media": sum((inline.media for inline in inlines), self.media + admin_form.media),
+            "inline_admin_formsets": inlines,
+            "errors": helpers.AdminErrorList(form, formsets),
+            "preserved_filters": self.get_preserved_filters(request),
+        }
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._all_or_nothing(super().changelist_view, request, *args, **kwargs)

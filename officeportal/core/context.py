@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from django.contrib.auth.decorators import login_required
 
@@ -19,8 +19,12 @@ def report_progress(done: int, total: int) -> None:
         listener(done, total)
 
 
+class _TokenView(Protocol):
+    accepts_token: bool
+
+
 def session_or_token(view: View) -> View:
     """Like `login_required`, for a download that a bearer token opens too. `BearerMiddleware` reads the mark."""
     guarded = login_required(view)
-    vars(guarded)["accepts_token"] = True
+    cast(_TokenView, guarded).accepts_token = True
     return guarded

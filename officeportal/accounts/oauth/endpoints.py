@@ -3,10 +3,12 @@
 import json
 from collections.abc import Callable
 from functools import wraps
+from io import BytesIO
 from typing import Annotated, Any
 
 from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
+from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from oauth2_provider import views
 from oauth2_provider.settings import oauth2_settings
@@ -82,6 +84,14 @@ class _Client(BaseModel):
         return ["authorization_code"]
 
 
+def _with_body(request: HttpRequest, body: bytes) -> HttpRequest:
+    """A request to the same address. The toolkit takes a client's metadata from nowhere but the body."""
+    environ = {"wsgi.input": BytesIO(body), "wsgi.url_scheme": request.scheme, "CONTENT_LENGTH": len(body)}
+    checked = WSGIRequest(request.META | environ)
+    checked.user = request.user
+    return checked
+
+
 class _Registration(views.DynamicClientRegistrationView):  # type: ignore[misc]
     def post(self, request: HttpRequest) -> HttpResponse:
         try:
@@ -90,8 +100,7 @@ class _Registration(views.DynamicClientRegistrationView):  # type: ignore[misc]
             fault = error.errors()[0]
             code = "invalid_redirect_uri" if "redirect_uris" in fault["loc"] else "invalid_client_metadata"
             return _error(code, " ".join([*map(str, fault["loc"]), fault["msg"]]))
-        vars(request)["_body"] = client.model_dump_json().encode()
-        response: HttpResponse = super().post(request)
+        response: HttpResponse = super().post(_with_body(request, client.model_dump_json().encode()))
         if response.status_code != 201:
             return response
         # RFC 7591 wants these beside a secret, and the toolkit leaves them out.

@@ -102,7 +102,7 @@ def _end_employment(employee: Employee, last_day: date) -> None:
             return
         last_day = max(last_day, stored_until, employee.end_date or date.min, employee.hire_date or date.min)
     employee.end_date = last_day
-    vars(employee)["_change_reason"] = _INFERRED
+    employee.explain_change(_INFERRED)
 
 
 def _was_inferred(employee: Employee) -> bool:

@@ -139,7 +139,8 @@ def store_rooms(context: ImportContext) -> None:
     for row in context.batch.rooms:
         before = stored.get(row.code.upper())
         room = copy(before) if before else Room(code=row.code)
-        vars(room).update(row.values)
+        for field, value in row.values.items():
+            setattr(room, field, value)
         rooms.tidy_room(room)
         changes = differences(before, room, row.values) if before else []
         with context.report.skipping(row.place):
