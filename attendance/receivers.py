@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from attendance.closing.guards import ClosedMonths, lock_people, refusal
 from attendance.models import Policy, Request
-from attendance.requests import filing
+from attendance.requests import approval
 from attendance.scheduling import rota
 from officeportal.company.models import CalendarOverride, Employee
 from officeportal.company.signals import calendar_changing, employee_saved
@@ -42,4 +42,4 @@ def follow_employment(actor: User, employee: Employee, previous: Employee | None
     if employee.end_date:
         pending = Request.objects.filter(employee=employee, status=Request.Status.PENDING)
         for request in pending.filter(start_date__gt=employee.end_date):
-            filing.settle(actor, request, Request.Status.CANCELLED, _("Cancelled because it is after the last day."))
+            approval.settle(actor, request, Request.Status.CANCELLED, _("Cancelled because it is after the last day."))

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from attendance import wording
 from attendance.admin.base import EmployeeRecordAdmin
 from attendance.models import Request
-from attendance.requests import filing
+from attendance.requests import approval, filing
 from officeportal.core.adminbase import actor_of
 
 _DECISION = ["status", "created_at", "decided_by", "decided_at", "comment"]
@@ -52,15 +52,15 @@ class RequestAdmin(EmployeeRecordAdmin[Request]):
 
     @admin.action(description=_("Approve the selected requests"), permissions=["change"])
     def approve(self, request: HttpRequest, selected: QuerySet[Request]) -> None:
-        decided = filing.decide(actor_of(request), [each.pk for each in selected], approve=True)
+        decided = approval.decide(actor_of(request), [each.pk for each in selected], approve=True)
         self.message_user(request, _("Approved: %(count)d.") % {"count": len(decided)})
 
     @admin.action(description=_("Reject the selected requests"), permissions=["change"])
     def reject(self, request: HttpRequest, selected: QuerySet[Request]) -> None:
-        decided = filing.decide(actor_of(request), [each.pk for each in selected], approve=False)
+        decided = approval.decide(actor_of(request), [each.pk for each in selected], approve=False)
         self.message_user(request, _("Rejected: %(count)d.") % {"count": len(decided)})
 
     @admin.action(description=_("Cancel the selected requests"), permissions=["change"])
     def cancel(self, request: HttpRequest, selected: QuerySet[Request]) -> None:
-        cancelled = [filing.cancel(actor_of(request), each.pk) for each in selected.order_by("employee")]
+        cancelled = [approval.cancel(actor_of(request), each.pk) for each in selected.order_by("employee")]
         self.message_user(request, _("Cancelled: %(count)d.") % {"count": len(cancelled)})

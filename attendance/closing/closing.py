@@ -12,7 +12,7 @@ from attendance.closing.guards import closed_months, lock_months
 from attendance.models import ClosedMonth, ClosedSheet, Request
 from attendance.reports.facts import schedules_for
 from attendance.reports.sheets import month_figures, open_sheets
-from attendance.requests import filing
+from attendance.requests import approval
 from attendance.requests.periods import work_dates
 from attendance.rules.days import MARGIN
 from attendance.rules.figures import Figures
@@ -57,7 +57,7 @@ def close_month(actor: User, month: date, *, force: bool = False) -> Closing:
         )
     comment = _("Rejected because %(month)s was closed while it was pending.") % {"month": f"{month:%Y-%m}"}
     for request in pending:
-        filing.settle(actor, request, Request.Status.REJECTED, comment)
+        approval.settle(actor, request, Request.Status.REJECTED, comment)
     ClosedSheet.objects.bulk_create(_final_sheets(people, month), batch_size=500)
     _record(actor, ClosedMonth.objects.filter(month=month).first() or ClosedMonth(month=month), is_closed=True)
     return Closing(month_figures(people, month), pending, was_closed=False)

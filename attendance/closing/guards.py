@@ -42,6 +42,11 @@ def refusal(month: date) -> PortalError:
     )
 
 
+def why_closed(months: set[date], dates: Iterable[date]) -> PortalError | None:
+    touched = months.intersection(day.replace(day=1) for day in dates)
+    return refusal(min(touched)) if touched else None
+
+
 class ClosedMonths:
     """The closed months, which stay as they are until the transaction ends."""
 
@@ -50,5 +55,5 @@ class ClosedMonths:
         self.months = closed_months()
 
     def require_open(self, dates: Iterable[date]) -> None:
-        if self.months and (touched := self.months.intersection(day.replace(day=1) for day in dates)):
-            raise refusal(min(touched))
+        if self.months and (error := why_closed(self.months, dates)):
+            raise error

@@ -1,10 +1,9 @@
-"""Submitting, deciding, changing and cancelling requests."""
+"""Filing and amending requests."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance import wording
@@ -13,16 +12,14 @@ from attendance.leave.balances import require_covered
 from attendance.leave.types import RequestTypes
 from attendance.models import Request
 from attendance.reports.facts import requests_between, schedules_for
-from attendance.requests import notices
+from attendance.requests import notices, permissions
 from attendance.requests.drafts import Draft, complete, new_request
 from attendance.requests.periods import footprint, leave_clashes, length_of, same_claim, work_dates
-from attendance.rules.minutes import ONE_DAY, minute_of
+from attendance.requests.queries import lock_requests
+from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
 from officeportal.company import access
 from officeportal.core.errors import PortalError, validate
-from officeportal.core.notation import plain
-
-_Status = Request.Status
 
 
 def _nearby(request: Request, others: Iterable[Request]) -> list[Request]:
@@ -73,7 +70,7 @@ def submit(actor: User, draft: Draft) -> tuple[Request, bool]:
 
 @transaction.atomic
 def _submit(actor: User, request: Request) -> tuple[Request, bool]:
-    access.require_visible(actor, request.employee)
+    permissions.require_may_file(actor, request.employee)
     if request.leave_type and not request.leave_type.is_active:
         raise PortalError(_("%(type)s can no longer be requested.") % {"type": request.type_name})
     lock_people([request.employee_id])
@@ -111,11 +108,11 @@ def save_request(actor: User, request: Request) -> None:
                 _("This request exists: %(request)s.") % {"request": wording.describe(stored)}, "conflict"
             )
         return
-    [former] = _locked(actor, [request.pk])
-    if former.status != request.status or former.status not in Request.LIVE:
-        raise _already_settled(former)
-    if former.status == _Status.APPROVED:
-        _require_decider(actor, former)
+    [former] = lock_requests(actor, [request.pk])
+    if former.status != request.status:
+        raise permissions.already_settled(former)
+    if refusal := permissions.RequestRights(actor).why_not_amend(former):
+        raise refusal
     [schedule] = schedules_for([request, former]).values()
     complete(request, schedule)
     before, after = (
@@ -126,89 +123,3 @@ def save_request(actor: User, request: Request) -> None:
     ClosedMonths().require_open(day for day in before | after if retyped or before.get(day) != after.get(day))
     _require_acceptable(request, _other_live(request), schedule)
     request.save_as(actor)
-
-
-def _locked(actor: User, ids: Sequence[int | str]) -> list[Request]:
-    """These requests as they are now, which nobody else can change until the transaction ends."""
-    wanted = {reference: key_of(reference) for reference in ids}
-    requests = Request.objects.filter(pk__in=wanted.values(), employee__in=access.visible_employees(actor))
-    lock_people(list(requests.values_list("employee", flat=True)))
-    found = requests.select_related("employee", "leave_type").in_bulk()
-    for text, pk in wanted.items():
-        if pk not in found:
-            raise PortalError(
-                _("Request “%(id)s” was not found, or you have no permission to see it. List requests to find its ID.")
-                % {"id": text},
-                "not_found",
-            )
-    return [found[pk] for pk in dict.fromkeys(wanted.values())]
-
-
-def key_of(reference: int | str) -> int:
-    """0, which no request has, for what is not an ID."""
-    digits = plain(str(reference)).removeprefix("#")
-    return int(digits) if digits.isdecimal() and len(digits) < 18 else 0
-
-
-def _already_settled(request: Request) -> PortalError:
-    return PortalError(
-        _("Request %(id)s is already settled: it is “%(status)s”.")
-        % {"id": request.pk, "status": request.get_status_display()},
-        "conflict",
-    )
-
-
-def _require_decider(actor: User, request: Request) -> None:
-    if not access.may_decide_for(actor, request.employee):
-        raise PortalError(
-            _("Nobody may decide their own request. Your manager or HR decides request %(id)s.") % {"id": request.pk},
-            "forbidden",
-        )
-
-
-def settle(actor: User, request: Request, status: str, comment: str) -> None:
-    """Records a decision that has been checked, and tells the requester."""
-    request.status, request.comment = status, comment
-    request.decided_by, request.decided_at = access.stored(actor), timezone.now()
-    request.save_as(actor)
-    notices.tell_requester(actor, request)
-
-
-@transaction.atomic
-def decide(actor: User, ids: Sequence[int | str], *, approve: bool, comment: str = "") -> list[Request]:
-    """All of them, or none."""
-    requests = _locked(actor, ids)
-    schedules, closed = schedules_for(requests), ClosedMonths()
-    for request in requests:
-        _require_decider(actor, request)
-        if request.status != _Status.PENDING:
-            raise _already_settled(request)
-        if approve:
-            closed.require_open(work_dates(request, schedules[request.employee_id]))
-            # The balance may have shrunk since the request was made.
-            require_covered(request, schedules[request.employee_id], beside_pending=False)
-        settle(actor, request, _Status.APPROVED if approve else _Status.REJECTED, comment)
-    return requests
-
-
-def is_under_way(request: Request, schedule: Schedule) -> bool:
-    """Approved and begun. Until then, cancelling changes nothing that has been counted as past."""
-    return request.status == _Status.APPROVED and request.as_claim(schedule).span[0] <= minute_of(timezone.now())
-
-
-@transaction.atomic
-def cancel(actor: User, reference: int | str) -> Request:
-    [request] = _locked(actor, [reference])
-    if request.status == _Status.CANCELLED:
-        return request
-    if request.status == _Status.REJECTED:
-        raise _already_settled(request)
-    [schedule] = schedules_for([request]).values()
-    ClosedMonths().require_open(work_dates(request, schedule))
-    if is_under_way(request, schedule) and not access.may_decide_for(actor, request.employee):
-        raise PortalError(
-            _("Request %(id)s has already started, so only your manager or HR may cancel it.") % {"id": request.pk},
-            "forbidden",
-        )
-    settle(actor, request, _Status.CANCELLED, request.comment)
-    return request

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from attendance import wording
 from attendance.models import Request
+from attendance.requests.permissions import approvers_of
 from officeportal.company import access
 from officeportal.core.addresses import absolute_url
 
@@ -34,19 +35,12 @@ def _send(recipients: list[User], subject: str, request: Request, remark: str) -
         transaction.on_commit(lambda: outbox.submit(_deliver, message))
 
 
-def _approvers(request: Request) -> list[User]:
-    if manager := access.approver_of(request.employee):
-        return [manager.user]
-    others = User.objects.exclude(pk=request.employee.user_id).distinct()
-    return list(others.filter(groups__name=access.HR_GROUP) or others.filter(is_superuser=True))
-
-
 def tell_approver(actor: User, request: Request) -> None:
     if settings.MAIL_ENABLED:
         # The reader's language is not known, and the sender's is no guide to it.
         with translation.override(settings.LANGUAGE_CODE):
             subject = _("To decide: %(type)s for %(name)s") % {"type": request.type_name, "name": request.employee.name}
-            _send([user for user in _approvers(request) if user != actor], subject, request, request.reason)
+            _send([user for user in approvers_of(request) if user != actor], subject, request, request.reason)
 
 
 def tell_requester(actor: User, request: Request) -> None:

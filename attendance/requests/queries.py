@@ -7,21 +7,40 @@ from functools import cache
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from attendance.closing.guards import closed_months
+from attendance.closing.guards import closed_months, lock_people
 from attendance.leave.types import RequestTypes
 from attendance.models import Request
 from attendance.reports.facts import schedules_for
-from attendance.requests.filing import is_under_way, key_of
-from attendance.requests.periods import Length, length_of, work_dates
+from attendance.requests.periods import Length, length_of
+from attendance.requests.permissions import RequestRights, to_decide, visible_requests
 from officeportal.company import access, directory
 from officeportal.company.models import Employee
-from officeportal.core.notation import last_of_month
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import last_of_month, plain
 
 
-def to_decide(actor: User) -> QuerySet[Request]:
-    pending = Request.objects.filter(status=Request.Status.PENDING, employee__in=access.visible_employees(actor))
-    return pending.exclude(employee__user=actor.pk)
+def key_of(reference: int | str) -> int:
+    """0, which no request has, for what is not an ID."""
+    digits = plain(str(reference)).removeprefix("#")
+    return int(digits) if digits.isdecimal() and len(digits) < 18 else 0
+
+
+def lock_requests(actor: User, ids: Sequence[int | str]) -> list[Request]:
+    """These requests as they are now, which nobody else can change until the transaction ends."""
+    wanted = {reference: key_of(reference) for reference in ids}
+    requests = visible_requests(actor).filter(pk__in=wanted.values())
+    lock_people(list(requests.values_list("employee", flat=True)))
+    found = requests.select_related("employee", "leave_type").in_bulk()
+    for text, pk in wanted.items():
+        if pk not in found:
+            raise PortalError(
+                _("Request “%(id)s” was not found, or you have no permission to see it. List requests to find its ID.")
+                % {"id": text},
+                "not_found",
+            )
+    return [found[pk] for pk in dict.fromkeys(wanted.values())]
 
 
 def waiting_count(actor: User) -> int:
@@ -72,18 +91,14 @@ class RequestView:
 def views_of(actor: User, requests: Sequence[Request]) -> list[RequestView]:
     """For requests that the actor may see."""
     schedules, closed = schedules_for(requests), closed_months()
-    approver_of = cache(access.approver_of)
-    views = []
-    for request in requests:
-        schedule, own = schedules[request.employee_id], access.is_self(actor, request.employee)
-        is_open = not closed or closed.isdisjoint(day.replace(day=1) for day in work_dates(request, schedule))
-        views.append(
-            RequestView(
-                request,
-                length_of(request, schedule),
-                approver_of(request.employee),
-                can_decide=request.status == Request.Status.PENDING and not own,
-                can_cancel=request.status in Request.LIVE and is_open and not (own and is_under_way(request, schedule)),
-            )
+    approver_of, rights = cache(access.approver_of), RequestRights(actor)
+    return [
+        RequestView(
+            request,
+            length_of(request, schedules[request.employee_id]),
+            approver_of(request.employee),
+            can_decide=rights.why_not_decide(request) is None,
+            can_cancel=rights.why_not_cancel(request, schedules[request.employee_id], closed) is None,
         )
-    return views
+        for request in requests
+    ]

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from attendance.leave import balances
 from attendance.models import Request
-from attendance.requests import filing, queries
+from attendance.requests import approval, filing, queries
 from attendance.requests.drafts import Draft
 from mcp_endpoint.fields import DateOrMoment, EmployeeId, Limit, Month, Offset, Page, Text
 from mcp_endpoint.registry import tool
@@ -105,12 +105,12 @@ def list_requests(
 @tool(_("Decide requests"), writes=True, destructive=True)
 def decide_requests(actor: User, request_ids: RequestIds, approve: bool, comment: Text = "") -> Page[RequestShown]:
     """Approve or reject other people's pending requests, all or none. Find the IDs with listRequests and toDecide."""
-    decided = filing.decide(actor, request_ids, approve=approve, comment=comment)
+    decided = approval.decide(actor, request_ids, approve=approve, comment=comment)
     return Page[RequestShown](items=_shown(actor, decided), total=len(decided))
 
 
 @tool(_("Cancel a request"), writes=True, destructive=True)
 def cancel_request(actor: User, request_id: Text) -> RequestShown:
     """Withdraw a pending or approved request. Once an approved one has started, only a manager or HR may."""
-    [cancelled] = _shown(actor, [filing.cancel(actor, request_id)])
+    [cancelled] = _shown(actor, [approval.cancel(actor, request_id)])
     return cancelled

@@ -60,10 +60,6 @@ def oversees(actor: User, employee: Employee) -> bool:
     return is_hr(actor) or any(is_self(actor, manager) for manager in managers_of(employee))
 
 
-def may_decide_for(actor: User, employee: Employee) -> bool:
-    return not is_self(actor, employee) and oversees(actor, employee)
-
-
 def require_visible(actor: User, employee: Employee) -> None:
     if not (is_self(actor, employee) or oversees(actor, employee)):
         raise PortalError(
