@@ -90,16 +90,16 @@ class ServiceAdmin(admin.ModelAdmin[Record]):
         try:
             return super().changeform_view(request, object_id, form_url, extra_context)
         except _FormRefused as refusal:
-            is_new = object_id is None or "_saveasnew" in request.POST
-            obj = None if is_new else self.get_object(request, unquote(object_id), request.POST.get(TO_FIELD_VAR))
+            obj = self.get_object(request, unquote(object_id), request.POST.get(TO_FIELD_VAR)) if object_id else None
             context = self._form_context(request, obj, refusal.form, refusal.formsets) | (extra_context or {})
-            return self.render_change_form(request, context, is_new, not is_new, form_url, obj)
+            return self.render_change_form(request, context, obj is None, obj is not None, form_url, obj)
 
     def _form_context(
         self, request: HttpRequest, obj: Record | None, form: ModelForm[Record], formsets: list[Any]
     ) -> dict[str, Any]:
         """What Django shows for an invalid form: all that was typed, and the errors."""
-        fieldsets, readonly = list(self.get_fieldsets(request, obj)), self.get_readonly_fields(request, obj)
+        fieldsets: list[Any] = list(self.get_fieldsets(request, obj))
+        readonly = self.get_readonly_fields(request, obj)
         admin_form = helpers.AdminForm(form, fieldsets, self.get_prepopulated_fields(request, obj), readonly, self)
         inlines = self.get_inline_formsets(request, formsets, self.get_inline_instances(request, obj), obj)
         return self.admin_site.each_context(request) | {
@@ -113,6 +113,7 @@ class ServiceAdmin(admin.ModelAdmin[Record]):
             "media": sum((inline.media for inline in inlines), self.media + admin_form.media),
             "inline_admin_formsets": inlines,
             "errors": helpers.AdminErrorList(form, formsets),
+            **dict.fromkeys(("show_save", "show_save_and_continue"), "_saveasnew" not in request.POST),
             "preserved_filters": self.get_preserved_filters(request),
         }
 

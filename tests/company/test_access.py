@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from officeportal import retired
+from attendance.requests.permissions import RequestRights
 from officeportal.company import access, directory
 from officeportal.core.errors import PortalError
 from tests.support.people import hire
@@ -28,8 +28,8 @@ def test_it_refuses_a_colleague_and_a_manager_above(people):
 
 def test_it_lets_nobody_decide_for_themselves(people):
     users = vars(people)
-    assert [name for name in users if retired.may_decide_for(users[name], people.hr.employee)] == ["admin"]
-    assert [name for name in users if retired.may_decide_for(users[name], people.li.employee)] == [
+    assert [name for name in users if RequestRights(users[name]).decides_for(people.hr.employee)] == ["admin"]
+    assert [name for name in users if RequestRights(users[name]).decides_for(people.li.employee)] == [
         "admin",
         "hr",
         "manager",
