@@ -85,6 +85,10 @@ class Page(Result, Generic[Item]):
     items: list[Item]
     total: int
 
+    @property
+    def first(self) -> Item | None:
+        return next(iter(self.items), None)
+
     @classmethod
     def of(cls, rows: Sequence[Any] | QuerySet[Any], show: Callable[[Any], Item], limit: int, offset: int) -> Self:
         total = rows.count() if isinstance(rows, QuerySet) else len(rows)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
-from typing import Any, get_type_hints
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, get_type_hints
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -16,10 +16,13 @@ from pydantic.alias_generators import to_camel
 
 from mcp_endpoint.calls.arguments import ARGUMENT_CONFIG, FlatSchema, argument_refusal, normalize_arguments
 
+Arguments = ParamSpec("Arguments")
+Output = TypeVar("Output", bound=BaseModel)
+
 
 @dataclass
-class Tool:
-    function: Callable[..., BaseModel]
+class Tool(Generic[Arguments, Output]):
+    function: Callable[Concatenate[User, Arguments], Output]
     title: StrOrPromise
     writes: bool
     destructive: bool
@@ -60,26 +63,38 @@ class Tool:
         result: type[BaseModel] = get_type_hints(self.function)["return"]
         return result.model_json_schema(mode="serialization")
 
+    def __call__(self, actor: User, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Output:
+        """The typed function, with its arguments held to the same limits as a client's."""
+        _actor, *given = inspect.signature(self.function).bind(actor, *args, **kwargs).arguments.items()
+        return self._validate_and_call(actor, {to_camel(name): value for name, value in given})
+
     def run(self, actor: User, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The tool's structured content, or a PortalError."""
+        return self._validate_and_call(actor, arguments).model_dump(mode="json")
+
+    def _validate_and_call(self, actor: User, arguments: Mapping[str, Any]) -> Output:
         schemas = self.input_schema["properties"]
         try:
             parsed = self.arguments.model_validate(normalize_arguments(arguments, schemas))
         except ValidationError as error:
             raise argument_refusal(error, list(schemas)) from error
-        return self.function(actor, **dict(parsed)).model_dump(mode="json")
+        function: Callable[..., Output] = self.function
+        return function(actor, **dict(parsed))
+
+
+AnyTool = Tool[..., BaseModel]
 
 
 def tool(
     title: StrOrPromise, *, writes: bool = False, destructive: bool = False, idempotent: bool = True
-) -> Callable[[Callable[..., BaseModel]], Tool]:
+) -> Callable[[Callable[Concatenate[User, Arguments], Output]], Tool[Arguments, Output]]:
     """Marks a function as a tool. It takes the acting user first, and its docstring is what a model reads."""
     return lambda function: Tool(function, title, writes, destructive, idempotent)
 
 
 @cache
-def all_tools() -> dict[str, Tool]:
-    tools: dict[str, Tool] = {}
+def all_tools() -> dict[str, AnyTool]:
+    tools: dict[str, AnyTool] = {}
     for module in map(import_module, settings.MCP_TOOL_MODULES):
         for each in vars(module).values():
             if isinstance(each, Tool) and tools.setdefault(each.name, each) is not each:

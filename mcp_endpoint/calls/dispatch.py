@@ -13,14 +13,14 @@ from mcp import types
 from mcp_endpoint.calls import alternatives
 from mcp_endpoint.calls.context import arrived_at, current_origin
 from mcp_endpoint.calls.log import Context, Failure, logged_call, protocol_error, with_safe_errors
-from mcp_endpoint.registry import Tool, all_tools
+from mcp_endpoint.registry import AnyTool, all_tools
 from mcp_endpoint.switches import switched_off
 from officeportal.core.context import caller_address, progress_listener
 from officeportal.core.errors import PortalError
 from officeportal.core.threads import run_read, run_write
 
 
-def describe(tool: Tool) -> types.Tool:
+def describe(tool: AnyTool) -> types.Tool:
     return types.Tool(
         name=tool.name,
         title=str(tool.title),
@@ -96,7 +96,7 @@ async def _run_tool(context: Context, name: str, arguments: dict[str, Any]) -> d
             await asyncio.wrap_future(report)
 
 
-def usable_tool(name: str) -> Tool:
+def usable_tool(name: str) -> AnyTool:
     if (tool := all_tools().get(name)) is None:
         raise PortalError(_("Unknown tool: %(name)s. Use tools/list to see the tools.") % {"name": name[:100]})
     if tool.writes and current_origin.get().credential.read_only:

@@ -24,6 +24,7 @@ RequestType = Annotated[
         "offsite (外勤/出差), overtime (加班) or correction (补卡)"
     ),
 ]
+RequestStatus = Literal["pending", "approved", "rejected", "cancelled"]
 RequestIds = Annotated[list[Text], Field(min_length=1, max_length=500)]
 
 
@@ -78,7 +79,7 @@ def list_requests(
     employee_id: EmployeeId | None = None,
     department: Text | None = None,
     everyone: bool = False,
-    status: Literal["pending", "approved", "rejected", "cancelled"] | None = None,
+    status: RequestStatus | None = None,
     type: Text | None = None,
     to_decide: bool = False,
     month: Month | None = None,

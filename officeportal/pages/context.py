@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import wraps
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from django import forms
 from django.contrib import messages
@@ -19,8 +19,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
+from pydantic import BaseModel
 
-from mcp_endpoint.registry import all_tools
+from mcp_endpoint import fields
 from officeportal.company import access
 from officeportal.core import notation
 from officeportal.core.adminbase import actor_of
@@ -29,6 +30,15 @@ from officeportal.core.errors import PortalError
 Data = dict[str, Any]
 PAGE_SIZE = 50
 _LONGEST_PARAMETER = 200
+
+
+Choice = TypeVar("Choice", bound=str)
+
+
+class Listing(Protocol):
+    """A tool that gives a list, with all but its paging filled in."""
+
+    def __call__(self, *, limit: int, offset: int) -> fields.Page[Any]: ...
 
 
 class PageContext:
@@ -41,7 +51,9 @@ class PageContext:
         self.context: Data = {"page": self, "today": timezone.localdate()}
 
     def show(self, **context: object) -> None:
-        self.context |= context
+        """A result is shown as its JSON, since a card is also drawn from what a chat has stored."""
+        for name, value in context.items():
+            self.context[name] = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
 
     def asked(self, name: str) -> str:
         return self.request.GET.get(name, "").replace("\0", "").strip()[:_LONGEST_PARAMETER]
@@ -66,22 +78,19 @@ class PageContext:
             messages.warning(self.request, refusal.message)
             return None
 
-    def run(self, tool: str, **arguments: object) -> Data:
-        """A tool's result. An empty argument is left out."""
-        return all_tools()[tool].run(self.actor, {name: value for name, value in arguments.items() if value != ""})
+    def asked_choice(self, name: str, choices: tuple[Choice, ...]) -> Choice | None:
+        """Anything else counts as no choice."""
+        return next((choice for choice in choices if choice == self.asked(name)), None)
 
-    def first_of(self, tool: str, **arguments: object) -> Data | None:
-        return next(iter(self.run(tool, **arguments)["items"]), None)
-
-    def show_list(self, tool: str, **arguments: object) -> None:
-        """Shows the page asked for of a tool's list, as `result` and `pager`."""
+    def show_list(self, listing: Listing) -> None:
+        """Shows the page asked for of a list, as `result` and `pager`."""
         number = 1
         with suppress(ValueError):
             number = min(max(int(self.asked("page")), 1), 100_000)
-        result = self.run(tool, **arguments, limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE)
-        pager = Paginator(range(result["total"]), PAGE_SIZE).get_page(number)
+        result = listing(limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE)
+        pager = Paginator(range(result.total), PAGE_SIZE).get_page(number)
         if pager.number != number:
-            result = self.run(tool, **arguments, limit=PAGE_SIZE, offset=(pager.number - 1) * PAGE_SIZE)
+            result = listing(limit=PAGE_SIZE, offset=(pager.number - 1) * PAGE_SIZE)
         self.show(result=result, pager=pager)
 
     def page_of(self, rows: list[Any] | QuerySet[Any], size: int = PAGE_SIZE, name: str = "page") -> Page[Any]:

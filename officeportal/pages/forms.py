@@ -1,15 +1,20 @@
-"""The pages' forms. They gather a tool's arguments; the rules are the services'."""
+"""The pages' forms. Each calls a tool with what was typed; the rules are the services'."""
 
-from datetime import date, time
+from datetime import date, datetime, time
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from attendance.models import LeaveType, Request
+from mcp_endpoint.tools.request_results import Submitted
+from mcp_endpoint.tools.requests import submit_request
+from mcp_endpoint.tools.room_results import Booked
+from mcp_endpoint.tools.rooms import book_meeting_room, update_booking
 from meetingrooms.models import MOST_PEOPLE, Booking, Room
-from officeportal.pages.context import Data
 
 _Kind = Request.Kind
 
@@ -22,12 +27,12 @@ def _time(label: Any, **options: Any) -> forms.TimeField:
     return forms.TimeField(label=label, widget=forms.TimeInput({"type": "time"}, "%H:%M"), **options)
 
 
-def _written(day: date, clock: time | None) -> str:
-    return str(day) if clock is None else f"{day} {clock:%H:%M}"
+def _when(day: date, clock: time | None) -> date | datetime:
+    return day if clock is None else timezone.make_aware(datetime.combine(day, clock))
 
 
 class RequestForm(forms.Form):
-    """cards.css hides the fields that the chosen type and length do not use, and `arguments` leaves them out."""
+    """cards.css hides the fields that the chosen type and length do not use, and `submit` leaves them out."""
 
     employee = forms.CharField(
         label=_("For whom"), required=False, max_length=100, widget=forms.TextInput({"placeholder": _("Name or ID")})
@@ -71,19 +76,20 @@ class RequestForm(forms.Form):
             if name not in self.errors and self.cleaned_data[name] is None:
                 self.add_error(name, self.fields[name].error_messages["required"])
 
-    def arguments(self) -> Data:
+    def submit(self, actor: User) -> Submitted:
         typed = self.cleaned_data
         used = {name: typed[name] for name in self._used()}
         end_date = used.get("end_date") or typed["start_date"]
-        return {
-            "employeeId": typed["employee"],
-            "type": typed["type"],
-            "start": _written(typed["start_date"], used.get("start_time")),
-            "end": _written(end_date, used.get("end_time")) if "end_date" in used else None,
-            "half": used.get("length"),
-            "compensation": used.get("compensation"),
-            "reason": typed["reason"],
-        }
+        return submit_request(
+            actor,
+            type=typed["type"],
+            start=_when(typed["start_date"], used.get("start_time")),
+            end=_when(end_date, used.get("end_time")) if "end_date" in used else None,
+            half=used.get("length"),
+            reason=typed["reason"],
+            compensation=used.get("compensation") or None,
+            employee_id=typed["employee"] or None,
+        )
 
 
 def request_types() -> list[tuple[str, str]]:
@@ -103,15 +109,6 @@ class MeetingForm(forms.Form):
     end = _time(_("End time"))
     attendees = forms.IntegerField(label=_("Number of people"), required=False, min_value=1, max_value=MOST_PEOPLE)
     private = forms.BooleanField(label=_("Private: others see only that the time is taken"), required=False)
-
-    def arguments(self) -> Data:
-        typed = self.cleaned_data
-        return {
-            "roomId": typed["room"].code,
-            "startTime": typed["start"],
-            "endTime": typed["end"],
-            **{name: typed[name] for name in ("date", "subject", "attendees", "private")},
-        }
 
 
 class BookingForm(MeetingForm):
@@ -134,10 +131,22 @@ class BookingForm(MeetingForm):
         if self.cleaned_data.get("repeat") and "until" not in self.errors and not self.cleaned_data["until"]:
             self.add_error("until", self.fields["until"].error_messages["required"])
 
-    def arguments(self) -> Data:
+    def book(self, actor: User) -> Booked:
         typed = self.cleaned_data
-        series = {"repeat": typed["repeat"], "repeatUntil": typed["until"], "skipConflicts": typed["skip_conflicts"]}
-        return super().arguments() | {"organizerId": typed.get("organizer")} | (series if typed["repeat"] else {})
+        return book_meeting_room(
+            actor,
+            room_id=typed["room"].code,
+            date=typed["date"],
+            start_time=typed["start"],
+            end_time=typed["end"],
+            subject=typed["subject"],
+            attendees=typed["attendees"],
+            organizer_id=typed.get("organizer") or None,
+            private=typed["private"],
+            repeat=typed["repeat"] or None,
+            repeat_until=typed["until"] if typed["repeat"] else None,
+            skip_conflicts=bool(typed["repeat"] and typed["skip_conflicts"]),
+        )
 
 
 class ScopeForm(forms.Form):
@@ -160,13 +169,24 @@ class ScopeForm(forms.Form):
 
 
 class ChangeForm(ScopeForm, MeetingForm):
-    def changes(self) -> Data:
-        """Only what was edited, so the other meetings of a series keep what is their own."""
-        renamed = {"room": "roomId", "start": "startTime", "end": "endTime"}
-        edited = {renamed.get(name, name) for name in self.changed_data}
-        if edited & {"startTime", "endTime"}:
-            edited |= {"startTime", "endTime"}
-        return {name: value for name, value in self.arguments().items() if name in edited}
+    def update(self, actor: User, booking_id: str) -> Booked:
+        """Sends only what was edited, so the other meetings of a series keep what is their own."""
+        names = set(self.changed_data)
+        if names & {"start", "end"}:
+            names |= {"start", "end"}
+        edited = {name: self.cleaned_data[name] for name in names}
+        return update_booking(
+            actor,
+            booking_id,
+            room_id=edited["room"].code if "room" in edited else None,
+            date=edited.get("date"),
+            start_time=edited.get("start"),
+            end_time=edited.get("end"),
+            subject=edited.get("subject"),
+            attendees=edited.get("attendees"),
+            private=edited.get("private"),
+            scope=self.cleaned_data.get("scope") or "this",
+        )
 
 
 class ClosingForm(forms.Form):

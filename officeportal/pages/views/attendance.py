@@ -1,5 +1,6 @@
 """/attendance/: one person's month, and a team's day, month and report."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -9,7 +10,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.closing.guards import closed_months
+from attendance.reports.days import Wanted
+from attendance.reports.months import FigureName
 from attendance.reports.sheets import sheets
+from mcp_endpoint.tools import attendance as tools
+from mcp_endpoint.tools.requests import list_requests
 from officeportal.company import access
 from officeportal.company.models import Department
 from officeportal.company.workcalendar import calendar_days, calendar_warnings
@@ -21,7 +26,7 @@ from officeportal.pages.day_styles import DAY_STYLES
 from officeportal.pages.forms import ClosingForm
 from officeportal.pages.templatetags.cards import address, month_name
 
-_FILTERS = ("notIn", "late", "earlyLeave", "missingPunch", "absent", "leave")
+_FILTERS: tuple[Wanted, ...] = ("notIn", "late", "earlyLeave", "missingPunch", "absent", "leave")
 
 
 @page_view("pages/attendance/month.html")
@@ -34,23 +39,23 @@ def month(page: PageContext) -> HttpResponse | None:
         raise PortalError(_("Your sign-in has no employee record. Ask HR to link one to it."))
     first = page.month()
     page.show(employee=employee)
-    page.show(result=page.run("checkAttendance", employeeId=employee, month=first))
-    page.show(waiting=page.run("listRequests", employeeId=employee, month=first, status="pending"))
-    if page.employee and page.context["result"]["employeeId"] == page.employee.code:
-        page.show(is_own=True, day=page.first_of("listAttendanceDays"), may_clock_in=settings.CLOCK_IN_ENABLED)
+    result = tools.check_attendance(page.actor, employee or None, first)
+    page.show(result=result, waiting=list_requests(page.actor, employee or None, month=first, status="pending"))
+    if page.employee and result.employee_id == page.employee.code:
+        page.show(is_own=True, day=tools.list_attendance_days(page.actor).first, may_clock_in=settings.CLOCK_IN_ENABLED)
     return None
 
 
 @button_view("pages:attendance")
 def clock_in(page: PageContext) -> str:
-    punch = page.run("clockIn")
-    message = _("Clocked in at %(time)s.") if punch["kind"] == "in" else _("Clocked out at %(time)s.")
-    return message % {"time": punch["time"][11:]}
+    punch = tools.clock_in(page.actor)
+    message = _("Clocked in at %(time)s.") if punch.kind == "in" else _("Clocked out at %(time)s.")
+    return message % {"time": f"{timezone.localtime(punch.time):%H:%M}"}
 
 
 @page_view("pages/attendance/day.html")
 def day(page: PageContext) -> None:
-    page.show(day=page.first_of("listAttendanceDays", employeeId=page.asked("employee"), startDate=page.day()))
+    page.show(day=tools.list_attendance_days(page.actor, page.asked("employee") or None, start_date=page.day()).first)
 
 
 def _department(page: PageContext) -> str:
@@ -64,12 +69,11 @@ def _department(page: PageContext) -> str:
 
 @page_view("pages/attendance/today.html")
 def today(page: PageContext) -> None:
-    date, department, status = page.day(), _department(page), page.asked("status")
-    if status not in (*_FILTERS, "anyException"):
-        status = ""
+    date, department, status = page.day(), _department(page), page.asked_choice("status", (*_FILTERS, "anyException"))
     counts = team.tally(page.actor, department, date)
-    page.show(counts=counts, status=status, filters=[(each, counts[each]) for each in _FILTERS])
-    page.show_list("listAttendanceDays", everyone=True, department=department, startDate=date, status=status)
+    page.show(counts=counts, status=status or "", filters=[(each, counts[each]) for each in _FILTERS])
+    days = partial(tools.list_attendance_days, page.actor, everyone=True, start_date=date, status=status)
+    page.show_list(partial(days, department=department or None))
 
 
 @page_view("pages/attendance/team.html")
@@ -90,8 +94,8 @@ def team_month(page: PageContext) -> None:
 
 @page_view("pages/attendance/report.html")
 def report(page: PageContext) -> None:
-    first, department, order = page.month(), _department(page), page.asked("sort")
-    orders = {
+    first, department = page.month(), _department(page)
+    orders: dict[FigureName, str] = {
         "lateTimes": _("Times late"),
         "lateMinutes": _("Minutes late"),
         "earlyLeaveTimes": _("Times left early"),
@@ -101,8 +105,9 @@ def report(page: PageContext) -> None:
         "overtimeHours": _("Overtime hours"),
     }
     is_open = notation.last_of_month(first) < timezone.localdate() and first not in closed_months()
+    order = page.asked_choice("sort", tuple(orders))
     page.show(orders=orders, order=order, may_close=page.is_hr and is_open)
-    page.show_list("attendanceReport", month=first, department=department, sortBy=order if order in orders else None)
+    page.show_list(partial(tools.attendance_report, page.actor, first, department or None, order))
 
 
 @page_view("pages/attendance/close.html")
@@ -112,8 +117,8 @@ def close(page: PageContext) -> HttpResponse | None:
     access.require_hr(page.actor)
 
     def save(typed: Data) -> HttpResponse:
-        page.run("closeMonth", month=first, force=typed["force"])
+        tools.close_month(page.actor, first, force=typed["force"])
         return page.done(_("%(month)s is closed") % {"month": month_name(first)}, address("report", month=month))
 
-    page.show(result=page.run("attendanceReport", month=first, limit=1))
+    page.show(result=tools.attendance_report(page.actor, first, limit=1))
     return page.submit(ClosingForm(page.posted), save)

@@ -1,13 +1,11 @@
 """Making, changing and cancelling a booking."""
 
-from datetime import date
-
 from django.http import HttpResponse, QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from mcp_endpoint.registry import all_tools
-from mcp_endpoint.tools.room_results import RoomBooking
+from mcp_endpoint.tools.room_results import Booked, RoomBooking
+from mcp_endpoint.tools.rooms import cancel_booking
 from meetingrooms.availability.schedules import find_booking
 from meetingrooms.bookings.visibility import Viewer
 from meetingrooms.spans import DAY, clock_of, now
@@ -36,13 +34,13 @@ def _on_the_clock(end: str) -> str:
     return "00:00" if end == "24:00" else end
 
 
-def _saved(page: PageContext, message: str, booked: Data) -> HttpResponse:
-    sentences = [message % (booked | {"date": day_name(booked["date"])})]
-    if (total := len(booked["occurrences"])) > 1:
+def _saved(page: PageContext, message: str, booked: Booked) -> HttpResponse:
+    sentences = [message % (booked.model_dump() | {"date": day_name(booked.date)})]
+    if (total := len(booked.occurrences)) > 1:
         sentences.append(_("It is a series of %(total)d meetings.") % {"total": total})
-    if skipped := [f"{each['date']} ({each['reason']})" for each in booked["skipped"]]:
+    if skipped := [f"{each.date} ({each.reason})" for each in booked.skipped]:
         sentences.append(_("Skipped: %(dates)s.") % {"dates": "; ".join(skipped)})
-    return page.done(" ".join([*sentences, *booked["warnings"]]), address("rooms", date=booked["date"]))
+    return page.done(" ".join([*sentences, *booked.warnings]), address("rooms", date=booked.date))
 
 
 @page_view("pages/rooms/book.html")
@@ -62,17 +60,17 @@ def book(page: PageContext) -> HttpResponse | None:
         del form.fields["organizer"]
 
     def save(_typed: Data) -> HttpResponse:
-        booked = page.run("bookMeetingRoom", **form.arguments())
+        booked = form.book(page.actor)
         return _saved(page, _("Booked %(roomId)s on %(date)s, %(startTime)s–%(endTime)s."), booked)
 
     return page.submit(form, save)
 
 
-def _managed(page: PageContext, number: int) -> Data:
+def _managed(page: PageContext, number: int) -> RoomBooking:
     seen = Viewer(page.actor).see(find_booking(number))
     if not seen.can_change:
         raise PortalError(_("You cannot change this booking: it is over, cancelled or someone else's."), "forbidden")
-    booking = RoomBooking.of(seen).model_dump(mode="json")
+    booking = RoomBooking.of(seen)
     page.show(booking=booking)
     return booking
 
@@ -82,20 +80,20 @@ def change(page: PageContext, number: int) -> HttpResponse | None:
     booking = _managed(page, number)
     form = ChangeForm(
         _posted(page),
-        in_series=bool(booking["repeat"]),
-        initial=booking
-        | {
-            "room": booking["roomId"],
-            "date": date.fromisoformat(booking["date"]),
-            "start": parse_time(booking["startTime"]),
-            "end": parse_time(booking["endTime"]),
+        in_series=bool(booking.repeat),
+        initial={
+            "subject": booking.subject,
+            "room": booking.room_id,
+            "date": booking.date,
+            "start": parse_time(booking.start_time),
+            "end": parse_time(booking.end_time),
+            "attendees": booking.attendees,
+            "private": booking.private,
         },
     )
 
-    def save(typed: Data) -> HttpResponse:
-        # Unlike elsewhere, an empty subject is an argument: it clears the old one.
-        arguments = form.changes() | {"bookingId": number, "scope": typed.get("scope") or "this"}
-        changed = all_tools()["updateBooking"].run(page.actor, arguments)
+    def save(_typed: Data) -> HttpResponse:
+        changed = form.update(page.actor, booking.booking_id)
         return _saved(page, _("The booking is now in %(roomId)s on %(date)s, %(startTime)s–%(endTime)s."), changed)
 
     return page.submit(form, save)
@@ -106,8 +104,8 @@ def cancel(page: PageContext, number: int) -> HttpResponse | None:
     booking = _managed(page, number)
 
     def save(typed: Data) -> HttpResponse:
-        total = len(page.run("cancelBooking", bookingId=number, scope=typed.get("scope"))["cancelled"])
+        total = len(cancel_booking(page.actor, booking.booking_id, typed.get("scope") or "this").cancelled)
         message = ngettext("%(total)s booking cancelled", "%(total)s bookings cancelled", total) % {"total": total}
-        return page.done(message if total else _("It was already cancelled."), address("rooms", date=booking["date"]))
+        return page.done(message if total else _("It was already cancelled."), address("rooms", date=booking.date))
 
-    return page.submit(ScopeForm(page.posted, in_series=bool(booking["repeat"])), save)
+    return page.submit(ScopeForm(page.posted, in_series=bool(booking.repeat)), save)

@@ -1,5 +1,8 @@
 """/requests/: filing, withdrawing and deciding requests, and leave balances."""
 
+from functools import partial
+from typing import cast
+
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
@@ -7,6 +10,10 @@ from django.views.decorators.http import require_POST
 
 from attendance.models import Request
 from attendance.requests.queries import waiting_count
+from mcp_endpoint.tools import requests as tools
+from mcp_endpoint.tools.attendance import list_attendance_days
+from mcp_endpoint.tools.request_results import RequestShown
+from officeportal.core import notation
 from officeportal.core.errors import PortalError
 from officeportal.pages.context import Data, PageContext, page_view
 from officeportal.pages.forms import RequestForm, request_types
@@ -29,19 +36,36 @@ def index(page: PageContext) -> HttpResponse | None:
     usual = "decide" if page.has_team and waiting_count(page.actor) else next(iter(views))
     view = page.asked("view") if page.asked("view") in views else usual
     page.show(views=views, view=view, statuses=Request.Status.choices, types=request_types())
-    filters = {"status": page.asked("status"), "type": page.asked("type"), "month": page.asked("month")}
-    employee = page.asked("employee")
-    whose = {"employeeId": employee} if employee else {"everyone": True}
+    employee = page.asked("employee") or None
     if view == "decide":
-        page.show_list("listRequests", toDecide=True)
+        page.show_list(partial(tools.list_requests, page.actor, to_decide=True))
     elif view == "team":
-        page.show_list("listRequests", **whose, **filters)
+        _show_requests(page, employee, everyone=not employee)
     elif view == "balances":
-        page.show_list("getLeaveBalance", **whose, year=page.asked("year"))
+        page.show_list(partial(tools.get_leave_balance, page.actor, employee, everyone=not employee, year=_year(page)))
     else:
-        page.show(balances=page.run("getLeaveBalance", limit=500))
-        page.show_list("listRequests", **filters)
+        page.show(balances=tools.get_leave_balance(page.actor, limit=500))
+        _show_requests(page, None, everyone=False)
     return None
+
+
+def _show_requests(page: PageContext, employee: str | None, *, everyone: bool) -> None:
+    # The tool refuses any other status.
+    status, month = cast(tools.RequestStatus | None, page.asked("status") or None), page.asked("month")
+    found = partial(tools.list_requests, page.actor, employee, everyone=everyone, status=status)
+    page.show_list(
+        partial(found, type=page.asked("type") or None, month=notation.parse_month(month) if month else None)
+    )
+
+
+def _year(page: PageContext) -> int | None:
+    """What is no number is refused as a year out of range."""
+    typed = notation.plain(page.asked("year"))
+    return (int(typed) if typed.isdecimal() else 0) if typed else None
+
+
+def _find(page: PageContext, number: int) -> RequestShown | None:
+    return tools.list_requests(page.actor, request_ids=[str(number)], everyone=True).first
 
 
 def _decide_chosen(page: PageContext) -> HttpResponse | None:
@@ -51,7 +75,7 @@ def _decide_chosen(page: PageContext) -> HttpResponse | None:
     try:
         if not chosen or verdict not in ("approve", "reject"):
             raise PortalError(_("Tick the requests to decide, then approve or reject them."))
-        total = page.run("decideRequests", requestIds=chosen, approve=verdict == "approve", comment=comment)["total"]
+        total = tools.decide_requests(page.actor, chosen, approve=verdict == "approve", comment=comment).total
     except PortalError as refusal:
         page.show(undecided=refusal.message)
         return None
@@ -64,8 +88,8 @@ def _decide_chosen(page: PageContext) -> HttpResponse | None:
 
 @page_view("pages/requests/row.html")
 def refresh(page: PageContext, number: int) -> HttpResponse | None:
-    item = page.first_of("listRequests", requestIds=[number], everyone=True)
-    if not item or item["status"] == page.asked("shown"):
+    item = _find(page, number)
+    if not item or item.status == page.asked("shown"):
         return HttpResponse(status=204)
     page.show(item=item)
     return None
@@ -78,13 +102,13 @@ def settle(page: PageContext, number: int, action: str) -> None:
     comment = page.request.POST.get("comment", "")
     try:
         if action == "withdraw":
-            page.show(item=page.run("cancelRequest", requestId=number))
+            page.show(item=tools.cancel_request(page.actor, str(number)))
         else:
-            decided = page.run("decideRequests", requestIds=[number], approve=action == "approve", comment=comment)
-            page.show(item=decided["items"][0])
+            decided = tools.decide_requests(page.actor, [str(number)], approve=action == "approve", comment=comment)
+            page.show(item=decided.first)
     except PortalError as refusal:
         page.show(comment=comment, problem=refusal.message)
-        page.show(item=page.first_of("listRequests", requestIds=[number], everyone=True))
+        page.show(item=_find(page, number))
 
 
 @page_view("pages/requests/new.html")
@@ -95,13 +119,13 @@ def new(page: PageContext) -> HttpResponse | None:
         form.fields["employee"].widget = form.fields["employee"].hidden_widget()
 
     def save(_typed: Data) -> HttpResponse:
-        filed = page.run("submitRequest", **form.arguments())
-        if filed["repeated"]:
+        filed = form.submit(page.actor)
+        if filed.repeated:
             message = _("This request was already filed: %(typeName)s, %(period)s.")
         else:
             message = _("Request filed: %(typeName)s, %(period)s. Approver: %(approver)s.")
-        is_own = page.employee and page.employee.code == filed["employeeId"]
-        return page.done(message % filed, address("requests", view="mine" if is_own else "team"))
+        is_own = page.employee and page.employee.code == filed.employee_id
+        return page.done(message % filed.model_dump(), address("requests", view="mine" if is_own else "team"))
 
     return page.submit(form, save)
 
@@ -112,7 +136,7 @@ def _prefilled(page: PageContext) -> Data:
     kind, date = page.asked("type"), page.day()
     initial = {"employee": employee, "type": kind, "start_date": date}
     is_correction = kind == Request.Kind.CORRECTION and employee
-    day = page.first_of("listAttendanceDays", employeeId=employee, startDate=date) if is_correction else None
-    if day and (due := day["dueOut" if day["missing"] == ["out"] else "dueIn"]):
-        initial["start_date"], initial["start_time"] = due.split()
+    day = list_attendance_days(page.actor, employee, start_date=date).first if is_correction else None
+    if day and (due := day.due_out if day.missing == ["out"] else day.due_in):
+        initial["start_date"], initial["start_time"] = notation.format_moment(due).split()
     return initial

@@ -1,7 +1,10 @@
 """/rooms/: every room's day, the visitor's bookings and calendar addresses, and how much rooms are used."""
 
+from functools import partial
+
 from django.utils.translation import gettext as _
 
+from mcp_endpoint.tools import rooms as tools
 from mcp_endpoint.tools.room_results import RoomSchedule
 from meetingrooms import equipment
 from meetingrooms.availability import schedules
@@ -34,18 +37,18 @@ def index(page: PageContext) -> None:
         notes=list({each["note"] for each in shown}),
         feeds=feeds.feeds_of(page.actor),
     )
-    page.show_list("listBookings")
+    page.show_list(partial(tools.list_bookings, page.actor))
 
 
 @page_view("pages/rooms/room.html")
 def room(page: PageContext) -> None:
     day = schedules.room_day(page.actor, find_room(page.asked("room")), page.day())
-    page.show(result=RoomSchedule.of(day).model_dump(mode="json"))
+    page.show(result=RoomSchedule.of(day))
 
 
 @page_view("pages/rooms/usage.html")
 def usage(page: PageContext) -> None:
-    page.show_list("roomUsageReport", month=page.month())
+    page.show_list(partial(tools.room_usage_report, page.actor, page.month()))
 
 
 @button_view("pages:rooms")
