@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import cache
 
-import httpx2
+import httpx
 import openai
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -29,14 +29,14 @@ _CALL_PROPERLY = "\nYou just wrote a tool call as text, so it did not run. Make 
 @cache
 def _api(base_url: str, key: str) -> openai.AsyncOpenAI:
     # With no limit on connections, no chat waits for another's.
-    http = httpx2.AsyncClient(limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20))
+    http = httpx.AsyncClient(limits=httpx.Limits(max_connections=None, max_keepalive_connections=20))
     # The library wants a key even for a server that has none, and would look for OpenAI's in the environment.
     return openai.AsyncOpenAI(
         base_url=base_url,
         api_key=key or "none",
-        http_client=http,
+        http_client=http,  # type: ignore[arg-type]  # It takes httpx's client too, but names only httpx2's.
         max_retries=0,
-        timeout=httpx2.Timeout(None, connect=10),
+        timeout=openai.Timeout(None, connect=10),
     )
 
 
@@ -99,7 +99,7 @@ class LanguageModel:
             if error.status_code == 400 and "reasoning_content" in str(error.body) and wire.fill_reasoning(body):
                 failure = PassingError(str(failure))
             raise failure from None
-        except (openai.APIConnectionError, httpx2.RequestError):
+        except (openai.APIConnectionError, httpx.RequestError):
             raise PassingError(_("The connection to the model failed. Check LLM_BASE_URL and the network.")) from None
         except openai.APIError as error:
             cause = _("The model's provider reported an error: %(words)s")
