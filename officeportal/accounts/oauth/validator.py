@@ -6,7 +6,9 @@ from django.http.request import validate_host
 from oauth2_provider.cimd import is_cimd_client_id
 from oauth2_provider.oauth2_validators import OAuth2Validator
 from oauth2_provider.settings import oauth2_settings
-from oauthlib.oauth2 import InvalidRequestError
+from oauthlib.oauth2 import InvalidGrantError, InvalidRequestError
+from django.db import transaction
+from oauth2_provider.models import RefreshToken
 
 from officeportal.accounts.oauth.addresses import is_safe_callback
 from officeportal.company import access
@@ -44,3 +46,12 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
 
     def validate_refresh_token(self, refresh_token: str, client: Any, request: Any) -> bool:
         return super().validate_refresh_token(refresh_token, client, request) and access.can_sign_in(request.user)
+
+    @transaction.atomic
+    def save_bearer_token(self, token: dict[str, Any], request: Any, *args: Any, **kwargs: Any) -> None:
+        # Two requests may both have found a refresh token unspent. The toolkit would give the slower a blank token.
+        if spent := getattr(request, "refresh_token_instance", None):
+            unspent = RefreshToken.objects.select_for_update().filter(pk=spent.pk, revoked=None)
+            if unspent.first() is None:
+                raise InvalidGrantError(request=request)
+        super().save_bearer_token(token, request, *args, **kwargs)
