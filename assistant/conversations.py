@@ -9,8 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from assistant.models import TITLE_LENGTH, Conversation, Turn
-from assistant.text import storable
 from officeportal.core.errors import PortalError
+from officeportal.core.text import storable
 
 
 def search(user: User, query: str = "") -> QuerySet[Conversation]:

@@ -1,0 +1,1 @@
+import officeportal.core.compat  # noqa: F401

@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 
 from attendance.closing.guards import ClosedMonths, lock_people, refusal
 from attendance.models import Policy, Request
-from attendance.requests import approval
+from attendance.requests import approval, notices
 from attendance.scheduling import rota
+from officeportal.company import access
 from officeportal.company.models import CalendarOverride, Employee
 from officeportal.company.signals import calendar_changing, employee_saved
 from officeportal.core.notation import dates_between, last_of_month
@@ -43,3 +44,15 @@ def follow_employment(actor: User, employee: Employee, previous: Employee | None
         pending = Request.objects.filter(employee=employee, status=Request.Status.PENDING)
         for request in pending.filter(start_date__gt=employee.end_date):
             approval.settle(actor, request, Request.Status.CANCELLED, _("Cancelled because it is after the last day."))
+
+
+@receiver(employee_saved)
+def follow_manager(actor: User, employee: Employee, previous: Employee | None, **kwargs: Any) -> None:
+    """What was filed in the portal and still waits is put before the new approver."""
+    if previous is None or previous.manager_id == employee.manager_id:
+        return
+    waiting = list(Request.objects.filter(employee=employee, status=Request.Status.PENDING, imported_status=""))
+    if waiting and access.approver_of(previous) != access.approver_of(waiting[0].employee):
+        notices.withdraw_from_approvers(waiting)
+        for request in waiting:
+            notices.tell_approver(actor, request)

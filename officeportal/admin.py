@@ -1,12 +1,10 @@
 """Adds sign-ins to the employee admin. It stands here because `company` may not import `accounts`."""
 
-from functools import partial
 from io import BytesIO
 from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import FileResponse, HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -44,15 +42,13 @@ class EmployeeWithSignInAdmin(EmployeeAdmin):
 
     @admin.action(description=_("Mail links to set a password"), permissions=["change"])
     def mail_password_links(self, request: HttpRequest, employees: QuerySet[Employee]) -> None:
-        # After the action's transaction, so that a slow mail server holds no lock.
-        transaction.on_commit(partial(self._mail, request, self._links(request, employees)))
-
-    def _mail(self, request: HttpRequest, links: list[Link]) -> None:
+        links = self._links(request, employees)
         unsent = password_links.send(links)
-        self.message_user(request, _("Links mailed: %(count)d.") % {"count": len(links) - len(unsent)})
+        message = _("Links on their way: %(count)d. Any that the mail server does not take will show under Jobs.")
+        self.message_user(request, message % {"count": len(links) - len(unsent)})
         self._warn(
             request,
-            _("Not mailed, for want of a working email address. Export their links: %(people)s"),
+            _("Not mailed, for want of an email address. Export their links: %(people)s"),
             [link.user.employee for link in unsent],
         )
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from officeportal.company import access
 
 # By how often HR needs them. What is not named follows, in Django's order.
-_APPS = ["imports", "company", "attendance", "meetingrooms", "assistant", "mcp_endpoint", "accounts", "auth"]
+_APPS = ["imports", "company", "attendance", "meetingrooms", "assistant", "mcp_endpoint", "accounts", "auth", "jobs"]
 _MODELS = [
     *("Employee", "Department"),
     *("Request", "Punch", "RotaEntry", "ShiftAssignment", "Shift", "BalanceAdjustment", "LeaveType", "ClosedMonth"),

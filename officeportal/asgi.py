@@ -6,9 +6,9 @@ from django.core.asgi import get_asgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "officeportal.settings")
 pages = get_asgi_application()
 
-from assistant.web.routing import websocket_application  # noqa: E402
 from mcp_endpoint.transport.handler import McpHandler  # noqa: E402
 from officeportal.core.context import caller_address  # noqa: E402
+from officeportal.routing import websocket_application  # noqa: E402
 
 mcp = McpHandler()
 

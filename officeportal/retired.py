@@ -1,9 +1,16 @@
 """Names that a release offered and the portal no longer uses. Only `core.moved` leads here."""
 
+import logging
+from concurrent.futures import ThreadPoolExecutor
+
 from django.contrib.auth.models import User
 
 from attendance.requests.permissions import RequestRights
 from officeportal.company.models import Employee
+
+# Of `attendance.mail`. The portal's own mail goes through jobs.
+logger = logging.getLogger("attendance.mail")
+outbox = ThreadPoolExecutor(1, "mail")
 
 
 def may_decide_for(actor: User, employee: Employee) -> bool:

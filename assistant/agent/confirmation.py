@@ -20,8 +20,8 @@ from assistant.backends.base import Asker
 from assistant.mcp_client import config
 from assistant.mcp_client.config import PORTAL
 from assistant.mcp_client.toolbox import ServerTool, Toolbox
-from assistant.text import compact_json, one_line
 from officeportal.core.notation import plain
+from officeportal.core.text import compact_json, one_line
 
 _YES = re.compile(
     r"(?:确认|确定|同意|是的?|好的?|可以|没问题|yes|y|ok|okay|sure|confirm|confirmed|go ahead)"

@@ -12,8 +12,8 @@ from referencing import Registry
 
 from assistant import conversations
 from assistant.models import Turn
-from assistant.text import storable_json
 from officeportal.core.errors import PortalError
+from officeportal.core.text import storable_json
 
 PATIENCE_SECONDS = 300
 

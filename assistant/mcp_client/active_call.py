@@ -14,7 +14,7 @@ from assistant.backends.llm.client import LanguageModel
 from assistant.caller import Caller
 from assistant.mcp_client.config import Server
 from assistant.mcp_client.results import block_text
-from assistant.text import one_line, storable_json
+from officeportal.core.text import one_line, storable_json
 
 MOST_SAMPLES = 10
 MOST_SAMPLE_TOKENS = 4096

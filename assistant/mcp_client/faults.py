@@ -6,7 +6,7 @@ from mcp import MCPError, types
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 
 from assistant.mcp_client.session import Session
-from assistant.text import one_line
+from officeportal.core.text import one_line
 
 # The SDK also makes up errors with these codes, when it cannot read an answer.
 _NO_VERDICT = (types.INTERNAL_ERROR, types.PARSE_ERROR, types.INVALID_REQUEST, types.CONNECTION_CLOSED)

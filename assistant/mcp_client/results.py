@@ -4,7 +4,7 @@ from typing import Any
 
 from mcp import types
 
-from assistant.text import compact_json, storable, storable_json
+from officeportal.core.text import compact_json, storable, storable_json
 
 STORED_CHARACTERS = 1_000_000
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from assistant.text import storable_json
+from officeportal.core.text import storable_json
 
 _DROPPED = {"$defs", "definitions", "$schema", "$id", "$ref", "title", "pattern", "maxLength", "patternProperties"}
 _NESTED = {"items", "prefixItems", "additionalProperties", "propertyNames", "not", "anyOf", "oneOf", "allOf"}

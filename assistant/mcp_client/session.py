@@ -20,8 +20,8 @@ from assistant.mcp_client.active_call import ActiveCall
 from assistant.mcp_client.config import Server
 from assistant.mcp_client.schemas import plain_schema
 from assistant.mcp_client.transports import Authorization, streams
-from assistant.text import one_line, storable
 from assistant.turns import event_loop
+from officeportal.core.text import one_line, storable
 
 Value = TypeVar("Value")
 logger = logging.getLogger(__name__)

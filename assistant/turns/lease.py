@@ -1,7 +1,5 @@
 """Whether the process that runs a turn is still there."""
 
-import os
-import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -9,11 +7,10 @@ from datetime import timedelta
 from django.utils import timezone
 
 from assistant.models import Turn
+from officeportal.core.processes import has_exited
 
 RENEWAL_SECONDS = 1
 LENGTH = timedelta(seconds=15)
-# Containers may share a host name, and not their process IDs.
-_MACHINE = f"{socket.gethostname()} {os.path.basename(os.path.realpath('/proc/self/ns/pid'))}"
 
 _held: set[int] = set()
 
@@ -28,25 +25,10 @@ def holding(turn: Turn) -> Iterator[None]:
         _held.discard(turn.pk)
 
 
-def this_worker() -> str:
-    return f"{_MACHINE} {os.getpid()}"
-
-
-def _has_exited(worker: str) -> bool:
-    machine, _space, process = worker.rpartition(" ")
-    if machine != _MACHINE or os.name != "posix":
-        return False
-    try:
-        os.kill(int(process), 0)
-    except OSError as error:
-        return isinstance(error, ProcessLookupError)
-    return False
-
-
 def is_abandoned(turn: Turn) -> bool:
     if turn.status != Turn.Status.RUNNING or turn.pk in _held:
         return False
-    return turn.alive_at < timezone.now() - LENGTH or _has_exited(turn.worker)
+    return turn.alive_at < timezone.now() - LENGTH or has_exited(turn.worker)
 
 
 def renew(turn_ids: list[int]) -> dict[int, Turn]:

@@ -25,10 +25,11 @@ from assistant.backends import selection
 from assistant.backends.base import Asker
 from assistant.caller import Caller
 from assistant.models import Conversation, PendingAction, Turn
-from assistant.text import storable
 from assistant.turns import lease
 from officeportal.company import access, workcalendar
+from officeportal.core import processes
 from officeportal.core.errors import PortalError
+from officeportal.core.text import storable
 
 _ENTRIES: TypeAdapter[list[Entry]] = TypeAdapter(list[Annotated[Entry, Field(discriminator="kind")]])
 
@@ -241,7 +242,7 @@ class _TurnOpener:
             entries=entries_as_json([*_steps_not_run(settled), *entries]),
             model=selection.configured_model().name[:200],
             trace_id=telemetry.trace_id(),
-            worker=lease.this_worker(),
+            worker=processes.this_worker(),
         )
         earlier = [entry for each in reversed(turns[: history.TURNS]) for entry in entries_of(each)]
         caller = replace(self.caller, language=turn.language)

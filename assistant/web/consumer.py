@@ -16,18 +16,17 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from assistant.caller import Caller
-from assistant.text import storable
 from assistant.turns import store
 from assistant.turns.service import answer_form, follow, retry, settle, start, stop
 from assistant.web import drawing, frames
 from assistant.web.batches import in_batches
-from assistant.web.handshake import Handshake
 from officeportal.accounts import ratelimit
 from officeportal.core.errors import PortalError
+from officeportal.core.handshake import SIGNED_OUT, Handshake
+from officeportal.core.text import storable
 
 logger = logging.getLogger(__name__)
 
-SIGNED_OUT = 4401
 # Seconds for which an answer goes on streaming without another look at the session.
 _RECHECK_INTERVAL = 1
 
@@ -70,8 +69,8 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def _caller(self) -> Caller | None:
         self._checked_at = time.monotonic()
-        caller: Caller | None = await database_sync_to_async(self._handshake.caller)()
-        return caller
+        user = await database_sync_to_async(self._handshake.user)()
+        return Caller(user, self._handshake.language, self._handshake.address, answers_forms=True) if user else None
 
     async def _act(self, caller: Caller, frame: frames.Frame) -> None:
         user = caller.user

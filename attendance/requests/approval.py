@@ -21,10 +21,13 @@ _Status = Request.Status
 
 def settle(actor: User, request: Request, status: str, comment: str) -> None:
     """Records a decision that has been checked, and tells the requester."""
+    # A cancellation keeps the comment of the approval, which is no remark on the cancelling.
+    remark = "" if comment == request.comment else comment
     request.status, request.comment = status, comment
     request.decided_by, request.decided_at = access.stored(actor), timezone.now()
     request.save_as(actor)
-    notices.tell_requester(actor, request)
+    notices.withdraw_from_approvers([request])
+    notices.tell_requester(actor, request, remark)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Records requests that were made and decided elsewhere. No balance refuses them, and nobody is mailed."""
+"""Records requests that were made and decided elsewhere. No balance refuses them, and nobody is told."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from attendance.closing.guards import ClosedMonths, lock_people
 from attendance.leave.types import RequestTypes
 from attendance.models import Request
 from attendance.reports.facts import requests_between, schedules_for
+from attendance.requests import notices
 from attendance.requests.drafts import Draft, complete, new_request
 from attendance.requests.filing import refuse_clash, twins_of
 from attendance.requests.periods import work_dates
@@ -46,6 +47,7 @@ def record_requests(actor: User, rows: Sequence[tuple[Draft, str]]) -> list[Outc
                 outcomes[index] = recorder.record(requests[index])
             except PortalError as error:
                 outcomes[index] = error
+        notices.withdraw_from_approvers(request for request in recorder.changed if request.pk)
         store_with_history(actor, recorder.changed, ["status", "imported_status"])
     return [outcomes[index] for index in range(len(rows))]
 

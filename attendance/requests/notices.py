@@ -1,53 +1,57 @@
-"""Tells the approver of a request, and then the requester of the decision, where mail is set up."""
+"""Tells the approver of a request, and then the requester of what became of it."""
 
-import logging
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
+from functools import partial
 
-from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.mail import EmailMessage
-from django.db import transaction
-from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from attendance import wording
 from attendance.models import Request
 from attendance.requests.permissions import approvers_of
-from officeportal.company import access
-from officeportal.core.addresses import absolute_url
+from officeportal.core.text import one_line
+from officeportal.notifications.kinds import declare_kind
+from officeportal.notifications.sending import mark_outdated, notify
 
-logger = logging.getLogger(__name__)
-# A slow mail server must not hold up the person who is waiting for an answer.
-outbox = ThreadPoolExecutor(1, "mail")
-
-
-def _deliver(message: EmailMessage) -> None:
-    try:
-        message.send()
-    except Exception as error:
-        logger.warning("A mail about a request was not sent: %s", type(error).__name__)
+AWAITING = declare_kind("requestAwaiting", gettext_lazy("A request waits for your decision"))
+DECIDED = declare_kind("requestDecided", gettext_lazy("Your request was approved or rejected"))
+CANCELLED = declare_kind("requestCancelled", gettext_lazy("Someone else cancelled your request"))
 
 
-def _send(recipients: list[User], subject: str, request: Request, remark: str) -> None:
-    if addresses := [user.email for user in recipients if user.email and access.can_sign_in(user)]:
-        lines = [str(request.employee), wording.describe(request), remark, absolute_url("/requests/")]
-        message = EmailMessage(" ".join(subject.split()), "\n\n".join(filter(None, lines)), to=addresses)
-        transaction.on_commit(lambda: outbox.submit(_deliver, message))
+def _path(request: Request) -> str:
+    return f"/requests/?request={request.pk}"
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, map(one_line, lines)))
+
+
+def _awaiting_text(request: Request) -> str:
+    title = _("To decide: %(type)s for %(name)s") % {"type": request.type_name, "name": request.employee.name}
+    return _lines(title, f"#{request.pk} · {request.employee.code} · {wording.period(request)}", request.reason)
+
+
+def _settled_text(request: Request, remark: str) -> str:
+    facts = [f"#{request.pk}", wording.period(request)]
+    if decider := request.decided_by:
+        facts.append(_("Handled by %(name)s") % {"name": decider.first_name or decider.username})
+    title = _("Your request for %(type)s: %(status)s")
+    return _lines(
+        title % {"type": request.type_name, "status": request.get_status_display()}, " · ".join(facts), remark
+    )
 
 
 def tell_approver(actor: User, request: Request) -> None:
-    if settings.MAIL_ENABLED:
-        # The reader's language is not known, and the sender's is no guide to it.
-        with translation.override(settings.LANGUAGE_CODE):
-            subject = _("To decide: %(type)s for %(name)s") % {"type": request.type_name, "name": request.employee.name}
-            _send([user for user in approvers_of(request) if user != actor], subject, request, request.reason)
+    notify(actor, approvers_of(request), AWAITING, partial(_awaiting_text, request), _path(request))
 
 
-def tell_requester(actor: User, request: Request) -> None:
-    if settings.MAIL_ENABLED and not access.is_self(actor, request.employee):
-        with translation.override(settings.LANGUAGE_CODE):
-            subject = _("Your request for %(type)s: %(status)s") % {
-                "type": request.type_name,
-                "status": request.get_status_display(),
-            }
-            _send([request.employee.user], subject, request, request.comment)
+def tell_requester(actor: User, request: Request, remark: str | None = None) -> None:
+    kind = CANCELLED if request.status == Request.Status.CANCELLED else DECIDED
+    word = partial(_settled_text, request, request.comment if remark is None else remark)
+    notify(actor, [request.employee.user], kind, word, _path(request))
+
+
+def withdraw_from_approvers(requests: Iterable[Request]) -> None:
+    """For those that no longer wait for whoever was told."""
+    mark_outdated(AWAITING, [_path(request) for request in requests])

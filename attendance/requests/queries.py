@@ -18,13 +18,7 @@ from attendance.requests.permissions import RequestRights, to_decide, visible_re
 from officeportal.company import access, directory
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
-from officeportal.core.notation import last_of_month, plain
-
-
-def key_of(reference: int | str) -> int:
-    """0, which no request has, for what is not an ID."""
-    digits = plain(str(reference)).removeprefix("#")
-    return int(digits) if digits.isdecimal() and len(digits) < 18 else 0
+from officeportal.core.notation import key_of, last_of_month
 
 
 def lock_requests(actor: User, ids: Sequence[int | str]) -> list[Request]:

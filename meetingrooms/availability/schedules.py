@@ -18,7 +18,7 @@ from meetingrooms.models import Booking, BookingQuerySet, Room
 from meetingrooms.spans import DAY, ClockSpan, minute_of_day, now
 from officeportal.company import access, directory
 from officeportal.core.errors import PortalError
-from officeportal.core.notation import plain
+from officeportal.core.notation import key_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,9 +120,7 @@ def bookings_of(
 
 def with_id(reference: int | str) -> BookingQuerySet:
     """One booking or none, whoever organises it, and even if it is over or cancelled."""
-    number = plain(str(reference)).removeprefix("#")
-    bookings = with_organizers(Booking.objects.select_related("room"))
-    return bookings.filter(pk=int(number)) if number.isdecimal() else bookings.none()
+    return with_organizers(Booking.objects.select_related("room")).filter(pk=key_of(reference))
 
 
 def find_booking(reference: int | str) -> Booking:

@@ -9,19 +9,20 @@ import xlsxwriter
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
-from django.core import mail
 from django.core.cache import cache
-from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models import Q
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from officeportal.company import access
 from officeportal.company.models import Employee
 from officeportal.core.addresses import absolute_url
 from officeportal.core.errors import PortalError
+from officeportal.core.jobs.registry import job
+from officeportal.core.mail import send_mail
 
 logger = logging.getLogger(__name__)
 
@@ -56,25 +57,26 @@ def issue(actor: User, employees: Iterable[Employee]) -> tuple[list[Link], list[
 
 
 def send(links: Iterable[Link]) -> list[Link]:
-    """Mails each link to its owner, and gives those that could not be sent."""
+    """Queues a mail to each link's owner, and gives the links of those who have no address."""
     if not settings.MAIL_ENABLED:
         raise PortalError(_("Mail is not set up (EMAIL_URL). Export the links instead."))
-    try:
-        with mail.get_connection() as server:
-            return [link for link in links if not (link.user.email and _send_one(server, link))]
-    except OSError as error:
-        raise PortalError(_("The mail server cannot be used: %(cause)s") % {"cause": error}) from error
+    unsent = []
+    for link in links:
+        if link.user.email:
+            mail_link.enqueue(link.user.pk)
+        else:
+            unsent.append(link)
+    return unsent
 
 
-def _send_one(server: BaseEmailBackend, link: Link) -> bool:
-    # A person's language is not known before they sign in, so the mail holds every one.
-    context = {"link": link, "days": valid_days(), "languages": [code for code, _name in settings.LANGUAGES]}
-    subject, _blank, body = render_to_string("registration/password_link.txt", context).strip().partition("\n")
-    try:
-        return bool(mail.EmailMessage(subject, body.strip(), to=[link.user.email], connection=server).send())
-    except (OSError, ValueError) as error:
-        logger.warning("A password link for user %s was not sent: %s", link.user.pk, type(error).__name__)
-        return False
+@job("mail-password-link", gettext_lazy("Mail a link to set a password"), queue="mail")
+def mail_link(user_id: int) -> None:
+    """The link is made only now, since whoever could read it in a job's row or a backup could take the account."""
+    user = User.objects.filter(pk=user_id).exclude(email="").first()
+    if user and access.can_sign_in(user):
+        # A person's language is not known before they sign in, so the mail holds every one.
+        context = {"link": _link(user), "days": valid_days(), "languages": dict(settings.LANGUAGES)}
+        send_mail(user.email, render_to_string("registration/password_link.txt", context))
 
 
 def send_reset(username_or_email: str) -> None:

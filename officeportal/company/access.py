@@ -10,6 +10,7 @@ from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
 from officeportal.core.roles import HR_GROUP as HR_GROUP
 from officeportal.core.roles import is_hr as is_hr
+from officeportal.core.roles import require_hr as require_hr
 from officeportal.core.roles import stored as stored
 
 
@@ -25,11 +26,6 @@ def employee_of(user: User) -> Employee | None:
 def can_sign_in(user: User) -> bool:
     employee = employee_of(user)
     return user.is_active and not (employee and employee.has_left)
-
-
-def require_hr(actor: User) -> None:
-    if not is_hr(actor):
-        raise PortalError(_("Only HR may do this. Ask HR to do it for you."), "forbidden")
 
 
 def is_self(actor: User, employee: Employee) -> bool:

@@ -1,4 +1,4 @@
-"""Dates and times as people write them, read and written in the company's zone."""
+"""Numbers, dates and times as people write them, with times in the company's zone."""
 
 import re
 import unicodedata
@@ -23,6 +23,12 @@ _MOMENT = re.compile(_DATE + r"(?:[ T]|(?<=[日号]))(.+?) ?(Z|[+-]\d\d(?::?\d\d
 def plain(text: str) -> str:
     """Full-width characters made plain, and white space tidied."""
     return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
+def key_of(reference: int | str) -> int:
+    """A record's number, such as “#12”. 0, which no record has, for what is not one."""
+    digits = plain(str(reference)).removeprefix("#")
+    return int(digits) if digits.isdecimal() and len(digits) < 18 else 0
 
 
 def _real_date(text: str, *numbers: str | None) -> date:

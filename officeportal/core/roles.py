@@ -2,6 +2,9 @@
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.db import connection
+from django.utils.translation import gettext as _
+
+from officeportal.core.errors import PortalError
 
 HR_GROUP = "HR"
 _IN_GROUP = """
@@ -22,3 +25,8 @@ def is_hr(user: User | AnonymousUser) -> bool:
     with connection.cursor() as cursor:
         cursor.execute(_IN_GROUP, [user.pk, HR_GROUP])
         return cursor.fetchone() is not None
+
+
+def require_hr(actor: User) -> None:
+    if not is_hr(actor):
+        raise PortalError(_("Only HR may do this. Ask HR to do it for you."), "forbidden")

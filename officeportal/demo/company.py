@@ -9,9 +9,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance.models import Punch
+from attendance.models import Punch, Request
 from attendance.punches import storing
-from attendance.requests import importing
+from attendance.requests import importing, notices
 from attendance.requests.drafts import Draft
 from officeportal.company import access
 from officeportal.company.models import Employee
@@ -76,6 +76,8 @@ def _add_waiting_requests(actor: User, employees: dict[people.DemoPerson, Employ
         for day in coming_days[-1:]
     ]
     require_stored(importing.record_requests(actor, [(draft, "pending") for draft in drafts]))
+    for request in Request.objects.filter(status=Request.Status.PENDING):
+        notices.tell_approver(actor, request)
 
 
 def _set_passwords(password: str) -> None:

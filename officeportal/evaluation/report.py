@@ -4,7 +4,7 @@ from statistics import median
 
 from django.utils.translation import gettext as _
 
-from assistant.text import one_line
+from officeportal.core.text import one_line
 from officeportal.evaluation.trials import Trial
 
 _LONGEST_QUOTE = 160

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from officeportal.pages.views import attendance, bookings, requests, rooms
+from officeportal.pages.views import attendance, bookings, notifications, requests, rooms
 
 app_name = "pages"
 urlpatterns = [
@@ -11,6 +11,9 @@ urlpatterns = [
     path("attendance/team/", attendance.team_month, name="team"),
     path("attendance/report/", attendance.report, name="report"),
     path("attendance/close/", attendance.close, name="close"),
+    path("notifications/", notifications.index, name="notifications"),
+    path("notifications/read/<int:number>/", notifications.mark_read, name="read-notifications"),
+    path("notifications/mail/", notifications.choose_mail, name="mailed-notifications"),
     path("requests/", requests.index, name="requests"),
     path("requests/new/", requests.new, name="new-request"),
     path("requests/<int:number>/", requests.refresh, name="request"),

@@ -3,5 +3,6 @@
 from officeportal.settings.assistant import *
 from officeportal.settings.attendance import *
 from officeportal.settings.core import *
+from officeportal.settings.jobs import *
 from officeportal.settings.mcp import *
 from officeportal.settings.storage import *

@@ -22,8 +22,10 @@ ROOT_URLCONF = "officeportal.urls"
 ASGI_APPLICATION = "officeportal.asgi.application"
 INSTALLED_APPS = [
     "officeportal",
+    "officeportal.core.jobs",
     "officeportal.company",
     "officeportal.accounts",
+    "officeportal.notifications",
     "officeportal.imports",
     "officeportal.pages",
     "attendance",
@@ -55,6 +57,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "officeportal.notifications.middleware.NotificationMiddleware",
     "officeportal.accounts.middleware.BearerMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

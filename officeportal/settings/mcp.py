@@ -18,6 +18,7 @@ MCP_TOOL_MODULES = [
     "mcp_endpoint.tools.people",
     "mcp_endpoint.tools.requests",
     "mcp_endpoint.tools.rooms",
+    "mcp_endpoint.tools.notifications",
     *_words("EXTRA_TOOL_MODULES"),
 ]
 RATE_LIMIT = setting("RATE_LIMIT", 600, whole_number, _("Give the requests a minute for one user, or 0 for no limit."))

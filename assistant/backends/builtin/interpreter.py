@@ -8,7 +8,7 @@ from assistant.agent.messages import Question, Reply, Step
 from assistant.backends.base import Output, Prompt
 from assistant.backends.builtin import smalltalk
 from assistant.backends.builtin.exchange import Answer, Calling, Exchange
-from assistant.backends.builtin.handlers import attendance, bookings, people, requests, rooms
+from assistant.backends.builtin.handlers import attendance, bookings, notifications, people, requests, rooms
 from assistant.backends.builtin.markdown import fill
 from assistant.backends.builtin.parsing.details import ParsedMessage
 from assistant.backends.builtin.parsing.understanding import understand
@@ -21,6 +21,7 @@ _HANDLERS: dict[str, Callable[[Exchange], str]] = {
     "calendar": attendance.calendar,
     "close": attendance.close,
     "people": people.search,
+    "notifications": notifications.show,
     "balance": requests.balance,
     "requests": requests.show,
     "submit": requests.submit,

@@ -8,7 +8,7 @@ from pydantic import AliasChoices, BaseModel, Field
 from pydantic_core import from_json
 
 from assistant.agent.messages import Reply, ToolCall, Usage
-from assistant.text import compact_json, storable, storable_json
+from officeportal.core.text import compact_json, storable, storable_json
 
 # How models mark a call, when their server fails to parse it out of the text.
 _CALL_MARKS = (

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from assistant.backends.base import ModelError
-from assistant.text import one_line
+from officeportal.core.text import one_line
 
 
 class PassingError(ModelError):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from assistant.backends.base import Asker, Prompt
-from assistant.text import one_line
 from officeportal.company.workcalendar import CalendarDay
+from officeportal.core.text import one_line
 
 RULES = """\
 You are the assistant of a company's office portal, for attendance, leave and meeting rooms.

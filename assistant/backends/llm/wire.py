@@ -7,7 +7,7 @@ from assistant.agent.history import RESULT_CHARACTERS
 from assistant.agent.messages import Message, Question, Reply, Step, ToolCall
 from assistant.backends.base import Prompt, ToolSpec
 from assistant.backends.llm.system import system_prompt
-from assistant.text import compact_json
+from officeportal.core.text import compact_json
 
 Json = dict[str, Any]
 

@@ -15,11 +15,11 @@ from assistant.agent.messages import Notice
 from assistant.backends import selection
 from assistant.caller import Caller
 from assistant.mcp_client import pool
-from assistant.text import one_line
 from assistant.turns import event_loop, store
 from assistant.turns.service import follow, outcome, start, stop
 from officeportal.accounts.usernames import user_named
 from officeportal.core.errors import PortalError
+from officeportal.core.text import one_line
 
 
 def _harmless(text: str) -> str:

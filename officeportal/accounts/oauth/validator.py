@@ -2,13 +2,13 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.db import transaction
 from django.http.request import validate_host
 from oauth2_provider.cimd import is_cimd_client_id
+from oauth2_provider.models import RefreshToken
 from oauth2_provider.oauth2_validators import OAuth2Validator
 from oauth2_provider.settings import oauth2_settings
 from oauthlib.oauth2 import InvalidGrantError, InvalidRequestError
-from django.db import transaction
-from oauth2_provider.models import RefreshToken
 
 from officeportal.accounts.oauth.addresses import is_safe_callback
 from officeportal.company import access

@@ -13,6 +13,7 @@ from assistant.backends import selection
 from officeportal.accounts import first_admin
 from officeportal.company.models import Employee
 from officeportal.core.addresses import absolute_url
+from officeportal.core.jobs.worker import Worker
 from officeportal.demo.company import load_demo
 from officeportal.demo.signins import demo_password, sign_ins
 from officeportal.ops.backups.upgrade import upgrade_database
@@ -22,7 +23,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class Command(BaseCommand):
-    help = "Migrates the database, then serves the portal."
+    help = "Migrates the database, then serves the portal and runs its jobs."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="Fill an empty database with an invented company.")
@@ -62,7 +63,8 @@ class Command(BaseCommand):
         # What is loaded by now stays for good, so full collections need not walk it.
         gc.freeze()
         server = Server(application, endpoints, ready_callable=announce)
-        server.run()
+        with Worker():
+            server.run()
         if server.abort_start:
             raise CommandError(_("The server did not start."))
 

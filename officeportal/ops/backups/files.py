@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,9 @@ from django.utils.translation import gettext as _
 from officeportal.core.errors import PortalError
 from officeportal.ops.backups import schema
 from officeportal.ops.backups.rows import replace_rows
+
+_UNFINISHED = "unfinished-backup-"
+_DAY_SECONDS = 24 * 3600
 
 
 @contextmanager
@@ -45,7 +49,7 @@ def back_up(path: Path) -> None:
         raise PortalError(_("The database is empty. Check OFFICEPORTAL_HOME and DATABASE_URL."))
     if path.resolve() == Path(live.settings_dict["NAME"]).resolve():
         raise PortalError(_("That file is the database itself. Name another."))
-    with TemporaryDirectory(dir=path.parent) as folder:
+    with TemporaryDirectory(prefix=_UNFINISHED, dir=path.parent) as folder:
         draft = Path(folder, "backup")
         draft.touch(0o600)
         if live.vendor == "sqlite":
@@ -67,6 +71,19 @@ def keep_copy(occasion: str) -> Path:
     """A backup in the data folder, ahead of a step that cannot be undone."""
     path = _kept_path(occasion)
     back_up(path)
+    return path
+
+
+def keep_nightly_copy(most: int) -> Path:
+    """Older ones are deleted only once the new one is whole. Copies made for other occasions stay."""
+    path = keep_copy("nightly")
+    earlier = sorted(set(path.parent.glob("*-nightly.sqlite3")) - {path}, reverse=True)
+    for old in earlier[most - 1 :]:
+        old.unlink(missing_ok=True)
+    # Left by a process that was stopped in mid-backup.
+    for folder in path.parent.glob(f"{_UNFINISHED}*"):
+        if folder.stat().st_mtime < time.time() - _DAY_SECONDS:
+            shutil.rmtree(folder)
     return path
 
 

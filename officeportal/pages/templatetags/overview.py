@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.utils import timezone
@@ -15,6 +16,9 @@ from meetingrooms.models import Room
 from officeportal.company import access
 from officeportal.company.models import Employee
 from officeportal.company.workcalendar import calendar_warnings
+from officeportal.core.jobs import queue
+from officeportal.core.jobs.models import Job, Schedule
+from officeportal.ops.nightly import nightly_backup
 from officeportal.pages import team
 
 register = template.Library()
@@ -43,6 +47,20 @@ def overview(actor: User) -> dict[str, Any]:
         "today": team.tally(actor, "", today),
         "without_password": staff.filter(user__password__startswith=UNUSABLE_PASSWORD_PREFIX).count(),
         **_last_month(actor, today),
+    }
+
+
+@register.inclusion_tag("admin/upkeep.html")
+def upkeep(actor: User) -> dict[str, Any]:
+    """How jobs and backups are doing."""
+    if not access.is_hr(actor):
+        return {}
+    return {
+        "is_shown": True,
+        "in_trouble": Job.objects.filter(status__in=Job.IN_TROUBLE).count(),
+        "is_stalled": queue.is_stalled(),
+        "backs_up": bool(settings.BACKUP_DAYS),
+        "backup": Schedule.objects.filter(name=nightly_backup.name).exclude(result="").first(),
     }
 
 

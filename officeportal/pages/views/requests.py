@@ -34,10 +34,12 @@ def index(page: PageContext) -> HttpResponse | None:
     if not views:
         raise PortalError(_("Your sign-in has no employee record. Ask HR to link one to it."))
     usual = "decide" if page.has_team and waiting_count(page.actor) else next(iter(views))
-    view = page.asked("view") if page.asked("view") in views else usual
+    view = "" if page.asked("request") else page.asked_choice("view", tuple(views)) or usual
     page.show(views=views, view=view, statuses=Request.Status.choices, types=request_types())
     employee = page.asked("employee") or None
-    if view == "decide":
+    if not view:
+        _show_one(page)
+    elif view == "decide":
         page.show_list(partial(tools.list_requests, page.actor, to_decide=True))
     elif view == "team":
         _show_requests(page, employee, everyone=not employee)
@@ -47,6 +49,14 @@ def index(page: PageContext) -> HttpResponse | None:
         page.show(balances=tools.get_leave_balance(page.actor, limit=500))
         _show_requests(page, None, everyone=False)
     return None
+
+
+def _show_one(page: PageContext) -> None:
+    """Where a notification leads."""
+    result = tools.list_requests(page.actor, request_ids=[page.asked("request")])
+    if not result.total:
+        raise PortalError(_("That request was not found, or you may no longer see it."), "not_found")
+    page.show(result=result)
 
 
 def _show_requests(page: PageContext, employee: str | None, *, everyone: bool) -> None:

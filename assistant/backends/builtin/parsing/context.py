@@ -44,6 +44,8 @@ def _merged(previous: ParsedMessage, added: ParsedMessage) -> ParsedMessage:
 def follow_up(text: str, today: date, previous: ParsedMessage) -> ParsedMessage | None:
     """A message that only adds a detail to the request before it, or changes one."""
     intent = BY_NAME.get(previous.intent) or BY_NAME["cancel"]
+    if intent.name == "notifications":
+        return None
     added, marked = details_of(text, today, intent)
     if intent.writes and (
         previous.done

@@ -37,6 +37,7 @@ WRITES = (
     Intent("book", words.BOOK, words.BOOK_NEEDS, writes=True),
 )
 READS: tuple[Intent, ...] = (
+    Intent("notifications", words.NOTIFICATIONS),
     Intent("usage", words.USAGE, _ABOUT_ROOMS, Lean.BACK),
     Intent("balance", words.BALANCE, words.BALANCE_NEEDS, Lean.BACK),
     Intent("requests", words.REQUESTS, lean=Lean.BACK),

@@ -205,3 +205,9 @@ PEOPLE = either(
         "find|look ?up|search|named|called|every(?:one|body) in",
     ),
 )
+# The whole message, since 通知 is also a verb and "notice" has other meanings.
+NOTIFICATIONS = either(
+    r"^(?:请|帮我|[查看]|一?下|列出|显示|我的?|有没有|有|什么|哪些|啥|多少|几条|未读|最?新|所有|全部|的)*(?:通知|消息)[吗么呢]?\W*$",
+    r"^(?:(?:please|show|list|check|read|me|my|all|any|do i have|are there|what|are|how many|unread|new|latest) )*"
+    r"(?:notifications?|notices)(?: do i have| for me)?(?:,? please)?\W*$",
+)

@@ -1,0 +1,49 @@
+"""The one way to tell someone something. Callers know no channel: mail is a delivery of what is stored here."""
+
+from collections.abc import Callable, Collection, Iterable
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from officeportal.company import access
+from officeportal.core.addresses import absolute_url
+from officeportal.core.jobs.registry import job
+from officeportal.core.mail import send_mail
+from officeportal.notifications import preferences
+from officeportal.notifications.models import Notification
+
+
+@transaction.atomic(savepoint=False)
+def notify(actor: User, recipients: Iterable[User], kind: str, word: Callable[[], str], path: str) -> None:
+    """Call it in the transaction of the cause. `word` gives the text in the active language, with a title first.
+
+    Nobody is told of their own act, and leavers are told nothing.
+    """
+    people = [user for user in dict.fromkeys(recipients) if user != actor and access.can_sign_in(user)]
+    texts = {code: translation.override(code)(word)() for code, _name in settings.LANGUAGES} if people else {}
+    for user in people:
+        notification = Notification.objects.create(recipient=user, kind=kind, texts=texts, path=path)
+        if _wants_mail(user, kind):
+            mail_notification.enqueue(notification.pk)
+
+
+def mark_outdated(kind: str, paths: Collection[str]) -> None:
+    """What no longer needs anyone's attention stops counting as unread."""
+    Notification.objects.filter(kind=kind, path__in=paths, is_read=False).update(is_read=True)
+
+
+def _wants_mail(user: User, kind: str) -> bool:
+    return bool(settings.MAIL_ENABLED and user.email and kind in preferences.mailed_kinds(user))
+
+
+@job("mail-notification", _("Mail a notification"), queue="mail")
+def mail_notification(notification_id: int) -> None:
+    notification = Notification.objects.filter(pk=notification_id).select_related("recipient__employee").first()
+    # Hours may have passed since it was queued.
+    if notification and (user := notification.recipient).email and access.can_sign_in(user):
+        text = notification.text_in(preferences.language_of(user))
+        key = f"notification.{notification.pk}.{notification.created_at:%Y%m%d%H%M%S%f}"
+        send_mail(user.email, f"{text}\n\n{absolute_url(notification.link)}", key=key)
