@@ -1,13 +1,20 @@
-PYTHON ?= python3
+# The system's own, where it will do: distributions tune their builds, and pyenv's take a third longer or more.
+PYTHON ?= $(shell /usr/bin/python3 -c 'import ensurepip, tomllib' 2>/dev/null && echo /usr/bin/python3 || echo python3)
 BIN := .venv/bin
 
-.PHONY: demo test lint bench messages
+.PHONY: demo test test-postgresql test-slow lint bench messages
 
 demo: .venv/.runtime
 	OFFICEPORTAL_HOME=.demo DATABASE_URL= REDIS_URL= $(BIN)/python manage.py serve --demo $(ARGS)
 
 test: .venv/.development
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+
+test-postgresql: .venv/.development
+	$(BIN)/python -m tests.on_postgresql $(MAKE) test
+
+test-slow: .venv/.development
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal -m slow $(ARGS)
 
 lint: export OFFICEPORTAL_HOME = .cache/home
 lint: .venv/.development

@@ -81,7 +81,7 @@ class PendingAction(models.Model):
     turn = models.OneToOneField(Turn, models.CASCADE, related_name="action")
     status = models.CharField(max_length=10, default="pending")
     summary = models.TextField()
-    # A list of `assistant.agent.messages.ToolCall`.
+    # A list of `assistant.agent.messages.RequestedCall`.
     calls = models.JSONField()
     expires_at = models.DateTimeField()
 

@@ -20,11 +20,15 @@ os.environ.update(
     SECRET_KEY="for-tests-only-" + "0123456789abcdef" * 3,
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     LANGUAGE_CODE="en",
+    BACKUP_DAYS="0",
 )
 
 from officeportal.settings import *  # noqa: E402, F403
-from officeportal.settings import DATABASES  # noqa: E402
+from officeportal.settings import DATABASES, INSTALLED_APPS, MIDDLEWARE  # noqa: E402
 
+INSTALLED_APPS = [*INSTALLED_APPS, "tests.support.database"]
+# Each test client would list every static file anew. Served portals keep it.
+MIDDLEWARE = [name for name in MIDDLEWARE if not name.startswith("servestatic")]
 if not os.environ["DATABASE_URL"]:
     # A file, so that other threads and server processes see the same data.
     DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3"}

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from assistant.agent.messages import Step, ToolCall
+from assistant.agent.messages import RequestedCall, Step
 from assistant.backends.base import Asker
 from assistant.mcp_client import config
 from assistant.mcp_client.config import PORTAL
@@ -34,14 +34,14 @@ def is_yes(message: str) -> bool:
     return _YES.fullmatch(plain(message).lower().strip("\"'“”「」")) is not None
 
 
-def _is_own_clock_in(tool: ServerTool, call: ToolCall, asker: Asker) -> bool:
+def _is_own_clock_in(tool: ServerTool, call: RequestedCall, asker: Asker) -> bool:
     if not (tool.server.acts_as_person and tool.spec.name == "clockIn"):
         return False
     person = call.arguments.get("employeeId")
     return person is None or plain(str(person)).casefold() in (asker.employee_id.casefold(), asker.name.casefold())
 
 
-def runs_at_once(tool: ServerTool, call: ToolCall, asker: Asker) -> bool:
+def runs_at_once(tool: ServerTool, call: RequestedCall, asker: Asker) -> bool:
     return (
         tool.spec.read_only
         or config.selects(tool.server.auto_approve, tool.spec.name)
@@ -143,7 +143,7 @@ Item = dict[str, Any]
 
 async def _items(toolbox: Toolbox, name: str, arguments: Item) -> list[Item] | None:
     """None if the look-up cannot be made."""
-    call = ToolCall(name=name, arguments=arguments, target=(PORTAL, name))
+    call = RequestedCall(name=name, arguments=arguments, target=(PORTAL, name))
     if (tool := toolbox.find(call)) is None or not tool.spec.read_only:
         return None
     step, _fault = await toolbox.call(tool, call)
@@ -185,7 +185,7 @@ async def _meaning(toolbox: Toolbox, name: str, value: Any) -> list[str]:
     return []
 
 
-async def _summarize_call(toolbox: Toolbox, tool: ServerTool, call: ToolCall) -> str:
+async def _summarize_call(toolbox: Toolbox, tool: ServerTool, call: RequestedCall) -> str:
     of_portal = tool.server.is_portal
     given = {name: value for name, value in call.arguments.items() if of_portal and value is not None}
     meanings = {name: await _meaning(toolbox, name, value) for name, value in given.items()}
@@ -194,5 +194,5 @@ async def _summarize_call(toolbox: Toolbox, tool: ServerTool, call: ToolCall) ->
     return "\n".join([title, *(f"- {line}" for line in lines)])
 
 
-async def summarize_calls(toolbox: Toolbox, calls: Sequence[tuple[ServerTool, ToolCall]]) -> str:
+async def summarize_calls(toolbox: Toolbox, calls: Sequence[tuple[ServerTool, RequestedCall]]) -> str:
     return "\n\n".join(await asyncio.gather(*(_summarize_call(toolbox, tool, call) for tool, call in calls)))

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
-from assistant.agent.messages import Fragment, Notice, Reply, Step, ToolCall, Usage
+from assistant.agent.messages import Fragment, Notice, Reply, RequestedCall, Step, Usage
 
 # "failed" and "timed_out" are the model's doing; "interrupted" is the portal's.
 TurnStatus = Literal["running", "answered", "waiting", "stopped", "failed", "timed_out", "interrupted"]
@@ -20,7 +20,7 @@ class Action(BaseModel):
     status: ActionStatus
     # Plain text in lines, never Markdown.
     summary: str
-    calls: list[ToolCall]
+    calls: list[RequestedCall]
     expires_at: datetime
 
 
@@ -83,7 +83,7 @@ class CallStarted(BaseModel):
     """A Step with the same call ID follows."""
 
     kind: Literal["call_started"] = "call_started"
-    call: ToolCall
+    call: RequestedCall
     title: str
 
 

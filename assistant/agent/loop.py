@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from assistant.agent import confirmation, history
 from assistant.agent.events import CallStarted
-from assistant.agent.messages import Notice, Question, Reply, Step, ToolCall
+from assistant.agent.messages import Notice, Question, Reply, RequestedCall, Step
 from assistant.agent.run import Run, Stopped
 from assistant.backends.base import Prompt
 from assistant.mcp_client.toolbox import ServerTool, Toolbox, unknown_outcome
@@ -70,7 +70,7 @@ class Loop:
         run.entries.append(reply)
         return reply
 
-    async def _act(self, calls: Sequence[ToolCall], *, confirmed: bool) -> Ending | None:
+    async def _act(self, calls: Sequence[RequestedCall], *, confirmed: bool) -> Ending | None:
         """None if the model is to be asked again."""
         runnable, all_valid = self._resolve(calls)
         now = [each for each in runnable if confirmed or confirmation.runs_at_once(*each, self._opening.asker)]
@@ -83,12 +83,12 @@ class Loop:
             return Ending("answered")
         return None
 
-    def _resolve(self, calls: Sequence[ToolCall]) -> tuple[list[tuple[ServerTool, ToolCall]], bool]:
+    def _resolve(self, calls: Sequence[RequestedCall]) -> tuple[list[tuple[ServerTool, RequestedCall]], bool]:
         """Each distinct call with its tool, and whether that is all of them. The others get a result that says why."""
-        distinct: dict[str, ToolCall] = {}
+        distinct: dict[str, RequestedCall] = {}
         for call in calls:
             distinct.setdefault(call.key, call)
-        runnable: list[tuple[ServerTool, ToolCall]] = []
+        runnable: list[tuple[ServerTool, RequestedCall]] = []
         for call in distinct.values():
             if (tool := self._toolbox.find(call)) is None:
                 why = self._no_such_tool(call)
@@ -102,13 +102,13 @@ class Loop:
             self._run.add(Step(call=call, status="refused", text=f"Not run: {why}."))
         return runnable, len(runnable) == len(distinct)
 
-    def _no_such_tool(self, call: ToolCall) -> str:
+    def _no_such_tool(self, call: RequestedCall) -> str:
         if call.target:
             self._run.add(Notice(text=_("“%(tool)s” is no longer available, so it was not run.") % {"tool": call.name}))
         rights = " to a read-only token" if self._run.caller.read_only else ""
         return f"no tool named {call.name} is available{rights}. The tools are: {', '.join(self._toolbox.tools)}"
 
-    async def _run_calls(self, calls: Sequence[tuple[ServerTool, ToolCall]]) -> list[Step]:
+    async def _run_calls(self, calls: Sequence[tuple[ServerTool, RequestedCall]]) -> list[Step]:
         """In the model's order, but neighbouring reads run side by side."""
         steps: list[Step] = []
         for reads, group in groupby(calls, lambda each: each[0].spec.read_only):
@@ -118,7 +118,7 @@ class Loop:
                 steps += [await self._write(tool, call) for tool, call in group]
         return steps
 
-    async def _call(self, tool: ServerTool, call: ToolCall) -> Step:
+    async def _call(self, tool: ServerTool, call: RequestedCall) -> Step:
         self._run.emit(CallStarted(call=call, title=tool.spec.title))
         step, fault = await self._toolbox.call(tool, call)
         self._run.add(step)
@@ -126,14 +126,14 @@ class Loop:
             self._run.add(Notice(text=step.text))
         return step
 
-    async def _read(self, calls: Sequence[tuple[ServerTool, ToolCall]]) -> list[Step]:
+    async def _read(self, calls: Sequence[tuple[ServerTool, RequestedCall]]) -> list[Step]:
         entries, first = self._run.entries, len(self._run.entries)
         steps = await asyncio.gather(*(self._call(tool, call) for tool, call in calls))
         # They were told as they ended, and are kept as they were asked for.
         entries[first:] = [*steps, *(entry for entry in entries[first:] if not isinstance(entry, Step))]
         return steps
 
-    async def _write(self, tool: ServerTool, call: ToolCall) -> Step:
+    async def _write(self, tool: ServerTool, call: RequestedCall) -> Step:
         run = self._run
         if run.is_stopping:
             raise Stopped

@@ -15,7 +15,9 @@ class Usage(BaseModel):
     completion_tokens: int = 0
 
 
-class ToolCall(BaseModel):
+class RequestedCall(BaseModel):
+    """A tool call as a model asks for it."""
+
     name: str
     arguments: dict[str, Any] = {}
     # The loop makes one up when this is empty.
@@ -37,7 +39,7 @@ class Step(BaseModel):
     """A call with its result."""
 
     kind: Literal["step"] = "step"
-    call: ToolCall
+    call: RequestedCall
     status: ResultStatus
     text: str
     # The tool's structured content.
@@ -66,7 +68,7 @@ class Reply(BaseModel):
 
     kind: Literal["reply"] = "reply"
     text: str = ""
-    calls: list[ToolCall] = []
+    calls: list[RequestedCall] = []
     # JSON that the model gets back with this reply, such as a request that still lacks a detail.
     state: dict[str, Any] = {}
     reasoning: str | None = None

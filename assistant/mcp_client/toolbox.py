@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from opentelemetry import propagate
 
 from assistant import telemetry
-from assistant.agent.messages import ResultStatus, Step, ToolCall
+from assistant.agent.messages import RequestedCall, ResultStatus, Step
 from assistant.backends.base import ToolSpec
 from assistant.mcp_client import config, discovery, pool, results
 from assistant.mcp_client.active_call import ActiveCall, Host
@@ -37,7 +37,7 @@ class ServerTool:
     def returns_direct(self) -> bool:
         return config.selects(self.server.return_direct, self.spec.name)
 
-    def step(self, call: ToolCall, status: ResultStatus, text: str, data: Any = None) -> Step:
+    def step(self, call: RequestedCall, status: ResultStatus, text: str, data: Any = None) -> Step:
         about = {"title": self.spec.title, "writes": not self.spec.read_only, "from_portal": self.server.is_portal}
         return Step(call=call, status=status, text=text, data=data, **about)
 
@@ -89,12 +89,12 @@ class Toolbox:
     def offered(self) -> list[ToolSpec]:
         return [replace(tool.spec, name=name) for name, tool in self.tools.items()]
 
-    def find(self, call: ToolCall) -> ServerTool | None:
+    def find(self, call: RequestedCall) -> ServerTool | None:
         if call.target:
             return next((tool for tool in self.tools.values() if tool.target == call.target), None)
         return self.tools.get(call.name)
 
-    async def call(self, tool: ServerTool, call: ToolCall) -> tuple[Step, Fault | None]:
+    async def call(self, tool: ServerTool, call: RequestedCall) -> tuple[Step, Fault | None]:
         """The fault is set when the server itself failed, as against its tool."""
         with telemetry.measured("tool", "/".join(tool.target)) as measurement:
             outcome = await self._attempts(tool, call)
@@ -102,7 +102,7 @@ class Toolbox:
             measurement.outcome = step.status
         return step, outcome if isinstance(outcome, Fault) and not outcome.is_refusal else None
 
-    async def _attempts(self, tool: ServerTool, call: ToolCall) -> Step | Fault:
+    async def _attempts(self, tool: ServerTool, call: RequestedCall) -> Step | Fault:
         """A read is tried again. A write is not, since it may have happened."""
         for attempt in range(READ_ATTEMPTS):
             await asyncio.sleep(0.2 * attempt)
@@ -119,7 +119,7 @@ class Toolbox:
         return fault
 
 
-def _failed(tool: ServerTool, call: ToolCall, fault: Fault) -> Step:
+def _failed(tool: ServerTool, call: RequestedCall, fault: Fault) -> Step:
     if fault.is_refusal:
         return tool.step(call, "error", str(fault))
     text = _("The call to “%(server)s” failed: %(cause)s.") % {"server": tool.server.name, "cause": fault}

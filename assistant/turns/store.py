@@ -20,7 +20,7 @@ from pydantic import Field, TypeAdapter
 from assistant import conversations, language, telemetry
 from assistant.agent import confirmation, history
 from assistant.agent.events import Action, ActionStatus, Started, TurnRecord, TurnStatus
-from assistant.agent.messages import Entry, Notice, Question, Reply, Step, ToolCall, Usage
+from assistant.agent.messages import Entry, Notice, Question, Reply, RequestedCall, Step, Usage
 from assistant.backends import selection
 from assistant.backends.base import Asker
 from assistant.caller import Caller
@@ -88,7 +88,7 @@ ACTION_LIFE = timedelta(minutes=30)
 class Ending:
     status: TurnStatus
     cause: str = ""
-    waiting: Sequence[ToolCall] = ()
+    waiting: Sequence[RequestedCall] = ()
     summary: str = ""
 
 

@@ -33,11 +33,13 @@ def require_may_file(actor: User, employee: Employee) -> None:
 
 
 def approvers_of(request: Request) -> list[User]:
-    """Whom it waits for. Anyone above them may decide it too."""
-    if manager := access.approver_of(request.employee):
-        return [manager.user]
-    others = User.objects.exclude(pk=request.employee.user_id).distinct()
-    return list(others.filter(groups__name=access.HR_GROUP) or others.filter(is_superuser=True))
+    """Whom it waits for: the nearest manager who can sign in, else HR, else the superusers."""
+    for manager in access.managers_of(request.employee):
+        if access.can_sign_in(manager.user):
+            return [manager.user]
+    others = User.objects.exclude(pk=request.employee.user_id).select_related("employee")
+    hr, superusers = others.filter(groups__name=access.HR_GROUP), others.filter(is_superuser=True)
+    return list(filter(access.can_sign_in, hr)) or list(filter(access.can_sign_in, superusers))
 
 
 def is_under_way(request: Request, schedule: Schedule) -> bool:

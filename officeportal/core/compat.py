@@ -16,13 +16,15 @@ def _forward_names(module: ModuleType) -> None:
     """Lets a module answer for the names and submodules that it had under any of its released paths."""
     paths = [module.__name__, *(old for old, new in MODULES.items() if new == module.__name__)]
     names = {name: target for path in paths for name, target in NAMES.get(path, {}).items()}
-    submodules = {old.rpartition(".")[2]: new for old, new in MODULES.items() if old.rpartition(".")[0] in paths}
+    submodules = {old.rpartition(".")[2]: old for old in MODULES if old.rpartition(".")[0] in paths}
 
     def forward(name: str) -> Any:
         if name == "__all__":
             return [each for each in [*dir(module), *names] if not each.startswith("_")]
-        if target := names.get(name) or submodules.get(name):
-            return resolve_name(target)
+        if name in names:
+            return resolve_name(names[name])
+        if name in submodules:
+            return import_module(submodules[name])
         raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
     module.__getattr__ = forward  # type: ignore[method-assign]

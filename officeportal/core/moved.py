@@ -145,6 +145,7 @@ NAMES = {
     },
     "assistant.feed": {"Feed": "assistant.turns.stream:EventBuffer"},
     "assistant.lease": {"this_worker": "officeportal.core.processes:this_worker"},
+    "assistant.messages": {"ToolCall": "assistant.agent.messages:RequestedCall"},
     "assistant.openings": {
         "with_message": "assistant.turns.store:open_with_message",
         "with_decision": "assistant.turns.store:open_with_decision",
@@ -267,4 +268,5 @@ NAMES = {
         "page": "officeportal.pages.context:page_view",
         "button": "officeportal.pages.context:button_view",
     },
+    "officeportal.pages.templatetags.cards": {"look": "officeportal.pages.templatetags.cards:day_style"},
 }

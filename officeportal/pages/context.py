@@ -35,7 +35,7 @@ _LONGEST_PARAMETER = 200
 Choice = TypeVar("Choice", bound=str)
 
 
-class Listing(Protocol):
+class PagedTool(Protocol):
     """A tool that gives a list, with all but its paging filled in."""
 
     def __call__(self, *, limit: int, offset: int) -> fields.Page[Any]: ...
@@ -82,7 +82,7 @@ class PageContext:
         """Anything else counts as no choice."""
         return next((choice for choice in choices if choice == self.asked(name)), None)
 
-    def show_list(self, listing: Listing) -> None:
+    def show_list(self, listing: PagedTool) -> None:
         """Shows the page asked for of a list, as `result` and `pager`."""
         number = 1
         with suppress(ValueError):

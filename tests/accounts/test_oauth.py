@@ -8,6 +8,7 @@ from django.core.serializers import serialize
 from django.utils import timezone
 from oauth2_provider.models import AccessToken, Application, RefreshToken
 
+from officeportal.accounts.oauth.validator import Validator
 from officeportal.company.models import Employee
 from tests.support.clients.mcp import Caller
 from tests.support.clients.oauth import CALLBACK, App, answer, called_back_with, hidden_fields, register
@@ -114,6 +115,18 @@ def test_it_spends_a_code_or_a_refresh_token_once_even_in_a_race(app):
     with ThreadPoolExecutor(4) as pool:
         for spend in (lambda _each: app.redeem(code), lambda _each: app.refresh(tokens)):
             assert sorted(each.status_code for each in pool.map(spend, range(4))) == [200, 400, 400, 400]
+
+
+def test_it_refuses_a_refresh_that_another_overtakes_after_its_check(app, monkeypatch, client):
+    tokens, check = app.connect(), Validator.validate_refresh_token
+
+    def check_and_be_overtaken(*arguments):
+        return check(*arguments) and app.refresh(tokens).is_success
+
+    monkeypatch.setattr(Validator, "validate_refresh_token", check_and_be_overtaken)
+    form = {"grant_type": "refresh_token", "refresh_token": tokens["refresh_token"]}
+    answer = client.post("/oauth/token/", form | {"client_id": app.registration["client_id"]})
+    assert (answer.status_code, answer.json().get("error")) == (400, "invalid_grant")
 
 
 def test_it_rotates_refresh_tokens_and_ends_the_chain_on_a_replay(portal, app):

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from officeportal.accounts import password_links
 from officeportal.core.errors import PortalError
+from tests.support.jobs import run_jobs
 from tests.support.people import PASSWORD, hire
 
 NEW_PASSWORD = "a quite different 77"
@@ -81,13 +82,13 @@ def test_it_gives_a_manager_no_links(people):
         password_links.issue(people.manager, [people.zhang.employee])
 
 
-@pytest.mark.django_db(transaction=True)
 def test_it_mails_each_link_to_its_owner_and_names_who_got_none(people, settings, mailoutbox):
     settings.MAIL_ENABLED = True
     newcomer = hire("E3", "New", email="new@example.com")
 
     page = act(people.hr, "mail_password_links", newcomer, people.li).text
 
+    run_jobs()
     [mail] = mailoutbox
     assert mail.to == ["new@example.com"]
     assert mail.subject == "设置你的办公门户密码 / Set your Office Portal password"
@@ -96,7 +97,6 @@ def test_it_mails_each_link_to_its_owner_and_names_who_got_none(people, settings
     assert signs_in("E3", NEW_PASSWORD)
 
 
-@pytest.mark.django_db(transaction=True)
 def test_it_says_when_mail_is_not_set_up(people):
     assert "Mail is not set up" in act(people.hr, "mail_password_links", people.li).text
 
@@ -110,6 +110,7 @@ def test_it_mails_one_reset_and_does_not_tell_who_exists(people, settings, mailo
     ]
 
     assert {(answer.status_code, answer.url) for answer in answers} == {(302, "/accounts/login/")}
+    run_jobs()
     assert [mail.to for mail in mailoutbox] == [["new@example.com"]]
 
 

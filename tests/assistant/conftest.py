@@ -23,8 +23,9 @@ def _fresh_event_loop(monkeypatch):
 @pytest.fixture
 def people(transactional_db):
     """Committed, since turns and tools run on other threads."""
+    people = make_people()
     make_rooms()
-    return make_people()
+    return people
 
 
 @pytest.fixture

@@ -2,7 +2,16 @@
 
 import pytest
 
+from tests.support import processes
+
 _figures = []
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _unshared_memory():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(processes, "ForkedPython", processes.cold_python)
+        yield
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ A test fails if a page logs an error, breaks the content security policy or asks
 """
 
 import json
+import shutil
 import threading
 from datetime import timedelta
 
@@ -27,7 +28,8 @@ _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--
 @pytest.fixture(scope="package")
 def browser(django_db_setup):
     """Lives for this folder only: Playwright keeps an event loop running, which async tests cannot share."""
-    chromium = need_program("chromium")
+    # The shell opens a page in half the time of the whole browser.
+    chromium = shutil.which("chromium-headless-shell") or need_program("chromium")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Django takes that loop as a sign that the test is async, and would refuse its queries.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")

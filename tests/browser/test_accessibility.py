@@ -10,11 +10,14 @@ from tests.support.clients.browsing import DESK, PHONE, accessibility_faults, si
 from tests.support.people import call
 from tests.support.rooms import make_rooms
 
-pytestmark = pytest.mark.parametrize(
-    "look",
-    [{"language": "zh-hans", "width": PHONE, "theme": "light"}, {"language": "en", "width": DESK, "theme": "dark"}],
-    ids=["phone", "desk"],
-)
+pytestmark = [
+    pytest.mark.any_database,
+    pytest.mark.parametrize(
+        "look",
+        [{"language": "zh-hans", "width": PHONE, "theme": "light"}, {"language": "en", "width": DESK, "theme": "dark"}],
+        ids=["phone", "desk"],
+    ),
+]
 
 
 @pytest.fixture

@@ -8,6 +8,8 @@ from tests.support.clients.browsing import PHONE
 from tests.support.people import call
 from tests.support.processes import wait_until
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def march(people):

@@ -5,6 +5,8 @@ from tests.support.clients.browsing import accessibility_faults
 from tests.support.clients.chat_page import ENDINGS
 from tests.support.stand_ins.model_server import says
 
+pytestmark = pytest.mark.any_database
+
 
 def test_it_searches_renames_and_deletes_conversations(chat):
     chat = chat(says("A101 is free."), says("Five days."))

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from tests.support.people import call, hire
 from tests.support.stand_ins.model_server import calls, calls_all, says
 
+pytestmark = pytest.mark.any_database
+
 
 class _Recording(BaseHTTPRequestHandler):
     def do_GET(self):

@@ -2,12 +2,15 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.clients.browsing import PHONE, accessibility_faults, sideways_overflow
 from tests.support.clients.chat_page import Network
 from tests.support.stand_ins import canteen
 from tests.support.stand_ins.model_server import calls, says
+
+pytestmark = pytest.mark.any_database
 
 
 def test_it_fills_in_a_servers_form_across_a_reload_and_a_dropped_socket(chat):

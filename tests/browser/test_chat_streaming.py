@@ -6,6 +6,8 @@ from tests.support.clients.chat_page import Network
 from tests.support.processes import wait_until
 from tests.support.stand_ins.model_server import calls, fails, says
 
+pytestmark = pytest.mark.any_database
+
 
 def test_it_streams_markdown_and_copies_it(chat, gate):
     pieces = ["**注意", "：**张三\n\n| 姓名 | 迟到 |\n|---|--:|\n| 张三 | 2 |\n", "| 李四 | 0 |"]

@@ -9,6 +9,8 @@ from tests.support.clients.chat_page import ChatPage
 from tests.support.people import call
 from tests.support.stand_ins.model_server import calls, calls_all, says
 
+pytestmark = pytest.mark.any_database
+
 
 def test_it_answers_a_suggestion_with_a_step_and_a_card(people, visit):
     chat = ChatPage(visit(people.zhang))

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.stand_ins.model_server import says
+
+pytestmark = pytest.mark.any_database
 
 
 def test_it_does_not_send_on_the_enter_that_ends_a_composition(chat):

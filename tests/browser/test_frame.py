@@ -3,6 +3,8 @@ from playwright.sync_api import expect
 
 from tests.support.clients.browsing import PHONE, accessibility_faults, sideways_overflow
 
+pytestmark = pytest.mark.any_database
+
 
 def test_it_offers_the_admin_to_hr_only(people, visit):
     expect(visit(people.hr, "/rooms/").get_by_role("link", name="HR admin")).to_be_visible()

@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from attendance.models import Punch
 from tests.imports.exports import dingtalk
 from tests.imports.files import punch_file
 from tests.support.clients.browsing import PHONE, accessibility_faults, sideways_overflow
+
+pytestmark = pytest.mark.any_database
 
 UPLOAD = "/admin/imports/importrun/add/"
 

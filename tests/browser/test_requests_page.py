@@ -10,6 +10,8 @@ from tests.support.attendance import plan
 from tests.support.clients.chat_page import ChatPage
 from tests.support.people import PASSWORD, call
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def waiting(people):

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from tests.support.people import call
 from tests.support.rooms import make_rooms
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.fixture
 def day(people):

@@ -8,6 +8,8 @@ from tests.support.clients.mcp import Caller
 from tests.support.clients.oauth import App
 from tests.support.people import PASSWORD
 
+pytestmark = pytest.mark.any_database
+
 
 def test_it_creates_copies_and_revokes_a_token(visit, portal, people):
     page = visit(people.li, "/tokens/")

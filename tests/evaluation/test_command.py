@@ -1,22 +1,18 @@
-import os
 import re
-import subprocess
-import sys
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from officeportal.evaluation import scenarios
 from tests.support.needs import ROOT
+from tests.support.processes import manage
 from tests.support.stand_ins.model_server import ModelServer, calls, fails, says
 
 
 def evaluate(folder, *arguments, **settings):
-    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "officeportal.settings", "TMPDIR": str(folder)} | settings
-    environment.pop("DATABASE_URL")
     (folder / ".env").write_text(f"DATABASE_URL=sqlite:///{folder}/company.sqlite3")
-    command = [sys.executable, ROOT / "manage.py", "evaluate", *arguments]
-    return subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True, timeout=900)
+    own = {"DJANGO_SETTINGS_MODULE": "officeportal.settings", "TMPDIR": str(folder), "DATABASE_URL": None}
+    return manage("evaluate", *arguments, cwd=folder, **own, **settings)
 
 
 def test_it_gives_the_documented_score_and_leaves_the_companys_data_alone(tmp_path):

@@ -9,6 +9,8 @@ from officeportal.evaluation import company, grading, report, scenarios
 from officeportal.evaluation.trials import Trial, play
 from tests.support.stand_ins.model_server import ModelServer, calls, fails, says
 
+pytestmark = pytest.mark.any_database
+
 SCENARIOS = {scenario.name: scenario for scenario in scenarios.shipped()}
 BOOKING = {"roomId": "A301", "date": "2025-04-23", "startTime": "14:00", "endTime": "15:30"}
 

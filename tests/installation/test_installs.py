@@ -1,4 +1,4 @@
-"""Installs the portal as a company would. Slow and in need of the package index, so it is run by name."""
+"""Installs the portal as a company would, from the package index."""
 
 import os
 import re
@@ -12,6 +12,8 @@ from tests.support.companies import MAIN_QUESTION
 from tests.support.needs import ROOT
 from tests.support.processes import wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
@@ -24,7 +26,7 @@ def officeportal(request, tmp_path):
         run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
         [source] = tmp_path.glob("*.whl")
     run(sys.executable, "-m", "venv", tmp_path / "venv")
-    run(tmp_path / "venv/bin/pip", "install", "--quiet", source)
+    run(tmp_path / "venv/bin/pip", "install", "--quiet", "--no-compile", source)
     return tmp_path / "venv/bin/officeportal"
 
 

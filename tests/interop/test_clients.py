@@ -20,6 +20,8 @@ from tests.support.clients.oauth import CALLBACK, answer, signed_in
 from tests.support.people import call
 from tests.support.rooms import make_rooms
 
+pytestmark = pytest.mark.any_database
+
 HERE = Path(__file__).parent
 ALLOWED = [
     ("checkAttendance", {"employeeId": "张三", "month": "2025-03"}),

@@ -4,10 +4,14 @@ import json
 import re
 import subprocess
 
+import pytest
+
 from mcp_endpoint.models import ToolCall
 from tests.interop.clients import installed
 from tests.support.clients.mcp import LEGACY, MODERN, bearer
 from tests.support.processes import Portal, wait_until
+
+pytestmark = pytest.mark.any_database
 
 NEEDS_A_SESSION = "no back-channel"
 NOT_OFFERED = "Method not found"

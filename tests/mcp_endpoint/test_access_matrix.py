@@ -148,6 +148,7 @@ TOOLS = {
         Probe(lambda office: only(office.private, "bookingId"), "E10086", SELF | HR),
     ],
     "roomUsageReport": [Probe(lambda office: {"month": office.private["date"][:7]}, "A301", EVERYONE)],
+    "listNotifications": [Probe({}, "planted-comment", SELF), Probe({"unread": True}, "planted-reason", {"manager"})],
     "clockIn": [Probe(ZHANG, "workDate", SELF | HR)],
     "submitRequest": [Probe(lambda office: ZHANG | office.new_overtime(), "requestId", RECORDS)],
     "decideRequests": [

@@ -18,7 +18,7 @@ def test_it_has_a_current_tool_reference():
     assert reference.PAGE.read_text() == reference.page(), "Run python -m tests.mcp_endpoint.reference"
 
 
-def test_it_serves_the_example_of_an_app_that_adds_tools(tmp_path, monkeypatch):
+def test_it_serves_the_example_of_an_app_that_adds_tools(tmp_path, monkeypatch, empty_database):
     (tmp_path / "visitors").mkdir()
     (tmp_path / "visitors/__init__.py").touch()
     page = (ROOT / "docs/extending.md").read_text()
@@ -26,6 +26,7 @@ def test_it_serves_the_example_of_an_app_that_adds_tools(tmp_path, monkeypatch):
         (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)
     company = Company(tmp_path / "home", PYTHONPATH=str(tmp_path))
+    company.start_from(empty_database)
     company.run("makemigrations", "visitors")
     company.run("migrate")
     with company.serve() as portal:

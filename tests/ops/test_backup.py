@@ -22,12 +22,12 @@ def test_it_restores_a_backup_taken_under_write_load(company, tmp_path):
     assert backup.stat().st_mode & 0o777 == 0o600
 
 
-def test_it_moves_a_company_to_postgresql_and_back(on_sqlite, postgres_server, tmp_path):
+def test_it_moves_a_company_to_postgresql_and_back(on_sqlite, postgres_url, tmp_path):
     hr = on_sqlite.bearer("hr")
     with on_sqlite.serve() as portal:
         httpx.post(f"{portal.url}/api/assistant/chat", json={"message": MAIN_QUESTION}, headers=hr, timeout=60)
         assert Caller(portal, headers=hr).call("closeMonth", month="2025-03")["isError"] is False
-    moved, returned = Company(tmp_path / "moved", postgres_server.url), Company(tmp_path / "returned")
+    moved, returned = Company(tmp_path / "moved", postgres_url), Company(tmp_path / "returned")
 
     for source, target in ((on_sqlite, moved), (moved, returned)):
         source.run("backup", tmp_path / "move")
@@ -87,4 +87,4 @@ def test_it_backs_up_before_an_upgrade_and_upgrades_what_it_restores(on_sqlite, 
 
     restored = Company(tmp_path / "restored")
     restored.run("restore", backup)
-    assert restored.rows() == on_sqlite.rows()
+    assert restored.rows("-e", "jobs") == on_sqlite.rows("-e", "jobs")

@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
+import pytest
 from django.test import Client
 from websockets.sync.client import connect
 
@@ -13,6 +14,7 @@ from tests.support.processes import Portal, wait_until
 from tests.support.rooms import make_rooms
 from tests.support.stand_ins.model_server import ModelServer, says
 
+pytestmark = pytest.mark.slow
 MEGABYTE = 2**20
 
 
@@ -31,7 +33,11 @@ def test_it_gives_back_threads_connections_and_memory(transactional_db, people):
     browser.force_login(people.zhang, "officeportal.accounts.backends.EmployeeBackend")
     cookie = f"sessionid={browser.cookies['sessionid'].value}"
 
-    with ModelServer() as model, Portal(RATE_LIMIT="0", **model.settings) as portal, ThreadPoolExecutor(10) as pool:
+    with (
+        ModelServer() as model,
+        Portal(cold=True, RATE_LIMIT="0", **model.settings) as portal,
+        ThreadPoolExecutor(10) as pool,
+    ):
         server = psutil.Process(portal.process.pid)
         callers = [Caller(portal, people.zhang, version=version) for version in (LEGACY, MODERN)]
 

@@ -1,9 +1,19 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import httpx
 import pytest
 
 from tests.support.clients.mcp import Caller
-from tests.support.companies import MAIN_QUESTION
+from tests.support.companies import MAIN_QUESTION, Company
 from tests.support.processes import wait_until
+from tests.support.servers import load_postgres
+
+
+@pytest.fixture
+def on_postgresql(tmp_path, demo_dump, postgres_server):
+    """On a server of its own, which the test may stop."""
+    load_postgres(postgres_server.url, demo_dump)
+    return Company(tmp_path, postgres_server.url)
 
 
 @pytest.mark.parametrize(("part", "server"), [("database", "postgres_server"), ("redis", "redis_server")])
@@ -22,7 +32,9 @@ def test_it_says_what_is_down_and_recovers_by_itself(on_postgresql, redis_server
         assert (chat().status_code, call().status_code) == (200, 200)
 
         server.stop()
-        health, refusals = client.get("/healthz"), [chat(), call()]
+        # Together, since each waits ten seconds for a connection.
+        with ThreadPoolExecutor() as pool:
+            health, *refusals = pool.map(lambda ask: ask(), [lambda: client.get("/healthz"), chat, call])
         server.start()
 
         assert (health.status_code, health.json()[part]) == (503, "down")

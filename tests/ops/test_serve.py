@@ -2,9 +2,12 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 
 from tests.support.companies import Company
 from tests.support.processes import wait_until
+
+pytestmark = pytest.mark.any_database
 
 
 def printed(portal, pattern):
@@ -20,7 +23,8 @@ def test_it_starts_with_no_setting_and_offers_the_first_admin_link(tmp_path):
         assert "built-in interpreter" in portal.output
 
 
-def test_it_shows_the_demos_password_at_each_start(tmp_path):
+def test_it_shows_the_demos_password_at_each_start(tmp_path, empty_database):
+    Company(tmp_path).start_from(empty_database)
     passwords = []
     for _start in range(2):
         with Company(tmp_path).serve("--demo") as portal:
@@ -45,8 +49,8 @@ def test_it_says_when_the_port_is_taken(portal, tmp_path):
     assert (outcome.returncode, "Choose another --port" in outcome.stderr) == (1, True)
 
 
-def test_it_starts_twice_at_once_on_an_empty_postgresql(tmp_path, postgres_server):
-    company = Company(tmp_path, postgres_server.url)
+def test_it_starts_twice_at_once_on_an_empty_postgresql(tmp_path, postgres_url):
+    company = Company(tmp_path, postgres_url)
     with ThreadPoolExecutor() as pool:
         starts = [pool.submit(company.serve) for _process in range(2)]
     for start in starts:

@@ -19,6 +19,7 @@ WRONG = {
     "DATABASE_URL": "mysql://root:hunter2@localhost/office",
     "REDIS_URL": "localhost:6379",
     "EMAIL_URL": "mail.example.com",
+    "BACKUP_DAYS": "a fortnight",
     "RATE_LIMIT": "-1",
     "CLOCK_IN": "the office",
     "LLM_TIMEOUT": "soon",

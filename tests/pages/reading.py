@@ -22,9 +22,8 @@ class Page(BeautifulSoup):
     @property
     def wording(self):
         """All that a person reads or a screen reader says, but for code and other languages' names."""
-        strings = [
-            each for each in self.strings if not each.parent.css.closest("code, pre, bdi, textarea, body [lang]")
-        ]
+        skipped = {id(each) for tag in self.select("code, pre, bdi, textarea, body [lang]") for each in tag.descendants}
+        strings = [each for each in self.strings if id(each) not in skipped]
         labels = [each.get(name, "") for each in self.find_all() for name in _READ_OUT]
         buttons = [each.get("value", "") for each in self.select("input[type=submit]")]
         return {text.strip() for text in [*strings, *labels, *buttons]} - {""}

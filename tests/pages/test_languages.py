@@ -9,6 +9,8 @@ from mcp_endpoint.registry import all_tools
 from tests.pages import tour
 from tests.pages.reading import Reader
 
+pytestmark = pytest.mark.any_database
+
 NAMES = "|".join(
     [
         *all_tools(),

@@ -5,8 +5,11 @@ import pytest
 from attendance.models import LeaveType, Request, Shift
 from meetingrooms.models import Booking, Room
 from officeportal.company.models import Department, Employee
+from officeportal.notifications.models import Notification
 from tests.pages import tour
 from tests.pages.reading import Reader
+
+pytestmark = pytest.mark.any_database
 
 MARKUP = "\"' z=1><u>{{7}}%s"
 
@@ -28,6 +31,7 @@ def marked(office):
     Request.objects.update(reason=MARKUP, comment=MARKUP)
     Room.objects.update(name=MARKUP, equipment=MARKUP)
     Booking.objects.update(subject=MARKUP)
+    Notification.objects.update(texts={"en": f"{MARKUP}\n{MARKUP}"})
     return office
 
 

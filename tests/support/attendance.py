@@ -69,5 +69,6 @@ def set_policy(**fields):
 def amend(user, **fields):
     employee = user.employee
     employee.refresh_from_db()
-    vars(employee).update(fields)
+    for name, value in fields.items():
+        setattr(employee, name, value)
     staff.save_employee(OPERATOR, employee)

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from datetime import date
 
+import time_machine
 from django.contrib.auth.models import Group, User
+from django.db import transaction
 
 from mcp_endpoint.registry import all_tools
 from officeportal.company import access, staff
 from officeportal.company.models import Employee
+from tests.support.database import rows
 
 PASSWORD = "correct horse 42"
 
@@ -38,18 +41,32 @@ class People:
     wang: User  # E20001 王芳, in another department
 
 
-def make_people():
+def _hire_people():
     hr = hire("E10001", "刘敏", "人事部", user=User.objects.create_user("hr"))
     hr.groups.add(Group.objects.get(name=access.HR_GROUP))
     manager = hire("E10002", "陈明", "研发部")
-    return People(
-        admin=User.objects.create_superuser("admin", password=PASSWORD),
-        hr=hr,
-        manager=manager,
-        zhang=hire("E10086", "张三", "研发部", manager),
-        li=hire("E10087", "李四", "研发部", manager),
-        wang=hire("E20001", "王芳", "销售部"),
-    )
+    User.objects.create_superuser("admin", password=PASSWORD)
+    hire("E10086", "张三", "研发部", manager)
+    hire("E10087", "李四", "研发部", manager)
+    hire("E20001", "王芳", "销售部")
+
+
+_rows = {}
+
+
+def make_people(*, new_keys=False):
+    """Into a database that has no people yet. They are hired once, and their rows written back after that."""
+    if new_keys:
+        _hire_people()
+    elif _rows:
+        with transaction.atomic():
+            rows.insert_rows(_rows)
+    else:
+        # Before any test's own today, so that their history comes first.
+        with time_machine.travel(date(2020, 1, 1)):
+            _rows.update(rows.rows_added_by(_hire_people))
+    users = User.objects.select_related("employee__department", "employee__manager").in_bulk(field_name="username")
+    return People(*(users[name] for name in ("admin", "hr", "E10002", "E10086", "E10087", "E20001")))
 
 
 def call(user, tool, **arguments):

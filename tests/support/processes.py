@@ -11,7 +11,11 @@ from pathlib import Path
 import httpx
 from django.db import connection
 
+from tests.support.forking import ForkedPython
 from tests.support.needs import ROOT
+
+# Making a client loads every root certificate, which takes longer than most requests.
+_http = httpx.Client(timeout=30, limits=httpx.Limits(max_keepalive_connections=0))
 
 
 def free_port():
@@ -39,31 +43,39 @@ def portal_environment(**settings):
     return os.environ | base | settings
 
 
-def manage(*arguments, input=None, **settings):
-    return subprocess.run(
-        [sys.executable, ROOT / "manage.py", *map(str, arguments)],
-        env=portal_environment(**settings),
-        input=input,
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
+def cold_python(command, *, env, stdin=os.devnull, stdout, stderr, cwd=None):
+    with open(stdin) as given, open(stdout, "a") as output, open(stderr, "a") as errors:
+        return subprocess.Popen([sys.executable, *command], env=env, cwd=cwd, stdin=given, stdout=output, stderr=errors)
+
+
+def manage(*arguments, input="", cwd=None, checkout=ROOT, **settings):
+    with tempfile.TemporaryDirectory(dir=os.environ["OFFICEPORTAL_HOME"]) as folder:
+        streams = {name: Path(folder, name) for name in ("stdin", "stdout", "stderr")}
+        streams["stdin"].write_text(input)
+        # None takes a setting out of the environment.
+        environment = {name: value for name, value in portal_environment(**settings).items() if value is not None}
+        process = ForkedPython([checkout / "manage.py", *map(str, arguments)], env=environment, cwd=cwd, **streams)
+        try:
+            assert process.wait(300) is not None, "the command did not end"
+        finally:
+            process.kill()
+        output = (streams[name].read_text() for name in ("stdout", "stderr"))
+        return subprocess.CompletedProcess(arguments, process.poll(), *output)
 
 
 class Portal:
-    """`serve` in a process of its own, by default on the test database."""
+    """`serve` in a process of its own, by default on the test database.
 
-    def __init__(self, *arguments, port=None, **settings):
+    A `cold` one starts and exits as it does for a company, and shares no memory with others.
+    """
+
+    def __init__(self, *arguments, port=None, cold=False, checkout=ROOT, **settings):
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._log = Path(tempfile.mkdtemp(dir=os.environ["OFFICEPORTAL_HOME"])) / "serve.log"
-        with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, ROOT / "manage.py", "serve", "--port", str(self.port), *arguments],
-                env=portal_environment(**settings),
-                stdout=log,
-                stderr=log,
-            )
+        command = [checkout / "manage.py", "serve", "--port", str(self.port), *arguments]
+        start = cold_python if cold else ForkedPython
+        self.process = start(command, env=portal_environment(**settings), stdout=self._log, stderr=self._log)
         try:
             wait_until(self._answers)
         except BaseException:
@@ -73,7 +85,7 @@ class Portal:
     def _answers(self):
         assert self.process.poll() is None, self.output
         try:
-            return httpx.get(f"{self.url}/healthz", timeout=30).is_success
+            return _http.get(f"{self.url}/healthz").is_success
         except httpx.TransportError:
             return False
 

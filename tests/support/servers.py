@@ -6,6 +6,8 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from contextlib import contextmanager
+from uuid import uuid4
 
 import psycopg
 import redis
@@ -61,24 +63,43 @@ class RedisServer(_Server):
             client.ping()
 
 
-def _postgres_program(name):
+def postgres_program(name):
     # Debian keeps the server's programs off PATH.
     folders = [os.environ["PATH"], *sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True)]
     return need(shutil.which(name, path=os.pathsep.join(folders)), "PostgreSQL's server is not installed")
+
+
+def dump_postgres(url):
+    return subprocess.check_output([postgres_program("pg_dump"), "--no-owner", url])
+
+
+def load_postgres(url, dump):
+    command = [postgres_program("psql"), "--single-transaction", "--set=ON_ERROR_STOP=1", url]
+    subprocess.run(command, input=dump, check=True, capture_output=True)
+
+
+@contextmanager
+def new_database(server_url):
+    """Gives the address of an empty one."""
+    name = f"company_{uuid4().hex}"
+    with psycopg.connect(server_url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield f"{server_url.rpartition('/')[0]}/{name}"
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 class PostgresServer(_Server):
     stop_signal = signal.SIGINT  # Does not wait for clients to leave.
 
     def __init__(self):
-        initdb, postgres = _postgres_program("initdb"), _postgres_program("postgres")
+        initdb, postgres = postgres_program("initdb"), postgres_program("postgres")
         super().__init__()
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             self.user = "nobody"
             shutil.chown(self.folder, self.user)
         options = ["--auth=trust", "--username=postgres", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
         subprocess.run([initdb, *options, "."], user=self.user, cwd=self.folder, check=True, capture_output=True)
-        self.command = [postgres, "-D", ".", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-N", "300"]
+        self.command = [postgres, "-D", ".", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-N", "300", "-F"]
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
 
     def ping(self):

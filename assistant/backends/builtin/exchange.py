@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from django.utils.translation import gettext as _
 
-from assistant.agent.messages import Step, ToolCall
+from assistant.agent.messages import RequestedCall, Step
 from assistant.backends.base import Prompt
 from assistant.backends.builtin.markdown import escape, sentences
 from assistant.backends.builtin.parsing.details import ParsedMessage
@@ -19,7 +19,7 @@ Data = dict[str, Any]
 
 
 class Calling(Exception):
-    def __init__(self, call: ToolCall) -> None:
+    def __init__(self, call: RequestedCall) -> None:
         self.call = call
 
 
@@ -50,7 +50,7 @@ class Exchange:
         )
         if step is None:
             self._require(tool)
-            raise Calling(ToolCall(name=tool, arguments=given))
+            raise Calling(RequestedCall(name=tool, arguments=given))
         if step.is_error or not isinstance(step.data, dict):
             self._refused(step)
         self.request.done = step.writes

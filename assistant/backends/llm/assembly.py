@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import AliasChoices, BaseModel, Field
 from pydantic_core import from_json
 
-from assistant.agent.messages import Reply, ToolCall, Usage
+from assistant.agent.messages import Reply, RequestedCall, Usage
 from officeportal.core.text import compact_json, storable, storable_json
 
 # How models mark a call, when their server fails to parse it out of the text.
@@ -63,8 +63,10 @@ class _PartialCall:
     arguments: str = ""
     extra_content: Any = None
 
-    def whole(self) -> ToolCall:
-        call = ToolCall(id=storable(self.id), name=storable(self.name), extra_content=storable_json(self.extra_content))
+    def whole(self) -> RequestedCall:
+        call = RequestedCall(
+            id=storable(self.id), name=storable(self.name), extra_content=storable_json(self.extra_content)
+        )
         try:
             arguments = from_json(self.arguments.strip() or "{}", allow_inf_nan=False)
         except (ValueError, TypeError):

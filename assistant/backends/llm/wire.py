@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from assistant.agent.history import RESULT_CHARACTERS
-from assistant.agent.messages import Message, Question, Reply, Step, ToolCall
+from assistant.agent.messages import Message, Question, Reply, RequestedCall, Step
 from assistant.backends.base import Prompt, ToolSpec
 from assistant.backends.llm.system import system_prompt
 from officeportal.core.text import compact_json
@@ -41,7 +41,7 @@ def result_text(step: Step) -> str:
     return f"{text[:RESULT_CHARACTERS]}\n[Truncated: this result was cut after {RESULT_CHARACTERS} characters.]"
 
 
-def _call(call: ToolCall) -> Json:
+def _call(call: RequestedCall) -> Json:
     function = {"name": call.name, "arguments": compact_json(call.arguments)}
     signature = {} if call.extra_content is None else {"extra_content": call.extra_content}
     return {"id": call.id, "type": "function", "function": function, **signature}

@@ -8,7 +8,7 @@ from oauth2_provider.cimd import is_cimd_client_id
 from oauth2_provider.models import RefreshToken
 from oauth2_provider.oauth2_validators import OAuth2Validator
 from oauth2_provider.settings import oauth2_settings
-from oauthlib.oauth2 import InvalidGrantError, InvalidRequestError
+from oauthlib.oauth2 import InvalidRequestError
 
 from officeportal.accounts.oauth.addresses import is_safe_callback
 from officeportal.company import access
@@ -49,9 +49,8 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
 
     @transaction.atomic
     def save_bearer_token(self, token: dict[str, Any], request: Any, *args: Any, **kwargs: Any) -> None:
-        # Two requests may both have found a refresh token unspent. The toolkit would give the slower a blank token.
+        # Two requests may both have found a refresh token unspent. The toolkit would give the slower a blank token;
+        # here it gets DoesNotExist, which the token view answers as a spent grant.
         if spent := getattr(request, "refresh_token_instance", None):
-            unspent = RefreshToken.objects.select_for_update().filter(pk=spent.pk, revoked=None)
-            if unspent.first() is None:
-                raise InvalidGrantError(request=request)
+            RefreshToken.objects.select_for_update().get(pk=spent.pk, revoked=None)
         super().save_bearer_token(token, request, *args, **kwargs)

@@ -37,7 +37,7 @@ class Job(models.Model):
         return f"#{self.pk}"
 
 
-class Schedule(models.Model):
+class JobSchedule(models.Model):
     """When a scheduled job is next due. The process whose UPDATE moves `due_at` on is the one that queues it."""
 
     name = models.CharField(max_length=100, primary_key=True)

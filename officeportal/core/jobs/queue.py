@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from officeportal.core import roles
-from officeportal.core.jobs.models import Job, Schedule
+from officeportal.core.jobs.models import Job, JobSchedule
 from officeportal.core.processes import has_exited, this_worker
 
 LEASE = timedelta(seconds=30)
@@ -47,7 +47,7 @@ def claim_next(queue: str) -> Job | None:
 def finish(job: Job, result: str) -> None:
     now = timezone.now()
     _unchanged(job).update(status=_Status.DONE, cause="", finished_at=now)
-    if Schedule.objects.filter(name=job.name).update(succeeded_at=now, result=result):
+    if JobSchedule.objects.filter(name=job.name).update(succeeded_at=now, result=result):
         # This run has made up for them.
         Job.objects.filter(name=job.name, status=_Status.FAILED).delete()
 

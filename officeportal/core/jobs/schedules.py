@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
-from officeportal.core.jobs.models import Job, Schedule
+from officeportal.core.jobs.models import Job, JobSchedule
 from officeportal.core.jobs.registry import job_types
 
 
@@ -11,15 +11,15 @@ def add_missing() -> None:
     """A job that has never run is due at once."""
     now = timezone.now()
     scheduled = [name for name, each in job_types().items() if each.next_run and each.next_run(now)]
-    Schedule.objects.bulk_create([Schedule(name=name, due_at=now) for name in scheduled], ignore_conflicts=True)
+    JobSchedule.objects.bulk_create([JobSchedule(name=name, due_at=now) for name in scheduled], ignore_conflicts=True)
 
 
 def enqueue_due() -> None:
     now = timezone.now()
-    for schedule in Schedule.objects.filter(name__in=job_types(), due_at__lte=now).order_by("name"):
+    for schedule in JobSchedule.objects.filter(name__in=job_types(), due_at__lte=now).order_by("name"):
         job_type = job_types()[schedule.name]
         if job_type.next_run and (next_run := job_type.next_run(now)):
             with transaction.atomic():
-                claimed = Schedule.objects.filter(name=schedule.name, due_at=schedule.due_at).update(due_at=next_run)
+                claimed = JobSchedule.objects.filter(name=schedule.name, due_at=schedule.due_at).update(due_at=next_run)
                 if claimed and not Job.objects.filter(name=schedule.name, finished_at=None).exists():
                     job_type.enqueue()

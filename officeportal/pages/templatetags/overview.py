@@ -17,7 +17,7 @@ from officeportal.company import access
 from officeportal.company.models import Employee
 from officeportal.company.workcalendar import calendar_warnings
 from officeportal.core.jobs import queue
-from officeportal.core.jobs.models import Job, Schedule
+from officeportal.core.jobs.models import Job, JobSchedule
 from officeportal.ops.nightly import nightly_backup
 from officeportal.pages import team
 
@@ -60,7 +60,7 @@ def upkeep(actor: User) -> dict[str, Any]:
         "in_trouble": Job.objects.filter(status__in=Job.IN_TROUBLE).count(),
         "is_stalled": queue.is_stalled(),
         "backs_up": bool(settings.BACKUP_DAYS),
-        "backup": Schedule.objects.filter(name=nightly_backup.name).exclude(result="").first(),
+        "backup": JobSchedule.objects.filter(name=nightly_backup.name).exclude(result="").first(),
     }
 
 

@@ -15,6 +15,8 @@ from tests.support.processes import wait_until
 from tests.support.stand_ins.model_server import calls, calls_all, says
 from tests.support.stand_ins.tool_server import stdio
 
+pytestmark = pytest.mark.any_database
+
 
 @pytest.mark.parametrize("way", ["http", "old http", "sse", "stdio", "old stdio"])
 def test_it_speaks_each_transport_and_protocol(people, chat, model, connect, tool_server, caplog, way):

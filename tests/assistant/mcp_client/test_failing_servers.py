@@ -14,6 +14,8 @@ from tests.support.processes import wait_until
 from tests.support.stand_ins.model_server import calls, says
 from tests.support.stand_ins.tool_server import stdio
 
+pytestmark = pytest.mark.any_database
+
 BAD_ANSWERS = [(503, b""), (200, b"<html>"), (200, b'{"jsonrpc": "2.0", "id": 1}')]
 
 

@@ -14,6 +14,8 @@ from tests.support.clients.chatting import Chat
 from tests.support.processes import Portal, wait_until
 from tests.support.stand_ins.model_server import calls, calls_all, fails, says
 
+pytestmark = pytest.mark.any_database
+
 
 class _Export(BaseHTTPRequestHandler):
     def do_POST(self):

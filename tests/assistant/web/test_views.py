@@ -1,7 +1,7 @@
 import pytest
 from django.template.loader import render_to_string
 
-from assistant.agent.messages import Step, ToolCall
+from assistant.agent.messages import RequestedCall, Step
 from assistant.models import Conversation, Turn
 from tests.support.people import call
 
@@ -51,7 +51,7 @@ def test_it_lists_conversations_a_page_at_a_time(people, client, conversation):
 )
 def test_it_draws_a_card_only_from_the_portals_own_result(people, from_portal, status, drawn):
     data = call(people.zhang, "checkAttendance", month="2025-03")
-    step = Step(call=ToolCall(name="checkAttendance"), status=status, text="", data=data, from_portal=from_portal)
+    step = Step(call=RequestedCall(name="checkAttendance"), status=status, text="", data=data, from_portal=from_portal)
     card = render_to_string("assistant/cards/checkAttendance.html", {"result": data})
     assert (card in render_to_string("assistant/step.html", {"step": step})) is drawn
 

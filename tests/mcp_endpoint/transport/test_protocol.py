@@ -69,9 +69,9 @@ def test_it_takes_a_missing_or_partial_accept_header(portal, people):
                 assert client.send(request).json()["result"]["structuredContent"] == ZHANG
 
 
-def test_it_describes_nineteen_tools_with_flat_inputs(portal, people):
+def test_it_describes_twenty_tools_with_flat_inputs(portal, people):
     tools = Caller(portal, people.li).result("tools/list")["tools"]
-    assert len(tools) == 19
+    assert len(tools) == 20
     assert {tool["name"] for tool in tools if not tool["annotations"]["readOnlyHint"]} == WRITERS
     for tool in tools:
         assert all((tool["title"], tool["description"], tool["outputSchema"]["properties"]))

@@ -19,10 +19,14 @@ def hidden_fields(page):
     return {name: html.unescape(value) for name, value in found}
 
 
+def browser_for(portal):
+    """A browser's worth of cookies. With no TLS to verify, it need not load every root certificate."""
+    return httpx.Client(base_url=portal.url, timeout=60, limits=httpx.Limits(max_keepalive_connections=0), verify=False)
+
+
 def signed_in(portal, user):
-    """A browser's worth of cookies."""
-    browser = httpx.Client(base_url=portal.url, timeout=60, limits=httpx.Limits(max_keepalive_connections=0))
-    form = hidden_fields(browser.get("/accounts/login/")) | {"username": user.username, "password": PASSWORD}
+    browser = browser_for(portal)
+    form = hidden_fields(browser.get("/accounts/login/")) | {"username": str(user), "password": PASSWORD}
     assert browser.post("/accounts/login/", data=form).status_code == 302
     return browser
 
@@ -40,7 +44,7 @@ def called_back_with(response):
 
 def register(portal, **metadata):
     defaults = {"client_name": "Test app", "redirect_uris": [CALLBACK], "token_endpoint_auth_method": "none"}
-    return httpx.post(f"{portal.url}/oauth/register/", json=defaults | metadata, timeout=60)
+    return browser_for(portal).post("/oauth/register/", json=defaults | metadata)
 
 
 class App:
@@ -65,7 +69,7 @@ class App:
 
     def post(self, endpoint, **form):
         own = {name: value for name, value in self.registration.items() if name in ("client_id", "client_secret")}
-        return httpx.post(f"{self.portal.url}/oauth/{endpoint}/", data=own | form, timeout=60)
+        return browser_for(self.portal).post(f"/oauth/{endpoint}/", data=own | form)
 
     def redeem(self, code, **changes):
         form = {"code": code, "code_verifier": VERIFIER, "redirect_uri": self.registration["redirect_uris"][0]}

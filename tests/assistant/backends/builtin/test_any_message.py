@@ -4,8 +4,12 @@ import json
 import re
 from random import Random
 
+import pytest
+
 from tests.assistant.backends.builtin.talking import Talk
 from tests.assistant.backends.builtin.test_utterances import SETS
+
+pytestmark = pytest.mark.any_database
 
 SCRAPS = [
     re.findall(r"[A-Za-z]+ ?|\d+|.{1,2}", json.loads(line)["say"])

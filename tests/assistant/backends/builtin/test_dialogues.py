@@ -11,6 +11,8 @@ from tests.assistant.backends.builtin.talking import Talk
 from tests.support.needs import ROOT
 from tests.support.people import call, hire
 
+pytestmark = pytest.mark.any_database
+
 TOMORROW = {"roomId": "A301", "date": "2027-01-14", "startTime": "14:00", "endTime": "15:00"}
 BOOK = "订A301明天2点到3点"
 
@@ -221,3 +223,18 @@ def test_it_reads_loosely_labelled_details(company, message, name, value):
 )
 def test_it_takes_only_a_closing_question_mark_for_manners(company, message, writes):
     assert bool(talk(company.hr, message, confirm=False).write) == writes
+
+
+@pytest.mark.parametrize(
+    ("script", "arguments"),
+    [
+        ("我的通知", {}),
+        ("帮我看下最新的通知", {}),
+        ("有新消息吗？", {"unread": True}),
+        ("Do I have any unread notifications?", {"unread": True}),
+        *((script, None) for script in ["通知李四明天开会", "李四的通知", "昨天的通知", "我的通知 / 那李四呢"]),
+        ("What is my notice period?", None),
+    ],
+)
+def test_it_lists_notifications_only_when_all_that_is_asked_for_is_ones_own(company, script, arguments):
+    assert dict(talk(company.hr, script, confirm=False).calls).get("listNotifications") == arguments

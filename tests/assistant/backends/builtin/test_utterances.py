@@ -8,6 +8,8 @@ from django.contrib.auth.models import User
 
 from tests.assistant.backends.builtin.talking import WRITES, Talk
 
+pytestmark = pytest.mark.any_database
+
 SETS = sorted((Path(__file__).parent / "utterances").glob("*.jsonl"))
 _FREE_TEXT = {"subject", "reason", "comment"}
 _DEFAULTS = dict.fromkeys(("date", "startDate", "endDate"), "2027-01-13") | {

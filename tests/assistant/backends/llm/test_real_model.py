@@ -11,17 +11,17 @@ import time_machine
 from mcp_endpoint.models import ToolCall
 from officeportal.company.models import Employee
 from tests.support.clients.chatting import begin
-from tests.support.needs import ROOT, need, need_program
+from tests.support.needs import need_program, outside_file
 from tests.support.processes import free_port, wait_until
 
-SERVE = ROOT.parent / "shared/llama/serve"
+pytestmark = [pytest.mark.slow, pytest.mark.any_database]
 # The first start downloads the server and its model.
 STARTING_SECONDS = 1800
 
 
 @pytest.fixture
 def llama(settings, tmp_path):
-    need(SERVE.exists(), f"{SERVE}, which starts llama.cpp, is kept outside the repository")
+    serve = outside_file("llama/serve")
     need_program("micromamba")
     port, log = free_port(), tmp_path / "llama.log"
 
@@ -36,7 +36,7 @@ def llama(settings, tmp_path):
     environment = os.environ | {"OMP_WAIT_POLICY": "passive", "KMP_BLOCKTIME": "0"}
     with (
         log.open("w") as output,
-        subprocess.Popen([SERVE, str(port)], stdout=output, stderr=output, env=environment) as process,
+        subprocess.Popen([serve, str(port)], stdout=output, stderr=output, env=environment) as process,
     ):
         try:
             wait_until(is_ready, STARTING_SECONDS)

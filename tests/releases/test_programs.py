@@ -1,0 +1,65 @@
+"""A program written against a release keeps working."""
+
+import inspect
+from importlib import import_module
+
+import pytest
+
+from tests.releases import surface
+from tests.releases.recordings import RELEASES, snapshot
+from tests.support.processes import manage
+
+pytestmark = pytest.mark.parametrize("release", RELEASES)
+
+
+def test_it_keeps_every_tool_argument_result_field_route_flag_and_setting(release):
+    today = surface.facts()
+    lost = {part: sorted(set(facts) - set(today[part])) for part, facts in snapshot(release)["facts"].items()}
+    assert lost == {part: [] for part in today}
+
+
+def test_it_requires_no_new_argument(release):
+    today, then = surface.required(), snapshot(release)["required"]
+    assert {name: set(today[name]) - set(then[name]) for name in then} == {name: set() for name in then}
+
+
+def is_kept(value, parts):
+    if inspect.isclass(value):
+        return all(hasattr(value, member) for member in parts)
+    if not parts:
+        return True
+    parameters = list(inspect.signature(value).parameters.values())
+    added = parameters[len(parts) :]
+    return [each.name for each in parameters[: len(parts)]] == parts and all(
+        each.default is not each.empty for each in added
+    )
+
+
+def test_it_imports_each_public_name_with_its_parameters_and_members(release):
+    broken = []
+    for module, names in snapshot(release)["names"].items():
+        import_module(module)
+        for name, parts in names.items():
+            exec(f"from {module} import {name}", imported := {})
+            broken += [] if is_kept(imported[name], parts) else [f"{module}.{name}"]
+    assert broken == []
+
+
+def test_it_resolves_old_paths_in_each_form_of_import_in_a_new_process(release):
+    script = """
+import attendance.inbox
+from attendance import closing, requests
+from attendance.punches import *
+from attendance.punches import storing
+from assistant.builtin import times
+from assistant.builtin.handlers.rooms import show
+from officeportal.company.errors import PortalError
+from officeportal.core import errors
+print(attendance.inbox is requests.queries, PortalError is errors.PortalError, save_punch is storing.save_punch)
+print(requests.decide.__module__, closing.close_month.__module__, times.Span.__name__, hasattr(requests, "nothing"))
+"""
+    outcome = manage("shell", "--no-imports", "-v0", "-c", script)
+    assert outcome.stdout.splitlines() == [
+        "True True True",
+        "attendance.requests.approval attendance.closing.closing DateRange False",
+    ], outcome.stderr

@@ -1,0 +1,1 @@
+"""A Django app that makes the test database quick to reset and to fill."""
