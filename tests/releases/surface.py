@@ -19,7 +19,10 @@ from mcp_endpoint.resources import RESOURCES
 
 PACKAGES = ("officeportal", "attendance", "meetingrooms", "mcp_endpoint", "assistant")
 # What docs/extending.md offers. Here parameters and members are kept too, and elsewhere the names.
-OFFERED = ("attendance", "meetingrooms", "officeportal.company", "mcp_endpoint.fields", "mcp_endpoint.registry")
+OFFERED = (
+    *("attendance", "meetingrooms", "officeportal.company", "officeportal.core"),
+    *("mcp_endpoint.fields", "mcp_endpoint.registry"),
+)
 SOURCE = Path(officeportal.__file__).parent.parent
 
 
