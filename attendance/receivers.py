@@ -53,6 +53,5 @@ def follow_manager(actor: User, employee: Employee, previous: Employee | None, *
         return
     waiting = list(Request.objects.filter(employee=employee, status=Request.Status.PENDING, imported_status=""))
     if waiting and access.approver_of(previous) != access.approver_of(waiting[0].employee):
-        notices.withdraw_from_approvers(waiting)
         for request in waiting:
-            notices.tell_approver(actor, request)
+            notices.tell_new_approver(actor, request)

@@ -26,7 +26,7 @@ def settle(actor: User, request: Request, status: str, comment: str) -> None:
     request.status, request.comment = status, comment
     request.decided_by, request.decided_at = access.stored(actor), timezone.now()
     request.save_as(actor)
-    notices.withdraw_from_approvers([request])
+    notices.mark_settled([request])
     notices.tell_requester(actor, request, remark)
 
 

@@ -47,7 +47,7 @@ def record_requests(actor: User, rows: Sequence[tuple[Draft, str]]) -> list[Outc
                 outcomes[index] = recorder.record(requests[index])
             except PortalError as error:
                 outcomes[index] = error
-        notices.withdraw_from_approvers(request for request in recorder.changed if request.pk)
+        notices.mark_settled(request for request in recorder.changed if request.pk)
         store_with_history(actor, recorder.changed, ["status", "imported_status"])
     return [outcomes[index] for index in range(len(rows))]
 

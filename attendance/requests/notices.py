@@ -12,7 +12,7 @@ from attendance.models import Request
 from attendance.requests.permissions import approvers_of
 from officeportal.core.text import one_line
 from officeportal.notifications.kinds import declare_kind
-from officeportal.notifications.sending import mark_outdated, notify
+from officeportal.notifications.sending import mark_outdated, notify, retract
 
 AWAITING = declare_kind("requestAwaiting", gettext_lazy("A request waits for your decision"))
 DECIDED = declare_kind("requestDecided", gettext_lazy("Your request was approved or rejected"))
@@ -52,6 +52,11 @@ def tell_requester(actor: User, request: Request, remark: str | None = None) -> 
     notify(actor, [request.employee.user], kind, word, _path(request))
 
 
-def withdraw_from_approvers(requests: Iterable[Request]) -> None:
-    """For those that no longer wait for whoever was told."""
+def tell_new_approver(actor: User, request: Request) -> None:
+    retract(AWAITING, [_path(request)])
+    tell_approver(actor, request)
+
+
+def mark_settled(requests: Iterable[Request]) -> None:
+    """They stop counting on their approvers' bells."""
     mark_outdated(AWAITING, [_path(request) for request in requests])

@@ -14,7 +14,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from mcp import MCPError, types
@@ -25,6 +25,7 @@ from mcp_endpoint.calls.context import current_origin
 from mcp_endpoint.models import ToolCall
 from mcp_endpoint.registry import all_tools
 from officeportal.core.errors import PortalError
+from officeportal.core.threads import release_connection
 
 logger = logging.getLogger(__name__)
 
@@ -156,8 +157,7 @@ def _keep_storing() -> None:
         time.sleep(_BATCH_SECONDS)
         _arrived.clear()
         stored = flush()
-        if connection.vendor != "sqlite":
-            connection.close()
+        release_connection()
         if not stored:
             time.sleep(_RETRY_SECONDS)
             _arrived.set()

@@ -15,18 +15,25 @@ _readers = ThreadPoolExecutor(6, "db-read")
 _writers = ThreadPoolExecutor(4, "db-write")
 
 
-def _job(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+def release_connection() -> None:
+    """Between two pieces of work. PostgreSQL's goes back to the pool, which replaces a broken one.
+
+    SQLite's stays open, since closing the last one locks the file for a checkpoint.
+    """
+    if connection.vendor != "sqlite":
+        connection.close()
+
+
+def _work_and_release(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
     try:
         return work(*args, **kwargs)
     finally:
-        # Closing a PostgreSQL connection hands it back to the pool, which replaces a broken one.
-        if connection.vendor != "sqlite":
-            connection.close()
+        release_connection()
 
 
 async def run_read(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-    return await sync_to_async(_job, thread_sensitive=False, executor=_readers)(work, *args, **kwargs)
+    return await sync_to_async(_work_and_release, thread_sensitive=False, executor=_readers)(work, *args, **kwargs)
 
 
 async def run_write(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-    return await sync_to_async(_job, thread_sensitive=False, executor=_writers)(work, *args, **kwargs)
+    return await sync_to_async(_work_and_release, thread_sensitive=False, executor=_writers)(work, *args, **kwargs)

@@ -35,6 +35,11 @@ def mark_outdated(kind: str, paths: Collection[str]) -> None:
     Notification.objects.filter(kind=kind, path__in=paths, is_read=False).update(is_read=True)
 
 
+def retract(kind: str, paths: Collection[str]) -> None:
+    """For what those who were told may no longer see. Mail that still waits is not sent."""
+    Notification.objects.filter(kind=kind, path__in=paths).delete()
+
+
 def _wants_mail(user: User, kind: str) -> bool:
     return bool(settings.MAIL_ENABLED and user.email and kind in preferences.mailed_kinds(user))
 

@@ -8,13 +8,13 @@ from functools import partial
 from typing import Self, get_args
 
 from django.db import Error as DatabaseError
-from django.db import connection
 
 from officeportal.core.errors import PortalError
 from officeportal.core.jobs import queue, schedules
 from officeportal.core.jobs.models import Job
 from officeportal.core.jobs.registry import Queue, job_types
 from officeportal.core.text import storable
+from officeportal.core.threads import release_connection
 
 logger = logging.getLogger(__name__)
 
@@ -56,8 +56,7 @@ class Worker:
                 logger.warning("Jobs cannot be run just now: %r", error, exc_info=not is_outage)
                 pause = _OUTAGE_SECONDS
             finally:
-                # An open SQLite connection would keep reading a file that a restore has moved aside.
-                connection.close()
+                release_connection()
 
     def _keep_up(self) -> bool:
         if not self._has_schedules:

@@ -133,7 +133,7 @@ def test_it_puts_a_waiting_request_before_a_new_manager_and_hides_it_from_the_ol
     amend(people.zhang, name="张珊")
     amend(people.zhang, manager=hire("E3", "New").employee)
 
-    assert told(is_read=False) == [("E3", "requestAwaiting")]
+    assert told() == [("E3", "requestAwaiting")]
     page = Reader(people.manager).client.get(link).text
     assert ("you may no longer see it" in page, "Fever" in page) == (True, False)
 
