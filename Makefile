@@ -11,10 +11,10 @@ test: .venv/.development
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-postgresql: .venv/.development
-	$(BIN)/python -m tests.on_postgresql $(MAKE) test
+	$(BIN)/python -m tests.on_postgresql $(MAKE) test ARGS='-m "" $(ARGS)'
 
 test-slow: .venv/.development
-	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal -m slow $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m slow $(ARGS)
 
 lint: export OFFICEPORTAL_HOME = .cache/home
 lint: .venv/.development

@@ -34,6 +34,7 @@ def test_it_shows_the_same_march_on_any_day(day, hour):
     assert Booking.objects.latest("date").date <= date.fromisoformat(day) + timedelta(days=7)
 
 
+@pytest.mark.any_database
 def test_it_has_the_people_that_the_readme_names():
     with on("2026-11-18"):
         load_demo(PASSWORD)
@@ -42,9 +43,12 @@ def test_it_has_the_people_that_the_readme_names():
     request = RequestFactory().post("/")
     assert [authenticate(request, username=name, password=PASSWORD).username for name in names] == names
     assert (Employee.objects.count(), Employee.objects.filter(name="张伟").count()) == (30, 2)
-    assert call(User.objects.get(username="E10002"), "listRequests", toDecide=True)["total"] == 2
+    manager = User.objects.get(username="E10002")
+    assert call(manager, "listRequests", toDecide=True)["total"] == 2
+    assert call(manager, "listNotifications", unread=True)["total"] == 1
 
 
+@pytest.mark.any_database
 def test_it_gives_the_same_data_on_the_same_day():
     def loaded():
         with on("2026-11-18"), transaction.atomic():
@@ -60,6 +64,7 @@ def test_it_gives_the_same_data_on_the_same_day():
     assert loaded() == loaded()
 
 
+@pytest.mark.any_database
 def test_it_grows_to_a_given_size():
     load_demo(PASSWORD, 33)
     assert Employee.objects.count() == 33

@@ -190,6 +190,7 @@ def test_it_keeps_a_conversation_to_its_person(people, chat):
     assert statuses(Chat(people.zhang, read_only=True)) == [200, 403, 403]
 
 
+@pytest.mark.slow
 def test_it_keeps_to_its_schema_whatever_is_sent(people, portal, tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     options = {

@@ -22,6 +22,7 @@ from tests.support.stand_ins import canteen, tool_server
 from tests.support.stand_ins.model_server import ModelServer
 
 expect.set_options(timeout=30_000)
+_NO_GPU = ["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"]
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -33,7 +34,7 @@ def browser(django_db_setup):
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Django takes that loop as a sign that the test is async, and would refuse its queries.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *_OFFLINE])
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*_NO_GPU, *_OFFLINE])
         yield browser
         browser.close()
         connections.close_all()

@@ -48,6 +48,7 @@ def faults(page, addresses):
     return {address: fault for address, fault in found.items() if fault}
 
 
+@pytest.mark.slow
 def test_it_passes_on_the_portals_pages(people, day, visit, look):
     addresses = [
         "/attendance/?employee=E10086&month=2025-03 | .day.danger | .day-detail",
@@ -60,14 +61,16 @@ def test_it_passes_on_the_portals_pages(people, day, visit, look):
         f"/rooms/?date={day}",
         f"/rooms/?date={day} | .cell | dialog form",
         "/rooms/usage/",
+        "/notifications/",
     ]
     assert faults(visit(people.hr, "/attendance/", **look), addresses) == {}
 
 
+@pytest.mark.slow
 def test_it_passes_in_the_admin(people, day, visit, look):
     zhang = f"/admin/company/employee/{people.zhang.employee.pk}"
     addresses = ["/admin/", "/admin/company/employee/", f"{zhang}/change/", f"{zhang}/history/"]
-    addresses += ["/admin/attendance/request/", "/admin/imports/importrun/add/"]
+    addresses += ["/admin/attendance/request/", "/admin/imports/importrun/add/", "/admin/jobs/job/"]
     assert faults(visit(people.hr, "/admin/", **look), addresses) == {}
 
 

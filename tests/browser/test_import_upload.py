@@ -33,6 +33,7 @@ def test_it_previews_and_imports_an_export_in_chinese(people, visit):
     assert Punch.objects.count() == 1
 
 
+@pytest.mark.slow
 def test_it_shows_progress_on_a_long_file(people, visit):
     page, shown = visit(people.hr, UPLOAD), []
     # A page that waits for its next one cannot be asked, so it tells.

@@ -15,6 +15,7 @@ def evaluate(folder, *arguments, **settings):
     return manage("evaluate", *arguments, cwd=folder, **own, **settings)
 
 
+@pytest.mark.slow
 def test_it_gives_the_documented_score_and_leaves_the_companys_data_alone(tmp_path):
     (tmp_path / "mcp.json").write_text('{"mcpServers": {"office-tools": {"include": ["findEmployees"]}}}')
     done = evaluate(tmp_path, MCP_CONFIG="mcp.json", CLOCK_IN="off", TIME_ZONE="Europe/Berlin", HOLIDAY_COUNTRY="DE")
@@ -25,6 +26,7 @@ def test_it_gives_the_documented_score_and_leaves_the_companys_data_alone(tmp_pa
     assert sorted(path.name for path in tmp_path.iterdir()) == [".env", "mcp.json"]
 
 
+@pytest.mark.slow
 def test_it_starts_each_trial_afresh(tmp_path):
     right = [calls("clockIn"), says("打好了。")]
     with ModelServer(*right, says("打好了。"), *right) as model:
@@ -33,6 +35,7 @@ def test_it_starts_each_trial_afresh(tmp_path):
     assert "Tokens: 500 in, 50 out" in done.stdout
 
 
+@pytest.mark.slow
 def test_it_gives_no_score_to_a_model_that_cannot_be_used(tmp_path):
     with ModelServer(otherwise=fails(401, "Wrong key.")) as model:
         done = evaluate(tmp_path, **model.settings)

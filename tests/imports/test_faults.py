@@ -35,6 +35,7 @@ def import_and_die():
     load(punch_file(PEOPLE, PUNCHES), create_missing=True, progress=die)
 
 
+@pytest.mark.slow
 def test_it_leaves_nothing_half_done_after_kill_9():
     killed = manage("shell", "--no-imports", "-v0", "-c", f"from {__name__} import import_and_die; import_and_die()")
 
@@ -43,6 +44,7 @@ def test_it_leaves_nothing_half_done_after_kill_9():
     assert stored() == (PEOPLE, PUNCHES)
 
 
+@pytest.mark.slow
 def test_it_loses_no_clock_in_meanwhile(people, portal):
     codes = [f"B{number}" for number in range(20)]
     load("employeeId,name\n" + "".join(f"{code},{code}\n" for code in codes))

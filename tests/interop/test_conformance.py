@@ -48,6 +48,7 @@ def shortfall(folder, scenario):
     return None if any(check["status"] == "SUCCESS" for check in checks) else CHECKS_NOTHING
 
 
+@pytest.mark.slow
 def test_it_passes_every_required_scenario_that_needs_no_session(transactional_db, people, tmp_path):
     suite = [installed("node/bin/node"), installed("npm/node_modules/.bin/conformance"), "server"]
     with Portal(

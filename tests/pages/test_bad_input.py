@@ -15,6 +15,8 @@ QUERIES = {
     "/attendance/report/": "month department sort page",
     "/attendance/close/": "month",
     "/requests/?view=team": "view status type month employee page",
+    "/requests/": "request",
+    "/notifications/": "view page",
     "/requests/?view=balances": "year employee",
     "/requests/new/?type=correction": "type date employee",
     "/rooms/": "date seats equipment rooms page",
@@ -46,6 +48,7 @@ def test_it_answers_any_query_with_a_page(people, office, address):
         ("/rooms/book/", SLOT | dict.fromkeys(["subject", "attendees", "organizer", "instead"], "")),
         ("/rooms/book/", SLOT | {"repeat": "weekly", "until": "2026-04-01"}),
         ("/rooms/bookings/{zhangs_booking}/", SLOT | {"subject": "", "attendees": ""}),
+        ("/notifications/mail/", {"kind": ""}),
         ("/rooms/feeds/", {"room": ""}),
     ],
 )
