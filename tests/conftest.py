@@ -12,7 +12,7 @@ import officeportal.asgi  # noqa: F401
 from tests.support.companies import Company
 from tests.support.database import rows
 from tests.support.people import make_people
-from tests.support.processes import Portal
+from tests.support.processes import SharedPortal
 from tests.support.servers import PostgresServer, RedisServer, new_database
 
 settings.register_profile(
@@ -66,7 +66,7 @@ def people(db, request):
 
 @pytest.fixture(scope="session")
 def _shared_portal(django_db_setup):
-    with Portal(RATE_LIMIT="0") as portal:
+    with SharedPortal(RATE_LIMIT="0") as portal:
         yield portal
 
 

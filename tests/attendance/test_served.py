@@ -13,7 +13,7 @@ from tests.attendance.helpers import ask, balance, month
 from tests.support.attendance import punch
 from tests.support.clients.load import at_once
 from tests.support.clients.mcp import Caller, text_of
-from tests.support.processes import Portal
+from tests.support.processes import SharedPortal
 
 DAY = "2025-03-10"
 
@@ -25,7 +25,7 @@ def now():
 
 @pytest.fixture(scope="module")
 def second(django_db_setup):
-    with Portal(RATE_LIMIT="0", CLOCK_IN="192.0.2.0/24") as portal:
+    with SharedPortal(RATE_LIMIT="0", CLOCK_IN="192.0.2.0/24") as portal:
         yield portal
 
 

@@ -16,7 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.clients.browsing import Visitor
 from tests.support.clients.chat_page import ChatPage
 from tests.support.needs import need_program
-from tests.support.processes import Portal
+from tests.support.processes import SharedPortal
 from tests.support.rooms import make_rooms
 from tests.support.stand_ins import canteen, tool_server
 from tests.support.stand_ins.model_server import ModelServer
@@ -75,7 +75,8 @@ def _canteen_config(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def _model_portal(django_db_setup, model, _canteen_config):
-    with Portal(**model.settings, MCP_CONFIG=_canteen_config, RATE_LIMIT="0", DJANGO_ALLOW_ASYNC_UNSAFE="") as portal:
+    settings = {"MCP_CONFIG": _canteen_config, "RATE_LIMIT": "0", "DJANGO_ALLOW_ASYNC_UNSAFE": ""}
+    with SharedPortal(**model.settings, **settings) as portal:
         yield portal
 
 

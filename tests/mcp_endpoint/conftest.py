@@ -1,11 +1,11 @@
 import pytest
 
-from tests.support.processes import Portal
+from tests.support.processes import SharedPortal
 
 
 @pytest.fixture(scope="package")
 def _strict_portal(django_db_setup):
-    with Portal(
+    with SharedPortal(
         PUBLIC_URL="https://office.example",
         RATE_LIMIT="5",
         CLOCK_IN="10.1.0.0/16",

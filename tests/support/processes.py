@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import ClassVar
 
 import httpx
 from django.db import connection
@@ -102,3 +103,20 @@ class Portal:
 
     def __exit__(self, *exception):
         self.stop()
+
+
+class SharedPortal(Portal):
+    """One that outlives a test. Its call log is stored a moment late, so the database's reset flushes it first."""
+
+    running: ClassVar = set()
+
+    def __init__(self, **settings):
+        super().__init__(DJANGO_SETTINGS_MODULE="tests.support.database.shared_settings", **settings)
+        self.running.add(self)
+
+    def flush_call_log(self):
+        _http.get(f"{self.url}/flush-call-log", headers={"X-Forwarded-Proto": "https"}).raise_for_status()
+
+    def stop(self):
+        self.running.discard(self)
+        super().stop()

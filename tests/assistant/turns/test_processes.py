@@ -15,7 +15,7 @@ from assistant.models import Turn
 from meetingrooms.models import Booking
 from tests.support.clients.chatting import Chat, a_booking, ran, tool_results
 from tests.support.clients.mcp import Caller
-from tests.support.processes import Portal, wait_until
+from tests.support.processes import Portal, SharedPortal, wait_until
 from tests.support.servers import RedisServer
 from tests.support.stand_ins.model_server import ModelServer, calls, says
 
@@ -26,7 +26,7 @@ class Cluster:
     def __init__(self, stack):
         self.redis, self.model = stack.enter_context(RedisServer()), stack.enter_context(ModelServer())
         self.settings = {"REDIS_URL": self.redis.url, "RATE_LIMIT": str(RATE_LIMIT), **self.model.settings}
-        self.first, self.second = (stack.enter_context(Portal(**self.settings)) for _ in range(2))
+        self.first, self.second = (stack.enter_context(SharedPortal(**self.settings)) for _ in range(2))
 
 
 @pytest.fixture(scope="module")
