@@ -1,7 +1,6 @@
 from collections.abc import Coroutine
 from typing import Any
 
-from django.db import connection
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -14,6 +13,7 @@ from assistant.api.base import AssistantView, valid
 from assistant.turns import event_loop, store
 from assistant.turns.service import outcome, settle, start
 from officeportal.core.errors import PortalError
+from officeportal.core.threads import release_connection
 
 _FAILURE_STATUS = {"failed": 502, "timed_out": 504, "interrupted": 503}
 
@@ -32,8 +32,7 @@ _TURN_RESPONSES = {
 class TurnView(AssistantView):
     def answer(self, starting: Coroutine[Any, Any, Started]) -> Response:
         # A model may take minutes, and PostgreSQL's pool is small.
-        if connection.vendor != "sqlite":
-            connection.close()
+        release_connection()
         started = event_loop.submit(starting).result()
         turn = event_loop.submit(outcome(self.caller.user, started.turn_id)).result()
         if status := _FAILURE_STATUS.get(turn.status):

@@ -14,6 +14,6 @@ class CallOrigin:
     user_agent: str = ""
 
 
-current_origin: ContextVar[CallOrigin] = ContextVar("current_visit")
+current_origin: ContextVar[CallOrigin] = ContextVar("current_origin")
 # When the tool call came in, which is earlier than now if it had to wait for the database.
 arrived_at: ContextVar[datetime | None] = ContextVar("arrived_at", default=None)

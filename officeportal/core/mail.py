@@ -7,6 +7,7 @@ from django.core.mail import EmailMessage
 from django.utils.translation import gettext as _
 
 from officeportal.core.errors import PortalError
+from officeportal.core.text import one_line
 
 
 def send_mail(address: str, text: str, *, key: str = "") -> None:
@@ -17,6 +18,6 @@ def send_mail(address: str, text: str, *, key: str = "") -> None:
     domain = parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2]
     headers = {"Auto-Submitted": "auto-generated"} | ({"Message-ID": f"<{key}@{domain}>"} if key else {})
     try:
-        EmailMessage(" ".join(subject.split()), body.strip(), to=[address], headers=headers).send()
+        EmailMessage(one_line(subject), body.strip(), to=[address], headers=headers).send()
     except (OSError, ValueError) as error:
         raise PortalError(f"{address}: {type(error).__name__}: {error}") from error
