@@ -33,10 +33,9 @@ def require_may_file(actor: User, employee: Employee) -> None:
 
 
 def approvers_of(request: Request) -> list[User]:
-    """Whom it waits for: the nearest manager who can sign in, else HR, else the superusers."""
-    for manager in access.managers_of(request.employee):
-        if access.can_sign_in(manager.user):
-            return [manager.user]
+    """Whom it waits for: the employee's approver, else HR, else the superusers."""
+    if manager := access.approver_of(request.employee):
+        return [manager.user]
     others = User.objects.exclude(pk=request.employee.user_id).select_related("employee")
     hr, superusers = others.filter(groups__name=access.HR_GROUP), others.filter(is_superuser=True)
     return list(filter(access.can_sign_in, hr)) or list(filter(access.can_sign_in, superusers))

@@ -58,7 +58,7 @@ def find_requests(
     people = directory.visible_people(actor, employee=employee, department=department, everyone=everyone)
     requests = to_decide(actor).order_by("pk") if only_to_decide else Request.objects.order_by("-pk")
     requests = requests.filter(employee__in=people).select_related(
-        "employee__manager", "employee__department", "leave_type", "decided_by"
+        "employee__manager__user", "employee__department", "leave_type", "decided_by"
     )
     if ids:
         requests = requests.filter(pk__in=[key_of(reference) for reference in ids])

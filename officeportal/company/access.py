@@ -47,8 +47,8 @@ def managers_of(employee: Employee) -> Iterator[Employee]:
 
 
 def approver_of(employee: Employee) -> Employee | None:
-    """The nearest manager who has not left. With none, HR decides."""
-    return next((manager for manager in managers_of(employee) if not manager.has_left), None)
+    """The nearest manager who can sign in. With none, HR decides."""
+    return next((manager for manager in managers_of(employee) if can_sign_in(manager.user)), None)
 
 
 def oversees(actor: User, employee: Employee) -> bool:

@@ -105,6 +105,20 @@ def test_it_passes_over_approvers_who_cannot_sign_in(people):
     assert told() == [("hr", "requestAwaiting"), ("admin", "requestAwaiting")]
 
 
+def test_it_names_the_approver_whom_it_tells_and_tells_them_once(people):
+    switched_off = hire("E3", "Off", manager=people.manager)
+    switched_off.is_active = False
+    switched_off.save()
+    report = hire("E4", "Report", manager=switched_off)
+
+    asked = ask(report, "sick", MONDAY)
+    assert (asked["approverId"], told()) == ("E10002", [("E10002", "requestAwaiting")])
+
+    Notification.objects.update(is_read=True)
+    amend(report, manager=people.manager.employee)
+    assert told(is_read=False) == []
+
+
 @pytest.mark.parametrize(
     ("settle", "kinds"),
     [
