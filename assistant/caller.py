@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 
 from django.contrib.auth.models import User
 
@@ -15,3 +16,5 @@ class Caller:
     read_only: bool = False
     # Whether someone follows the turn and can fill in a server's form.
     answers_forms: bool = False
+    # When they spoke or confirmed, which is the time of a clock-in that this leads to.
+    arrived_at: datetime | None = field(default=None, compare=False)

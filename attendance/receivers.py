@@ -9,12 +9,13 @@ from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from attendance.closing.guards import ClosedMonths, lock_people, refusal
+from attendance.leave import statements
 from attendance.models import Policy, Request
 from attendance.requests import approval, notices
 from attendance.scheduling import rota
 from officeportal.company import access
 from officeportal.company.models import CalendarOverride, Employee
-from officeportal.company.signals import calendar_changing, employee_saved
+from officeportal.company.signals import calendar_changing, employee_saved, employees_changed
 from officeportal.core.notation import dates_between, last_of_month
 
 
@@ -55,3 +56,8 @@ def follow_manager(actor: User, employee: Employee, previous: Employee | None, *
     if waiting and access.approver_of(previous) != access.approver_of(waiting[0].employee):
         for request in waiting:
             notices.tell_new_approver(actor, request)
+
+
+@receiver(employees_changed)
+def keep_stated_balances(actor: User, changes: list[tuple[Employee, Employee]], **kwargs: Any) -> None:
+    statements.follow_employment(actor, changes)

@@ -14,8 +14,9 @@ from attendance.reports import payroll
 from attendance.reports.months import FigureName, month_report, this_month
 from officeportal.core.adminbase import actor_of
 from officeportal.core.context import session_or_token
+from officeportal.core.database.heavy import taking_turns
 from officeportal.core.errors import PortalError
-from officeportal.core.notation import parse_month
+from officeportal.core.notation import last_of_month, parse_month
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -54,6 +55,7 @@ def _download(request: HttpRequest, query: dict[str, Any]) -> HttpResponse:
         at_least=query["atLeast"],
     )
     file = BytesIO()
-    payroll.write_workbook(report, file)
+    with taking_turns(actor_of(request), len(report.rows) * last_of_month(report.month).day):
+        payroll.write_workbook(report, file)
     name = _("attendance-%(month)s.xlsx") % {"month": f"{report.month:%Y-%m}"}
     return HttpResponse(file.getvalue(), _XLSX, headers={"Content-Disposition": content_disposition_header(True, name)})

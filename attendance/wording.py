@@ -77,14 +77,15 @@ def clock(day: Day, minute: int | None) -> str:
     if minute is None:
         return ""
     moment = moment_of(minute)
-    return f"{moment:%H:%M}" if moment.date() == day.date else f"{moment:%m-%d %H:%M}"
+    # Several times quicker than strftime, and a workbook has a few for each person and day.
+    text = f"{moment.hour:02}:{moment.minute:02}"
+    return text if moment.date() == day.date else f"{moment:%m-%d} {text}"
 
 
 def reason_for(day: Day, leave_names: Mapping[int, str]) -> str:
     """Why a day came out as it did."""
-    sentences = [*_exceptions(day), *_time_away(day, leave_names), *_overtime(day)]
-    if not day.needs_attention and (ordinary := _ordinary(day)):
-        sentences.insert(0, ordinary)
+    outcome = _exceptions(day) if day.needs_attention else filter(None, [_ordinary(day)])
+    sentences = [*outcome, *_time_away(day, leave_names), *_overtime(day)]
     # A Chinese full stop carries its own space.
     return " ".join(sentences).replace("。 ", "。")
 
@@ -124,7 +125,7 @@ def _time_away(day: Day, leave_names: Mapping[int, str]) -> Iterator[str]:
 
 
 def _overtime(day: Day) -> Iterator[str]:
-    for overtime_class, name in OVERTIME_NAMES.items():
+    for overtime_class, name in OVERTIME_NAMES.items() if day.overtime else ():
         if minutes := sum(each.minutes for each in day.overtime if each.overtime_class == overtime_class):
             yield _("%(what)s: %(amount)s.") % {"what": name, "amount": amount(hours(minutes), in_hours=True)}
     if day.overtime_unverified:

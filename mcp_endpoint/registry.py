@@ -27,6 +27,8 @@ class Tool(Generic[Arguments, Output]):
     writes: bool
     destructive: bool
     idempotent: bool
+    # A small write that waits behind no other.
+    urgent: bool = False
 
     def __post_init__(self) -> None:
         hints = get_type_hints(self.function)
@@ -86,10 +88,15 @@ AnyTool = Tool[..., BaseModel]
 
 
 def tool(
-    title: StrOrPromise, *, writes: bool = False, destructive: bool = False, idempotent: bool = True
+    title: StrOrPromise,
+    *,
+    writes: bool = False,
+    destructive: bool = False,
+    idempotent: bool = True,
+    urgent: bool = False,
 ) -> Callable[[Callable[Concatenate[User, Arguments], Output]], Tool[Arguments, Output]]:
     """Marks a function as a tool. It takes the acting user first, and its docstring is what a model reads."""
-    return lambda function: Tool(function, title, writes, destructive, idempotent)
+    return lambda function: Tool(function, title, writes, destructive, idempotent, urgent)
 
 
 @cache

@@ -1,16 +1,20 @@
 import os
+import sys
 from typing import Any
 
 from django.core.asgi import get_asgi_application
+from django.utils import timezone
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "officeportal.settings")
 pages = get_asgi_application()
 
 from mcp_endpoint.transport.handler import McpHandler  # noqa: E402
-from officeportal.core.context import caller_address  # noqa: E402
+from officeportal.core.context import arrived_at, caller_address  # noqa: E402
 from officeportal.routing import websocket_application  # noqa: E402
 
 mcp = McpHandler()
+# A request gives up Python's lock at each query, and beside a busy thread waits this long to get it back.
+sys.setswitchinterval(0.0002)
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
@@ -19,7 +23,9 @@ async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
     else:
         handler = mcp if scope.get("path") in ("/mcp", "/mcp/") else pages
     outer = caller_address.set((scope.get("client") or [""])[0])
+    earlier = arrived_at.set(timezone.now() if scope["type"] == "http" else None)
     try:
         await handler(scope, receive, send)
     finally:
+        arrived_at.reset(earlier)
         caller_address.reset(outer)

@@ -22,7 +22,7 @@ from rest_framework.views import APIView
 from assistant import language
 from assistant.caller import Caller
 from officeportal.accounts.api import BearerAuthentication, RateLimit
-from officeportal.core.context import caller_address
+from officeportal.core.context import arrived_at, caller_address
 from officeportal.core.errors import PortalError
 
 logger = logging.getLogger(__name__)
@@ -75,6 +75,7 @@ class AssistantView(APIView):
             language=language.supported(get_language()),
             address=caller_address.get() or self.request.META.get("REMOTE_ADDR", ""),
             read_only=getattr(self.request.auth, "read_only", False),
+            arrived_at=arrived_at.get(),
         )
 
     def handle_exception(self, exc: Exception) -> Response:

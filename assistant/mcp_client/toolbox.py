@@ -108,8 +108,11 @@ class Toolbox:
             await asyncio.sleep(0.2 * attempt)
             session = pool.session_for(tool.server, self._host.caller)
             active_call = ActiveCall(tool.server, self._host, call.id)
+            meta = self._meta()
+            if tool.server.acts_as_person and self._host.caller.arrived_at:
+                meta["officeportal/arrivedAt"] = self._host.caller.arrived_at.isoformat()
             try:
-                result = await session.call_tool(active_call, tool.spec.name, call.arguments, self._meta())
+                result = await session.call_tool(active_call, tool.spec.name, call.arguments, meta)
             except Exception as error:
                 fault = Fault(error, session)
             else:

@@ -12,7 +12,7 @@ from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.contrib.auth.models import User
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from assistant.caller import Caller
@@ -69,8 +69,9 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def _caller(self) -> Caller | None:
         self._checked_at = time.monotonic()
-        user = await database_sync_to_async(self._handshake.user)()
-        return Caller(user, self._handshake.language, self._handshake.address, answers_forms=True) if user else None
+        now, handshake = timezone.now(), self._handshake
+        user = await database_sync_to_async(handshake.user)()
+        return Caller(user, handshake.language, handshake.address, answers_forms=True, arrived_at=now) if user else None
 
     async def _act(self, caller: Caller, frame: frames.Frame) -> None:
         user = caller.user

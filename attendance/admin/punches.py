@@ -12,6 +12,8 @@ from attendance.models import Punch
 from attendance.punches import storing
 from attendance.reports.months import this_month
 from attendance.rules.minutes import minute_at, moment_of
+from officeportal.company import directory
+from officeportal.company.models import Employee
 
 
 class MonthFilter(admin.SimpleListFilter):
@@ -43,3 +45,14 @@ class PunchAdmin(EmployeeRecordAdmin[Punch]):
     autocomplete_fields = ["employee"]
     readonly_fields = ["source"]
     ordering = ["-time"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Punch], search_term: str
+    ) -> tuple[QuerySet[Punch], bool]:
+        """Finds the people first. In one query, each word would be compared once for every punch."""
+        if not search_term.strip():
+            return queryset, False
+        people = Employee.objects.all()
+        for word in search_term.replace('"', " ").split():
+            people = people.filter(directory.mentions(word))
+        return queryset.filter(employee__in=people.values("pk")), False

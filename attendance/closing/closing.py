@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from attendance.closing.guards import closed_months, lock_months
 from attendance.models import ClosedMonth, ClosedSheet, Request
 from attendance.reports.facts import schedules_for
+from attendance.reports.months import month_report
 from attendance.reports.sheets import month_figures, open_sheets
 from attendance.requests import approval
 from attendance.requests.periods import work_dates
@@ -39,9 +40,8 @@ def close_month(actor: User, month: date, *, force: bool = False) -> Closing:
     """Closing a closed month again changes nothing."""
     access.require_hr(actor)
     lock_months(alone=True)
-    people = list(Employee.objects.all())
     if month in closed_months():
-        return Closing(month_figures(people, month), [], was_closed=True)
+        return Closing(month_report(actor, month).rows, [], was_closed=True)
     if last_of_month(month) >= timezone.localdate():
         raise PortalError(_("%(month)s is not over yet, so it cannot be closed.") % {"month": f"{month:%Y-%m}"})
     pending = _pending_in(month)
@@ -58,8 +58,11 @@ def close_month(actor: User, month: date, *, force: bool = False) -> Closing:
     comment = _("Rejected because %(month)s was closed while it was pending.") % {"month": f"{month:%Y-%m}"}
     for request in pending:
         approval.settle(actor, request, Request.Status.REJECTED, comment)
+    people = list(Employee.objects.select_related("department"))
     ClosedSheet.objects.bulk_create(_final_sheets(people, month), batch_size=500)
-    _record(actor, ClosedMonth.objects.filter(month=month).first() or ClosedMonth(month=month), is_closed=True)
+    record = ClosedMonth.objects.filter(month=month).first() or ClosedMonth(month=month)
+    record.keep_leave_types()
+    _record(actor, record, is_closed=True)
     return Closing(month_figures(people, month), pending, was_closed=False)
 
 

@@ -8,17 +8,20 @@ from django.utils.translation import gettext as _
 
 from attendance.models import ClosedMonth
 from officeportal.company.models import Employee
+from officeportal.core.database.rehearsal import is_rehearsal
 from officeportal.core.errors import PortalError
 
 _LOCK_ID = 7090_0001
 
 
-def lock_months(*, alone: bool) -> None:
-    """Writers share the lock and closing takes it alone, so no write slips in between a month's count and its record.
+def _needs_locks() -> bool:
+    """A transaction on SQLite already holds the only write lock."""
+    return connection.vendor == "postgresql" and not is_rehearsal.get()
 
-    SQLite needs none: a transaction there already holds the only write lock.
-    """
-    if connection.vendor == "postgresql":
+
+def lock_months(*, alone: bool) -> None:
+    """Writers share the lock and closing takes it alone, so no write slips in between its count and its record."""
+    if _needs_locks():
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT pg_advisory_xact_lock{'' if alone else '_shared'}(%s)", [_LOCK_ID])
 
@@ -26,8 +29,15 @@ def lock_months(*, alone: bool) -> None:
 def lock_people(people: Iterable[int]) -> None:
     """One write at a time for each person, so that two cannot both pass a check that only one should."""
     lock_months(alone=False)
-    if connection.vendor == "postgresql":
+    if _needs_locks():
         list(Employee.objects.filter(pk__in=people).order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
+def lock_clock(person: int) -> None:
+    """One clock-in at a time for each person. Not `lock_people`, which an import holds for as long as it runs."""
+    if _needs_locks():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [_LOCK_ID, person % 2**31])
 
 
 def closed_months() -> set[date]:

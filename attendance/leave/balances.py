@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
+from decimal import Decimal
 from fractions import Fraction
 
 from django.contrib.auth.models import User
@@ -27,6 +28,15 @@ from officeportal.company import directory
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import dates_between
+
+
+def as_decimal(amount: Fraction) -> Decimal:
+    """As an adjustment stores it."""
+    return (Decimal(amount.numerator) / amount.denominator).quantize(Decimal("0.0001"))
+
+
+def without_balance(leave_type: LeaveType) -> PortalError:
+    return PortalError(_("%(type)s has no balance. HR can give it one under leave types.") % {"type": leave_type.name})
 
 
 def _amount(leave_type: LeaveType, taken: LeaveTaken) -> Fraction:
@@ -62,15 +72,23 @@ class Account:
         )
         reached = max([timezone.localdate(), date(year, 1, 1), *(day for day, _amount in used + pending)])
         return Ledger(
-            self._allowance(min(reached, date(year, 12, 31)))
+            self.allowance(min(reached, date(year, 12, 31)))
             + sum(amount for last_day, amount in granted if not last_day),
             [(last_day, amount) for last_day, amount in granted if last_day],
             used,
             pending,
         )
 
-    def _allowance(self, on: date) -> Fraction:
+    def statement(self, year: int) -> BalanceAdjustment | None:
+        """The latest that a file has said of the year."""
+        imported = (each for each in reversed(self.adjustments) if each.origin == BalanceAdjustment.Origin.IMPORT)
+        return next((each for each in imported if each.year == year), None)
+
+    def allowance(self, on: date) -> Fraction:
+        """What the date's year gives before any adjustment, as it stands on that date."""
         person = self.employee
+        if self.leave_type.is_in_lieu:
+            return Fraction()
         if self.leave_type.balance == LeaveType.Balance.STATUTORY:
             return statutory_days(on, person.hire_date, person.end_date, person.prior_years)
         return share_of_year(Fraction(self.leave_type.allowance), on.year, person.hire_date, person.end_date)

@@ -1,13 +1,16 @@
 """Leave types, and what people call the types of request."""
 
 import re
+from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from attendance.models import LeaveType, Request
+from attendance.bulk import keep_first_version
+from attendance.leave import statements
+from attendance.models import ClosedMonth, LeaveType, Request
 from officeportal.company import access
 from officeportal.core.errors import PortalError, validate
 from officeportal.core.notation import plain
@@ -31,8 +34,14 @@ def _keys(leave_type: LeaveType) -> set[str]:
     return {_key(name) for name in (leave_type.code, leave_type.name_zh, leave_type.name_en)}
 
 
-def leave_names() -> dict[int, str]:
-    return {leave_type.pk: leave_type.name for leave_type in LeaveType.objects.all()}
+def leave_types_in(month: date | None) -> dict[int, LeaveType]:
+    """Today's, unless the month is closed."""
+    closed = ClosedMonth.objects.filter(month=month, is_closed=True).first() if month else None
+    return closed.leave_types if closed else LeaveType.objects.in_bulk()
+
+
+def leave_names(month: date | None = None) -> dict[int, str]:
+    return {key: leave_type.name for key, leave_type in leave_types_in(month).items()}
 
 
 class RequestTypes:
@@ -94,7 +103,10 @@ def save_leave_type(actor: User, leave_type: LeaveType) -> None:
     former = LeaveType.objects.filter(pk=leave_type.pk).first()
     if former and former.in_hours != leave_type.in_hours and former.adjustments.exists():
         raise PortalError(_("This type has balance adjustments, which a change between hours and days would misread."))
+    keep_first_version([former] if former else [])
     leave_type.save()
+    if former:
+        statements.follow_leave_type(actor, former, leave_type)
 
 
 def delete_leave_type(actor: User, leave_type: LeaveType) -> None:

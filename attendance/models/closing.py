@@ -1,4 +1,5 @@
 import zlib
+from copy import copy
 
 from django.conf import settings
 from django.db import models
@@ -7,9 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter
 from simple_history.models import HistoricalRecords
 
+from attendance.models.leave import LeaveType
 from attendance.rules.figures import Figures
 from attendance.rules.results import Day
-from officeportal.company.models import Employee
+from officeportal.company.models import Department, Employee
 from officeportal.core.history import Attributed
 
 _DAYS = TypeAdapter(list[Day])
@@ -25,7 +27,9 @@ class ClosedMonth(Attributed):
     changed_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("closed or reopened by")
     )
-    history = HistoricalRecords()
+    # The leave types as they were, which name its leave and make its workbook's columns.
+    leave_types_json = models.JSONField(default=list, editable=False)
+    history = HistoricalRecords(excluded_fields=["leave_types_json"])
 
     class Meta:
         ordering = ["-month"]
@@ -35,12 +39,25 @@ class ClosedMonth(Attributed):
     def __str__(self) -> str:
         return f"{self.month:%Y-%m}"
 
+    def keep_leave_types(self) -> None:
+        self.leave_types_json = list(LeaveType.objects.values("id", "code", "name_zh", "name_en", "is_active"))
+
+    @property
+    def leave_types(self) -> dict[int, LeaveType]:
+        """For showing, never for saving."""
+        return {fields["id"]: LeaveType(**fields) for fields in self.leave_types_json}
+
 
 class ClosedSheet(models.Model):
     """One person's results in a closed month."""
 
     employee = models.ForeignKey(Employee, models.PROTECT, db_index=False, related_name="+")
     month = models.DateField(db_index=True)
+    code = models.CharField(max_length=64, default="")
+    name = models.CharField(max_length=100, default="")
+    department_path = models.CharField(max_length=1000, default="")
+    # No foreign key: the department may be deleted.
+    department_key = models.BigIntegerField(null=True)
     # The first and last day that counted, and the minutes at which they opened and closed.
     first_day = models.DateField()
     last_day = models.DateField()
@@ -62,6 +79,10 @@ class ClosedSheet(models.Model):
         return cls(
             employee=employee,
             month=days[0].date.replace(day=1),
+            code=employee.code,
+            name=employee.name,
+            department_path=employee.department_path,
+            department_key=employee.department_id,
             first_day=days[0].date,
             last_day=days[-1].date,
             opens=days[0].opens,
@@ -69,6 +90,15 @@ class ClosedSheet(models.Model):
             figures_json=_FIGURES.dump_json(Figures.of(days)).decode(),
             days_json=zlib.compress(_DAYS.dump_json(days, exclude_defaults=True)),
         )
+
+    def as_then(self, employee: Employee) -> Employee:
+        """Its person as the month knew them. For showing, never for saving."""
+        if (employee.code, employee.name, employee.department_path) == (self.code, self.name, self.department_path):
+            return employee
+        then = copy(employee)
+        then.code, then.name = self.code, self.name
+        then.department = Department(self.department_key, path=self.department_path) if self.department_path else None
+        return then
 
     @property
     def figures(self) -> Figures:

@@ -86,6 +86,7 @@ class BalanceAdjustment(models.Model):
     origin = models.CharField(_("source"), max_length=10, choices=Origin, default=Origin.MANUAL, editable=False)
     # What a file said was left. The same file again then changes nothing, even after more leave is taken.
     stated_remaining = models.DecimalField(max_digits=9, decimal_places=4, null=True, editable=False)
+    stated_on = models.DateField(null=True, editable=False)
     history = HistoricalRecords()
 
     class Meta:

@@ -90,7 +90,9 @@ class RotaEntry(models.Model):
         verbose_name=_("shift"),
         help_text=_("Leave it empty for a rest day."),
     )
-    history = HistoricalRecords()
+    # A later export may replace it, which it may not do to what HR has set.
+    is_exported = models.BooleanField(default=False, editable=False)
+    history = HistoricalRecords(excluded_fields=["is_exported"])
 
     class Meta:
         verbose_name = _("rota entry")

@@ -10,10 +10,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance.closing.guards import lock_people
+from attendance.closing.guards import lock_clock
 from attendance.models import Punch
 from attendance.punches.storing import require_allowed
 from attendance.reports.sheets import open_sheets
+from attendance.rules.days import MARGIN
 from attendance.rules.minutes import ONE_DAY, minute_of
 from attendance.rules.results import Day
 from officeportal.company import access, directory
@@ -73,14 +74,24 @@ def clock_in(actor: User, reference: str | None, arrived_at: datetime | None = N
 
 @transaction.atomic
 def _punch_once(actor: User, employee: Employee, now: datetime) -> tuple[Punch, bool]:
-    lock_people([employee.pk])
+    lock_clock(employee.pk)
     near = Punch.objects.filter(employee=employee, time__gt=now - _REPEAT, time__lt=now + _REPEAT)
     if recent := near.order_by("time").last():
         return recent, True
     punch = Punch(employee=employee, time=now, source=Punch.Source.PORTAL)
-    require_allowed([punch])
+    # This month cannot be closed, and asking would wait for the closing of another.
+    if not _is_in_this_month(employee, now):
+        require_allowed([punch])
     punch.save_as(actor)
     return punch, False
+
+
+def _is_in_this_month(employee: Employee, time: datetime) -> bool:
+    first = timezone.localdate().replace(day=1)
+    if timezone.localdate(time) - MARGIN >= first:
+        return True
+    day = _day_of(employee, time)
+    return day is not None and day.date >= first
 
 
 def _day_of(employee: Employee, time: datetime) -> Day | None:

@@ -9,12 +9,13 @@ from django.db import connection, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance.bulk import Outcome
-from attendance.closing.guards import ClosedMonths, refusal
+from attendance.bulk import NotedOutcome, Outcome, keep_first_version
+from attendance.closing.guards import ClosedMonths, lock_people, refusal
 from attendance.models import ClosedSheet, Punch
 from attendance.reports.facts import rows_of
 from attendance.rules.minutes import ONE_DAY, date_of, minute_of
 from officeportal.company import access
+from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError, validate
 from officeportal.core.intervals import Span
 from officeportal.core.notation import format_moment, last_of_month
@@ -60,7 +61,9 @@ def save_punch(actor: User, punch: Punch) -> None:
     access.require_hr(actor)
     validate(punch)
     former = list(Punch.objects.filter(pk=punch.pk))
+    lock_people([each.employee_id for each in (punch, *former)])
     require_allowed([punch, *former])
+    keep_first_version(former)
     if any((each.employee_id, each.time) != (punch.employee_id, punch.time) for each in former):
         punch.source = Punch.Source.ADMIN
     punch.save()
@@ -69,25 +72,30 @@ def save_punch(actor: User, punch: Punch) -> None:
 @transaction.atomic
 def delete_punch(actor: User, punch: Punch) -> None:
     access.require_hr(actor)
+    lock_people([punch.employee_id])
     require_allowed([punch])
     punch.delete()
 
 
 @transaction.atomic
 def store_punches(actor: User, rows: Sequence[tuple[int, datetime]], source: str) -> list[Outcome]:
-    """Adds those that are new. Each row is an employee's primary key and an aware moment."""
+    """Adds those that are new, but none that HR has moved or deleted. A row is an employee's key and a moment."""
     access.require_hr(actor)
     if not rows:
         return []
     people = {person for person, _time in rows}
+    lock_people(people)
     gate = _Gate(people)
     window = min(time for _person, time in rows), max(time for _person, time in rows)
     stored = rows_of(Punch, people).filter(time__range=window).values_list("employee", "time")
     known = {(person, time.timestamp()) for person, time in stored.iterator()}
+    removed = _removed_by_hr(window)
     outcomes: list[Outcome] = []
     for person, time in rows:
         if (key := (person, time.timestamp())) in known:
             outcomes.append("unchanged")
+        elif key in removed:
+            outcomes.append(_left_out(time, *removed[key]))
         elif error := gate.refusal(person, time):
             outcomes.append(error)
         else:
@@ -106,3 +114,24 @@ def store_punches(actor: User, rows: Sequence[tuple[int, datetime]], source: str
             ),
         )
     return outcomes
+
+
+def _removed_by_hr(window: tuple[datetime, datetime]) -> dict[tuple[int, float], tuple[Employee, Punch | None]]:
+    """Each earlier person and moment of the punches that HR has changed, with the punch as it is now."""
+    versions = Punch.history.filter(time__range=window, id__in=Punch.history.exclude(history_type="+").values("id"))
+    people = Employee.objects.filter(pk__in=versions.values("employee")).in_bulk()
+    today = Punch.objects.filter(pk__in=versions.values("id")).select_related("employee").in_bulk()
+    return {
+        (person, time.timestamp()): (people[person], today.get(key))
+        for key, person, time in versions.values_list("id", "employee", "time")
+        if person in people
+    }
+
+
+def _left_out(time: datetime, person: Employee, today: Punch | None) -> NotedOutcome:
+    if today:
+        message = _("%(person)s: the punch at %(time)s was corrected in the portal, to %(punch)s.")
+    else:
+        message = _("%(person)s: the punch at %(time)s was deleted in the portal.")
+    now = today and (format_moment(today.time) if today.employee == person else today)
+    return NotedOutcome("unchanged", message % {"person": person, "time": format_moment(time), "punch": now})

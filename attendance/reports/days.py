@@ -12,12 +12,13 @@ from django.utils.translation import gettext as _
 from attendance.closing.guards import closed_months
 from attendance.models import Punch, Request
 from attendance.reports.facts import load_schedules, requests_between, rows_of
+from attendance.reports.members import Members
 from attendance.reports.sheets import sheets
 from attendance.rules.minutes import minute_of, moment_of
 from attendance.rules.results import Day
 from attendance.rules.schedule import Schedule
-from officeportal.company import directory
 from officeportal.company.models import Employee
+from officeportal.core.database.heavy import taking_turns
 from officeportal.core.errors import PortalError
 from officeportal.core.intervals import overlap
 
@@ -73,14 +74,16 @@ def list_days(
 ) -> tuple[list[ExplainedDay], int]:
     """A page of days, by person and then date, and how many there are in all."""
     first, last = dates
-    people = list(directory.visible_people(actor, employee=employee, department=department, everyone=everyone))
-    if len(people) * ((last - first).days + 1) > _MOST_DAYS:
+    members = Members(actor, first, last, employee=employee, department=department, everyone=everyone)
+    people = members.people
+    if (person_days := len(people) * ((last - first).days + 1)) > _MOST_DAYS:
         raise PortalError(_("That is too many days for so many people. Name a department, or a shorter period."))
     page, total = [], 0
-    for person, days in sheets(people, first, last):
-        matching = [day for day in days if _matches(day, wanted)]
-        page += [(person, day) for day in matching[max(offset - total, 0) : max(offset + limit - total, 0)]]
-        total += len(matching)
+    with taking_turns(actor, person_days):
+        for person, days in sheets(people, first, last):
+            found = [(known, day) for day in days if _matches(day, wanted) and (known := members.on(person, day.date))]
+            page += found[max(offset - total, 0) : max(offset + limit - total, 0)]
+            total += len(found)
     return _explained(page) if page else [], total
 
 

@@ -13,12 +13,15 @@ from django.utils.translation import gettext as _
 from pydantic.alias_generators import to_snake
 
 from attendance.closing.guards import closed_months
+from attendance.models import ClosedSheet
+from attendance.reports.members import Members, todays_reference
 from attendance.reports.sheets import month_figures, sheets
 from attendance.rules.figures import Figures, rounded
 from attendance.rules.results import Day
 from officeportal.company import directory
 from officeportal.company.models import Employee
 from officeportal.core.addresses import absolute_url
+from officeportal.core.database.heavy import taking_turns
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import last_of_month
 
@@ -58,8 +61,12 @@ class PersonalMonth:
 
 
 def personal_month(actor: User, reference: str | None, month: date) -> PersonalMonth:
-    [(employee, days)] = sheets([directory.visible_employee(actor, reference)], month, last_of_month(month))
-    return PersonalMonth(employee, month, days, Figures.of(days), month in closed_months())
+    closed = {month} & closed_months()
+    employee = directory.visible_employee(actor, todays_reference(reference, closed))
+    [(employee, days)] = sheets([employee], month, last_of_month(month))
+    if closed and (sheet := ClosedSheet.objects.filter(employee=employee, month=month).first()):
+        employee = sheet.as_then(employee)
+    return PersonalMonth(employee, month, days, Figures.of(days), bool(closed))
 
 
 @dataclass(frozen=True)
@@ -84,11 +91,13 @@ def month_report(
     """Everyone whom the actor may see and for whom some day of the month counts, by ID unless sorted."""
     if at_least is not None and sort_by is None:
         raise PortalError(_("atLeast needs sortBy, which names the figure that it applies to."))
-    people = directory.visible_people(actor, employee=None, department=department, everyone=True)
-    rows = month_figures(list(people), month)
+    members = Members(actor, month, month, department=department)
+    people = members.people
+    with taking_turns(actor, len(people) * last_of_month(month).day):
+        rows = month_figures(people, month)
     if sort_by:
         attribute = to_snake(sort_by)
         rows.sort(key=lambda row: getattr(row[1], attribute), reverse=True)
         if at_least is not None:
             rows = [row for row in rows if rounded(getattr(row[1], attribute)) >= at_least]
-    return Report(month, rows, month in closed_months())
+    return Report(month, rows, bool(members.closed))

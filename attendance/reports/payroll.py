@@ -1,29 +1,24 @@
 """The month's report as a workbook that payroll can use as it is."""
 
-from collections.abc import Callable, Iterable, Sequence
-from datetime import date, datetime
-from fractions import Fraction
-from typing import IO, Any
+from collections.abc import Callable, Iterator
+from typing import IO
 
-import xlsxwriter
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from attendance import wording
-from attendance.leave.types import leave_names
-from attendance.models import LeaveType
+from attendance.leave.types import leave_types_in
 from attendance.reports.months import Report
 from attendance.reports.sheets import sheets
-from attendance.rules.figures import OVERTIME_LIMIT_HOURS, Figures, hours, rounded
+from attendance.reports.xlsx import Cell as Cell
+from attendance.reports.xlsx import Column as Column
+from attendance.reports.xlsx import Worksheet, write_tables
+from attendance.rules.figures import OVERTIME_LIMIT_HOURS, Figures, hours
 from attendance.rules.minutes import moment_of
-from attendance.rules.results import Day
+from attendance.rules.results import Day, Status
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import last_of_month
-
-Cell = str | int | Fraction | date | None
-# A title and a width.
-Column = tuple[str, int]
 
 # Their days must fit in Excel's 1,048,576 rows.
 _MOST_PEOPLE = 33_000
@@ -34,32 +29,30 @@ def write_workbook(report: Report, file: IO[bytes]) -> None:
         raise PortalError(
             _("A workbook holds at most %(count)d people. Download one for each department.") % {"count": _MOST_PEOPLE}
         )
-    names = leave_names()
+    leave_types = leave_types_in(report.month)
+    names = {key: each.name for key, each in leave_types.items()}
     # Used or not, so that payroll's formulas find the same columns every month.
-    shown = {*LeaveType.objects.filter(is_active=True).values_list("pk", flat=True), *report.totals.leave_by_type}
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True}) as workbook:
-        figures = _figure_columns({pk: names[pk] for pk in sorted(shown)})
-        _write_sheet(
-            workbook,
-            pgettext("sheet", "Summary"),
-            [*_person_columns(), (_("Month"), 10), *((title, 12) for title in figures), (_("Month closed"), 10)],
-            (
-                [
-                    *_person_cells(person),
-                    f"{report.month:%Y-%m}",
-                    *(read(each) for read in figures.values()),
-                    _("Yes") if report.closed else _("No"),
-                ]
-                for person, each in report.rows
-            ),
-        )
-        days = sheets([person for person, _figures in report.rows], report.month, last_of_month(report.month))
-        _write_sheet(
-            workbook,
-            pgettext("sheet", "Day by day"),
-            [*_person_columns(), *_day_columns()],
-            ([*_person_cells(person), *_day_cells(day, names)] for person, own in days for day in own),
-        )
+    shown = {key for key, each in leave_types.items() if each.is_active} | report.totals.leave_by_type.keys()
+    figures = _figure_columns({pk: names[pk] for pk in sorted(shown)})
+    closed = _("Yes") if report.closed else _("No")
+    summary = Worksheet(
+        pgettext("sheet", "Summary"),
+        [*_person_columns(), (_("Month"), 10), *((title, 12) for title in figures), (_("Month closed"), 10)],
+        (
+            [*_person_cells(person), f"{report.month:%Y-%m}", *(read(each) for read in figures.values()), closed]
+            for person, each in report.rows
+        ),
+    )
+    daily = Worksheet(pgettext("sheet", "Day by day"), [*_person_columns(), *_day_columns()], _day_rows(report, names))
+    write_tables([summary, daily], file)
+
+
+def _day_rows(report: Report, names: dict[int, str]) -> Iterator[list[Cell]]:
+    statuses = {status: str(name) for status, name in wording.STATUS_NAMES.items()}
+    for person, days in sheets([person for person, _figures in report.rows], report.month, last_of_month(report.month)):
+        whose = _person_cells(person)
+        for day in days:
+            yield whose + _day_cells(day, names, statuses)
 
 
 def _person_columns() -> list[Column]:
@@ -114,13 +107,13 @@ def _day_columns() -> list[Column]:
     ]
 
 
-def _day_cells(day: Day, names: dict[int, str]) -> list[Cell]:
+def _day_cells(day: Day, names: dict[int, str], statuses: dict[Status, str]) -> list[Cell]:
     leave = day.leave_days if day.leave else 0
     return [
         day.date,
         day.shift,
         *(None if minute is None else moment_of(minute) for minute in (day.punch_in, day.punch_out)),
-        ", ".join(str(wording.STATUS_NAMES[status]) for status in day.statuses),
+        ", ".join(map(statuses.__getitem__, day.statuses)),
         1 - leave if day.attended else 0,
         1 - leave if day.absent else 0,
         leave,
@@ -130,27 +123,3 @@ def _day_cells(day: Day, names: dict[int, str]) -> list[Cell]:
         hours(day.overtime_minutes) if day.overtime else 0,
         wording.reason_for(day, names),
     ]
-
-
-def _write_sheet(workbook: Any, name: str, columns: Sequence[Column], rows: Iterable[Sequence[Cell]]) -> None:
-    sheet = workbook.add_worksheet(name)
-    heading = workbook.add_format({"bold": True, "text_wrap": True, "valign": "vcenter", "bg_color": "#E8EEF7"})
-    date_formats = {
-        date: workbook.add_format({"num_format": "yyyy-mm-dd"}),
-        datetime: workbook.add_format({"num_format": "yyyy-mm-dd hh:mm"}),
-    }
-    sheet.freeze_panes(1, 2)
-    for column, (title, width) in enumerate(columns):
-        sheet.set_column(column, column, width)
-        sheet.write_string(0, column, title, heading)
-    row = 0
-    for row, cells in enumerate(rows, 1):
-        for column, cell in enumerate(cells):
-            # Never the general `write`, which turns text that starts with “=” into a formula.
-            if isinstance(cell, str):
-                sheet.write_string(row, column, cell)
-            elif isinstance(cell, date):
-                sheet.write_datetime(row, column, cell, date_formats[type(cell)])
-            elif cell is not None:
-                sheet.write_number(row, column, cell if isinstance(cell, int) else rounded(cell))
-    sheet.autofilter(0, 0, row, len(columns) - 1)

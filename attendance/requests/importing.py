@@ -2,19 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from attendance.bulk import Outcome, store_with_history
+from attendance import wording
+from attendance.bulk import Outcome, changed, kept, store_with_history
 from attendance.closing.guards import ClosedMonths, lock_people
 from attendance.leave.types import RequestTypes
-from attendance.models import Request
-from attendance.reports.facts import requests_between, schedules_for
+from attendance.models import LeaveType, Request
+from attendance.models.requests import CLAIM_FIELDS
+from attendance.reports.facts import requests_between, rows_of, schedules_for
 from attendance.requests import notices
 from attendance.requests.drafts import Draft, complete, new_request
 from attendance.requests.filing import refuse_clash, twins_of
 from attendance.requests.periods import work_dates
+from attendance.rules.days import MARGIN
+from attendance.rules.schedule import Schedule
 from officeportal.company import access
 from officeportal.core.errors import PortalError
 
@@ -57,6 +62,18 @@ def _is_old_news(status: str, stored: Request) -> bool:
     return approved_since or status in (stored.status, stored.imported_status)
 
 
+def _unchanged(row: Request, twins: list[Request], schedule: Schedule, compensation: str) -> Outcome:
+    """With a note, if none of the stored ones is as the row says. `compensation` is empty unless the row states it."""
+    for twin in twins:
+        is_alike = twin.status == row.status and compensation in ("", twin.compensation)
+        if twin.pk is None or (is_alike and twins_of(row, [twin], schedule)):
+            return "unchanged"
+    stored, offered = (
+        f"{wording.describe(each)} {each.get_compensation_display()}".strip() for each in (twins[0], row)
+    )
+    return kept(row.employee, stored, offered)
+
+
 class _Recorder:
     def __init__(self, requests: list[Request]) -> None:
         lock_people({request.employee_id for request in requests})
@@ -69,27 +86,53 @@ class _Recorder:
         first, last = min(each.start_date for each in requests), max(each.end_date for each in requests)
         for stored in requests_between(self.schedules, first, last).select_related("leave_type"):
             self.known[stored.employee_id].append(stored)
+        self._load_amended(first, last)
+
+    def _load_amended(self, first: date, last: date) -> None:
+        """A file still lists a request as it was before HR amended it."""
+        loaded = {each.pk: each for known in self.known.values() for each in known}
+        history = Request.history.filter(start_date__lte=last + MARGIN, end_date__gte=first - MARGIN)
+        history = history.filter(id__in=Request.history.filter(history_type="~").values("id"))
+        amended = rows_of(Request, self.schedules).filter(pk__in=history.values("id")).select_related("leave_type")
+        self.amended = {each.pk: loaded.get(each.pk, each) for each in amended}
+        self.versions: dict[int, list[Request]] = defaultdict(list)
+        leave_types = LeaveType.objects.in_bulk()
+        for fields in history.values("id", "employee_id", "leave_type_id", *CLAIM_FIELDS):
+            if fields["id"] in self.amended:
+                version = Request(**fields)
+                version.leave_type = leave_types.get(fields["leave_type_id"])
+                self.versions[version.employee_id].append(version)
+
+    def _twins(self, request: Request, schedule: Schedule) -> list[Request]:
+        person = request.employee_id
+        return twins_of(request, self.known[person], schedule) or [
+            self.amended[version.pk] for version in twins_of(request, self.versions[person], schedule)
+        ]
 
     def record(self, request: Request) -> Outcome:
         schedule, known = self.schedules[request.employee_id], self.known[request.employee_id]
+        compensation = request.compensation
         complete(request, schedule)
-        twins = twins_of(request, known, schedule)
+        twins = self._twins(request, schedule)
         if same := [twin for twin in twins if _is_old_news(request.status, twin)]:
             self.spoken_for.add(id(same[0]))
-            return "unchanged"
+            return _unchanged(request, same, schedule, compensation)
         live = next((twin for twin in twins if twin.status in Request.LIVE), None)
         is_news = live is not None and request.status in _NEXT[live.status]
         if live and request.status in Request.LIVE and not is_news:
-            return "unchanged"
+            return _unchanged(request, [live], schedule, compensation)
         self.closed.require_open(work_dates(request, schedule))
         if live and is_news and (request.status in Request.LIVE or id(live) not in self.spoken_for):
+            self.closed.require_open(work_dates(live, schedule))
+            subject = f"{request.employee} {live.type_name} {wording.period(live)}"
+            outcome = changed(subject, live.get_status_display(), request.get_status_display())
             live.status = request.status
             if live.status == _Status.APPROVED:
                 live.imported_status = live.status
             self.spoken_for.add(id(live))
             if live.pk:
                 self.changed.append(live)
-            return "updated"
+            return outcome
         if request.status in Request.LIVE:
             refuse_clash(request, known, schedule)
         known.append(request)

@@ -9,18 +9,23 @@ from django.db import transaction
 from django.db.models import Max, Min, Q
 from django.utils.translation import gettext as _
 
-from attendance.bulk import Outcome, store_with_history
+from attendance.bulk import Outcome, changed, keep_first_version, kept, store_with_history
 from attendance.closing.guards import ClosedMonths, closed_months, lock_people, refusal
 from attendance.models import ClosedSheet, RotaEntry, Shift, ShiftAssignment
 from attendance.reports.facts import load_schedules, rows_of
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
+from attendance.rules.shifts import ShiftRule
 from officeportal.company import access
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError, validate
 
 RotaRow = tuple[int, date, Shift | None]
 _NOT_SET = object()
+
+
+def _shown(shift: ShiftRule | None) -> str:
+    return str(Shift(name=shift.name, hours=shift.hours)) if shift else _("Rest day")
 
 
 def _overlap(person: Employee, schedule: Schedule, dates: Iterable[date]) -> PortalError | None:
@@ -108,11 +113,11 @@ def set_usual_shifts(actor: User, rows: Sequence[tuple[Employee, Shift, date | N
     schedules = _whole_schedules({person for person, _shift, _start in rows})
     closed = _closed_spans(schedules)
     stored = {(each.employee_id, each.start_date): each for each in rows_of(ShiftAssignment, schedules)}
-    changed: dict[tuple[int, date | None], ShiftAssignment] = {}
+    assigned: dict[tuple[int, date | None], ShiftAssignment] = {}
     outcomes: list[Outcome] = []
     for person, shift, start in rows:
         schedule, since, key = schedules[person.pk], start or date.min, (person.pk, start)
-        if schedule.usual_on(since).name == shift.name:
+        if (former := schedule.usual_on(since)).name == shift.name:
             outcomes.append("unchanged")
             continue
         before, schedule.usual = schedule.usual, schedule.usual | {since: shift.as_rule()}
@@ -121,10 +126,11 @@ def set_usual_shifts(actor: User, rows: Sequence[tuple[Employee, Shift, date | N
             schedule.usual = before
             outcomes.append(error)
             continue
-        changed[key] = stored.get(key) or ShiftAssignment(employee=person, start_date=start)
-        changed[key].shift = shift
-        outcomes.append("updated" if since in before else "created")
-    store_with_history(actor, changed.values(), ["shift"])
+        assigned[key] = stored.get(key) or ShiftAssignment(employee=person, start_date=start)
+        assigned[key].shift = shift
+        subject = _("shift from %(date)s") % {"date": start} if start else _("shift")
+        outcomes.append(changed(subject, _shown(former), shift, "updated" if since in before else "created"))
+    store_with_history(actor, assigned.values(), ["shift"])
     return outcomes
 
 
@@ -135,6 +141,8 @@ def save_rota_entry(actor: User, entry: RotaEntry) -> None:
     versions = [entry, *RotaEntry.objects.filter(pk=entry.pk)]
     lock_people([version.employee_id for version in versions])
     ClosedMonths().require_open(version.date for version in versions)
+    keep_first_version(versions[1:])
+    entry.is_exported = False
     entry.save()
     refuse_overlaps({version.employee for version in versions})
 
@@ -149,8 +157,13 @@ def delete_rota_entry(actor: User, entry: RotaEntry) -> None:
 
 
 @transaction.atomic
-def store_rota(actor: User, rows: Sequence[RotaRow]) -> list[Outcome]:
-    """Sets people's shifts on dates; None is rest. Overlaps are judged with the whole list in place."""
+def store_rota(
+    actor: User, rows: Sequence[RotaRow], *, exported: bool = False, may_replace: bool = True
+) -> list[Outcome]:
+    """Sets people's shifts on dates; None is rest. Overlaps are judged with the whole list in place.
+
+    Rows that another system has `exported` leave alone the days that HR has set or cleared.
+    """
     access.require_hr(actor)
     if not rows:
         return []
@@ -159,32 +172,51 @@ def store_rota(actor: User, rows: Sequence[RotaRow]) -> list[Outcome]:
     people = Employee.objects.in_bulk({person for person, _day, _shift in rows})
     dates = {day for _person, day, _shift in rows}
     schedules = load_schedules(people.values(), min(dates), max(dates))
-    rules = {shift: shift and shift.as_rule() for shift in {shift for _person, _day, shift in rows}}
+    rules = {shift: shift.as_rule() if shift else None for shift in {shift for _person, _day, shift in rows}}
+    by_hr = _days_set_by_hr(people, min(dates), max(dates)) if exported else set()
     outcomes: list[Outcome] = []
     first_rows: dict[tuple[int, date], int] = {}
     for index, (person, day, shift) in enumerate(rows):
-        stored = schedules[person].rota.get(day, _NOT_SET)
+        stored = schedules[person].rota
         earlier = first_rows.setdefault((person, day), index)
         if rows[earlier][2] != shift:
             outcomes.append(PortalError(_("An earlier row gives this person another shift on %(day)s.") % {"day": day}))
-        elif stored == rules[shift] or earlier != index:
+        elif stored.get(day, _NOT_SET) == rules[shift] or earlier != index:
             outcomes.append("unchanged")
+        elif (person, day) in by_hr or (day in stored and not may_replace):
+            now = _shown(stored[day]) if day in stored else _("no rota entry")
+            outcomes.append(kept(f"{people[person]} {day}", now, _shown(rules[shift])))
         elif day.replace(day=1) in closed:
             outcomes.append(refusal(day))
+        elif day in stored:
+            outcomes.append(changed(f"{people[person]} {day}", _shown(stored[day]), _shown(rules[shift])))
         else:
-            outcomes.append("created" if stored is _NOT_SET else "updated")
+            outcomes.append("created")
     changes = {index: row for index, row in enumerate(rows) if outcomes[index] in ("created", "updated")}
     for index, error in _overlapping_rows(changes, people, schedules).items():
         outcomes[index] = error
         del changes[index]
     RotaEntry.objects.bulk_create(
-        (RotaEntry(employee_id=person, date=day, shift=shift) for person, day, shift in changes.values()),
+        (
+            RotaEntry(employee_id=person, date=day, shift=shift, is_exported=exported)
+            for person, day, shift in changes.values()
+        ),
         batch_size=2000,
         update_conflicts=True,
-        update_fields=["shift"],
+        update_fields=["shift", "is_exported"],
         unique_fields=["employee", "date"],
     )
     return outcomes
+
+
+def _days_set_by_hr(people: Collection[int], first: date, last: date) -> set[tuple[int, date]]:
+    """Only the admin writes a rota's history, so a day that is there was set, moved or deleted by hand."""
+    own = rows_of(RotaEntry, people).filter(is_exported=False)
+    return {
+        day
+        for days in (own, RotaEntry.history)
+        for day in days.filter(date__range=(first, last)).values_list("employee", "date")
+    }
 
 
 def _overlapping_rows(

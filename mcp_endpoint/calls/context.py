@@ -1,6 +1,5 @@
 from contextvars import ContextVar
 from dataclasses import dataclass
-from datetime import datetime
 
 from officeportal.accounts.credentials import Credential
 
@@ -15,5 +14,3 @@ class CallOrigin:
 
 
 current_origin: ContextVar[CallOrigin] = ContextVar("current_origin")
-# When the tool call came in, which is earlier than now if it had to wait for the database.
-arrived_at: ContextVar[datetime | None] = ContextVar("arrived_at", default=None)

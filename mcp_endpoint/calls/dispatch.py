@@ -3,7 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
+from datetime import datetime
 from typing import Any
+from weakref import WeakValueDictionary
 
 import pydantic_core
 from django.utils import timezone
@@ -11,13 +13,16 @@ from django.utils.translation import gettext as _
 from mcp import types
 
 from mcp_endpoint.calls import alternatives
-from mcp_endpoint.calls.context import arrived_at, current_origin
+from mcp_endpoint.calls.context import current_origin
 from mcp_endpoint.calls.log import Context, Failure, logged_call, protocol_error, with_safe_errors
 from mcp_endpoint.registry import AnyTool, all_tools
 from mcp_endpoint.switches import switched_off
-from officeportal.core.context import caller_address, progress_listener
+from officeportal.core.context import arrived_at, caller_address, progress_listener
 from officeportal.core.errors import PortalError
-from officeportal.core.threads import run_read, run_write
+from officeportal.core.threads import run_check, run_read, run_urgent, run_write
+
+_READS_AT_ONCE = 2
+_reading: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, int], asyncio.Semaphore] = WeakValueDictionary()
 
 
 def describe(tool: AnyTool) -> types.Tool:
@@ -39,7 +44,7 @@ def describe(tool: AnyTool) -> types.Tool:
 
 async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
     try:
-        off = await run_read(with_safe_errors, switched_off)
+        off = await run_check(with_safe_errors, switched_off)
     except PortalError as failure:
         raise protocol_error(failure) from None
     read_only = current_origin.get().credential.read_only
@@ -80,20 +85,36 @@ async def _call_or_offer(
 async def _run_tool(context: Context, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     tool, origin = all_tools().get(name), current_origin.get()
     reports: list[Future[None]] = []
-    arrived_at.set(timezone.now())
+    arrived_at.set(_arrival(context))
     caller_address.set(origin.address)
     progress_listener.set(_progress_sender(context, reports))
 
     def work() -> dict[str, Any]:
         return usable_tool(name).run(origin.credential.user, arguments)
 
-    run = run_write if tool and tool.writes else run_read
     try:
-        return await run(logged_call, context, name, arguments, work)
+        if tool and tool.writes:
+            return await (run_urgent if tool.urgent else run_write)(logged_call, context, name, arguments, work)
+        async with _share_of_readers():
+            return await run_read(logged_call, context, name, arguments, work)
     finally:
         # Progress that arrived after the result would be dropped.
         for report in reports:
             await asyncio.wrap_future(report)
+
+
+def _arrival(context: Context) -> datetime:
+    """The portal's own assistant passes on when the person spoke or confirmed. Nobody else may name a time."""
+    told = (context.meta or {}).get("officeportal/arrivedAt")
+    if told and current_origin.get().credential.kind == "assistant":
+        return datetime.fromisoformat(told)
+    return arrived_at.get() or timezone.now()
+
+
+def _share_of_readers() -> asyncio.Semaphore:
+    """So that one person's many slow reads leave threads for everyone else's."""
+    key = asyncio.get_running_loop(), current_origin.get().credential.user.pk
+    return _reading.setdefault(key, asyncio.Semaphore(_READS_AT_ONCE))
 
 
 def usable_tool(name: str) -> AnyTool:

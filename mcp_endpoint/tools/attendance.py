@@ -1,5 +1,6 @@
 """Tools for attendance."""
 
+from functools import cache
 from typing import Annotated
 
 from django.contrib.auth.models import User
@@ -7,16 +8,15 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
 from attendance.closing import closing
-from attendance.leave.types import leave_names
-from attendance.models import LeaveType
+from attendance.leave.types import leave_names, leave_types_in
 from attendance.punches import clocking
 from attendance.reports.days import Wanted, date_range, list_days
 from attendance.reports.months import FigureName, download_url, month_report, personal_month, this_month
-from mcp_endpoint.calls.context import arrived_at
 from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Text
 from mcp_endpoint.registry import tool
 from mcp_endpoint.tools import attendance_results as results
 from officeportal.company.workcalendar import calendar_days, calendar_warnings
+from officeportal.core.context import arrived_at
 from officeportal.core.notation import last_of_month
 
 _MOST_NAMED = 50
@@ -31,7 +31,7 @@ def check_attendance(
     return results.Attendance.of(personal_month(actor, employee_id, month or this_month()))
 
 
-@tool(_("Clock in"), writes=True, idempotent=False)
+@tool(_("Clock in"), writes=True, idempotent=False, urgent=True)
 def clock_in(actor: User, employee_id: EmployeeId | None = None) -> results.ClockedIn:
     """Punch in or out (打卡) now. Omit employeeId for the caller; only HR may name someone else. For a past time, use
     submitRequest with type correction."""
@@ -72,8 +72,8 @@ def list_attendance_days(
         limit=limit,
         offset=offset,
     )
-    names = leave_names()
-    items = [results.AttendanceDay.of(day, names) for day in days]
+    names_in = cache(leave_names)
+    items = [results.AttendanceDay.of(each, names_in(each.day.date.replace(day=1))) for each in days]
     return results.AttendanceDays(items=items, total=total, warnings=calendar_warnings(*dates))
 
 
@@ -91,7 +91,7 @@ def attendance_report(
     highest first."""
     month = month or this_month()
     report = month_report(actor, month, department=department, sort_by=sort_by, at_least=at_least)
-    leave_types, totals = LeaveType.objects.in_bulk(), report.totals
+    leave_types, totals = leave_types_in(month), report.totals
     page = report.rows[offset : offset + limit]
     return results.AttendanceReport(
         items=[results.PersonFigures(**results.person_fields(*row, leave_types)) for row in page],

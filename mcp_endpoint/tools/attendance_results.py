@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import PlainSerializer, WithJsonSchema
 
 from attendance import wording
+from attendance.leave.types import leave_types_in
 from attendance.models import LeaveType
 from attendance.reports.days import ExplainedDay
 from attendance.reports.months import PersonalMonth
@@ -102,7 +103,7 @@ class Attendance(PersonFigures):
 
     @classmethod
     def of(cls, sheet: PersonalMonth) -> Self:
-        leave_types = LeaveType.objects.in_bulk()
+        leave_types = leave_types_in(sheet.month)
         names = {pk: leave_type.name for pk, leave_type in leave_types.items()}
         return cls(
             **person_fields(sheet.employee, sheet.figures, leave_types),

@@ -21,7 +21,7 @@ from officeportal.accounts import ratelimit
 from officeportal.accounts.credentials import Credential, bearer_of, mcp_credential
 from officeportal.accounts.oauth.addresses import base_url, is_own_origin, mcp_url
 from officeportal.core.context import caller_address
-from officeportal.core.threads import run_read
+from officeportal.core.threads import run_check
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ async def _admit(request: HttpRequest) -> Credential:
         raise _unauthorized(request, _("Send a bearer token, or sign in with OAuth."))
     try:
         async with asyncio.timeout(_ADMISSION_SECONDS):
-            credential, seconds = await run_read(_identify_and_count, secret, mcp_url(request))
+            credential, seconds = await run_check(_identify_and_count, secret, mcp_url(request))
     except (DatabaseError, TimeoutError) as error:
         logger.warning("The database does not answer: %r", error)
         raise _unavailable(_("The database is not answering. Try again in a moment.")) from error

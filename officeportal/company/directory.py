@@ -1,5 +1,7 @@
 """Finds people and departments by what someone typed. Everyone may look up names, IDs and departments."""
 
+from collections.abc import Collection, Iterable
+
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -58,28 +60,39 @@ def visible_employee(actor: User, reference: str | None) -> Employee:
 
 
 def find_department(reference: str) -> Department:
-    """The one department with this full name or, failing that, whose full name ends so."""
-    path = plain(reference).strip("/")
-    departments = Department.objects.all()
-    matches = list(departments.filter(path__iexact=path) or departments.filter(path__iendswith=f"/{path}"))
+    return Department.objects.get(path=find_path(reference, list(Department.objects.values_list("path", flat=True))))
+
+
+def with_parents(paths: Iterable[str | None]) -> list[str]:
+    levels = [path.split("/") for path in paths if path]
+    return sorted({"/".join(names[: depth + 1]) for names in levels for depth in range(len(names))})
+
+
+def find_path(reference: str, paths: Collection[str]) -> str:
+    """The one of these full names that is the reference or, failing that, ends with it."""
+    wanted = plain(reference).strip("/").casefold()
+    matches = [path for path in paths if path.casefold() == wanted]
+    matches = matches or [path for path in paths if path.casefold().endswith(f"/{wanted}")]
     if len(matches) == 1:
         return matches[0]
     if matches:
         message = _("More than one department is called “%(reference)s”: %(candidates)s. Give its full name.")
     else:
         message = _("Department “%(reference)s” was not found. Departments include: %(candidates)s.")
-    candidates = ", ".join(match.path for match in (matches or departments.filter(parent=None))[:_MOST_CANDIDATES])
+    candidates = ", ".join((matches or [path for path in paths if "/" not in path])[:_MOST_CANDIDATES])
     raise PortalError(
         message % {"reference": reference, "candidates": candidates}, "invalid" if matches else "not_found"
     )
 
 
+def departments_under(path: str) -> QuerySet[Department]:
+    """Itself included."""
+    return Department.objects.filter(Q(path=path) | Q(path__startswith=f"{path}/"))
+
+
 def in_department(people: QuerySet[Employee], reference: str | None) -> QuerySet[Employee]:
     """Narrows people to a department and its sub-departments, if one is named."""
-    if not reference:
-        return people
-    department = find_department(reference)
-    return people.filter(Q(department=department) | Q(department__path__startswith=f"{department.path}/"))
+    return people.filter(department__in=departments_under(find_department(reference).path)) if reference else people
 
 
 def visible_people(actor: User, *, employee: str | None, department: str | None, everyone: bool) -> QuerySet[Employee]:
@@ -89,13 +102,24 @@ def visible_people(actor: User, *, employee: str | None, department: str | None,
     else:
         people = access.visible_employees(actor)
     people = in_department(people, department).select_related("department")
-    if department and not employee and not access.is_hr(actor) and not people.exists():
+    if department and not employee and not people.exists():
+        require_hr_for_empty(actor, department)
+    return people
+
+
+def require_hr_for_empty(actor: User, department: str) -> None:
+    """To anyone else, an empty list would read as if the department had nobody."""
+    if not access.is_hr(actor):
         raise PortalError(
             _("You do not have permission to see the records of anyone in “%(department)s”.")
             % {"department": department},
             "forbidden",
         )
-    return people
+
+
+def mentions(word: str) -> Q:
+    """The people whose ID, name or department holds the word."""
+    return Q(code__icontains=word) | Q(name__icontains=word) | Q(department__path__icontains=word)
 
 
 def search_employees(actor: User, *, query: str | None, department: str | None) -> QuerySet[Employee]:
@@ -104,5 +128,5 @@ def search_employees(actor: User, *, query: str | None, department: str | None) 
     if not access.is_hr(actor):
         people = people.exclude(end_date__lt=timezone.localdate())
     for word in plain(query or "").split():
-        people = people.filter(Q(code__icontains=word) | Q(name__icontains=word) | Q(department__path__icontains=word))
+        people = people.filter(mentions(word))
     return people

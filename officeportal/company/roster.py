@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from officeportal.company import access
 from officeportal.company.models import Employee
-from officeportal.company.signals import employee_saved
+from officeportal.company.signals import employee_saved, employees_changed
 from officeportal.core.errors import PortalError, validate
 from officeportal.core.notation import plain
 
@@ -48,6 +48,8 @@ def save_employees(actor: User, employees: Sequence[Employee]) -> list[PortalErr
             break
         for change, cause in refusals.items():
             change.refusal = cause
+    changed = [(change.previous, change.employee) for change in changes if change.previous and not change.refusal]
+    employees_changed.send(Employee, actor=actor, changes=changed)
     return [change.refusal for change in changes]
 
 

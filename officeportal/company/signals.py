@@ -7,3 +7,6 @@ calendar_changing = Signal()
 
 # actor, employee, and previous: the employee as stored before, or None for a new one.
 employee_saved = Signal()
+
+# actor, and changes: all who were stored before and saved together, each as they were and as they are. Nobody refuses.
+employees_changed = Signal()

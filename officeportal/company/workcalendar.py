@@ -1,5 +1,6 @@
 """Company working days: the country's calendar with its make-up days, then the admin's overrides."""
 
+from calendar import SATURDAY, SUNDAY
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -34,6 +35,9 @@ def _country_year(country: str, year: int, language: str) -> dict[date, Calendar
     # A swap may cross New Year, so the years on either side are loaded too.
     years = (year - 1, year, year + 1)
     days_off = holidays.country_holidays(country, years=years, language=language)
+    # Where the law rests on Sunday alone, as in Hong Kong, offices still work Monday to Friday.
+    if days_off.weekend == {SUNDAY}:
+        days_off.weekend = {SATURDAY, SUNDAY}
     unobserved = holidays.country_holidays(country, years=year, observed=False, language=language)
     swapped_prefix = days_off.tr(getattr(days_off, "substituted_label", "")).partition("%s")[0]
     days = {}

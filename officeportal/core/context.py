@@ -1,7 +1,8 @@
-"""What the way in knows about the caller and a service may need: their address, and who hears of progress."""
+"""What the way in knows and a service may need: the caller's address, when they came, and who hears of progress."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from datetime import datetime
 from typing import Any, Protocol, TypeVar, cast
 
 from django.contrib.auth.decorators import login_required
@@ -10,6 +11,8 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 # The person's IP address, for every HTTP request and socket. None in a terminal, where there is no network.
 caller_address: ContextVar[str | None] = ContextVar("caller_address", default=None)
+# When the HTTP request came in, which is earlier than now if it had to wait.
+arrived_at: ContextVar[datetime | None] = ContextVar("arrived_at", default=None)
 progress_listener: ContextVar[Callable[[int, int], None] | None] = ContextVar("progress_listener", default=None)
 
 

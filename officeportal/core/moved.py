@@ -230,6 +230,7 @@ NAMES = {
     "mcp_endpoint.tools.attendance_results": {"ClosedMonth": "mcp_endpoint.tools.attendance_results:MonthClosed"},
     "mcp_endpoint.tools.room_results": {"Schedule": "mcp_endpoint.tools.room_results:RoomSchedule"},
     "mcp_endpoint.visit": {
+        "arrived_at": "officeportal.core.context:arrived_at",
         "Visit": "mcp_endpoint.calls.context:CallOrigin",
         "current_visit": "mcp_endpoint.calls.context:current_origin",
     },
@@ -240,6 +241,7 @@ NAMES = {
     },
     "meetingrooms.booking": {"Outcome": "meetingrooms.bookings.creating:BookingResult"},
     "meetingrooms.booking_admin": {"BookingForm": "meetingrooms.admin.bookings:BookingAdminForm"},
+    "attendance.adjustments": {"set_remaining": "attendance.leave.statements:set_remaining"},
     "meetingrooms.spans": {"minute_of": "meetingrooms.spans:minute_of_day", "Span": "meetingrooms.spans:ClockSpan"},
     "meetingrooms.usage": {"Usage": "meetingrooms.availability.usage:MonthUsage"},
     "officeportal.accounts.views": {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
@@ -10,9 +11,11 @@ from django.db import connection
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
-# Two pools, so that writers queueing for a lock never hold up a read.
+# Each kind of work has its own threads, so that none waits because another kind is slow or queues for a lock.
 _readers = ThreadPoolExecutor(6, "db-read")
 _writers = ThreadPoolExecutor(4, "db-write")
+_checkers = ThreadPoolExecutor(2, "db-check")
+_urgent_writers = ThreadPoolExecutor(2, "db-urgent")
 
 
 def release_connection() -> None:
@@ -24,16 +27,30 @@ def release_connection() -> None:
         connection.close()
 
 
-def _work_and_release(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+def _work_and_release(work: Callable[[], Value]) -> Value:
     try:
-        return work(*args, **kwargs)
+        return work()
     finally:
         release_connection()
 
 
 async def run_read(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-    return await sync_to_async(_work_and_release, thread_sensitive=False, executor=_readers)(work, *args, **kwargs)
+    return await _run(_readers, partial(work, *args, **kwargs))
 
 
 async def run_write(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-    return await sync_to_async(_work_and_release, thread_sensitive=False, executor=_writers)(work, *args, **kwargs)
+    return await _run(_writers, partial(work, *args, **kwargs))
+
+
+async def run_check(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+    """For a read of a row or two that every call needs, such as whose token this is."""
+    return await _run(_checkers, partial(work, *args, **kwargs))
+
+
+async def run_urgent(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+    """For a small write that must not wait behind others, such as a clock-in."""
+    return await _run(_urgent_writers, partial(work, *args, **kwargs))
+
+
+async def _run(threads: ThreadPoolExecutor, work: Callable[[], Value]) -> Value:
+    return await sync_to_async(_work_and_release, thread_sensitive=False, executor=threads)(work)

@@ -35,6 +35,11 @@ class UploadForm(forms.Form):
         required=False,
         help_text=_("Otherwise the rows of unknown people are skipped. A roster or a report always adds its people."),
     )
+    is_roster = forms.BooleanField(
+        label=_("This is a roster"),
+        required=False,
+        help_text=_("Needed only if most of its columns are unknown. It will change names, departments and dates."),
+    )
 
 
 def _progress_key(request: HttpRequest, ticket: UUID) -> str:
@@ -91,13 +96,12 @@ class ImportRunAdmin(ServiceAdmin[ImportRun]):
         form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
         result = None
         if form.is_valid():
-            actor, upload, create_missing = actor_of(request), form.cleaned_data["file"], form["create_missing"].value()
+            actor, options = actor_of(request), form.cleaned_data.copy()
+            upload = options.pop("file")
             data = upload.read(MOST_BYTES + 1)
-            report = import_file(
-                actor, upload.name, data, record=None, create_missing=create_missing, progress=_progress(request)
-            )
+            report = import_file(actor, upload.name, data, record=None, progress=_progress(request), **options)
             if not report.error:
-                run = runs.keep_preview(actor, upload.name, data, report, create_missing=create_missing)
+                run = runs.keep_preview(actor, upload.name, data, report, **options)
                 return redirect(_PAGE, run.pk)
             form.add_error("file", report.error)
             result = report.as_json(runs.MOST_LISTED)

@@ -51,6 +51,8 @@ class RosterRow(NamedTuple):
     manager: str = ""
     shift: str = ""
     shift_from: date | None = None
+    # The fields whose heading may mean something else. They fill gaps only.
+    loose: frozenset[str] = frozenset()
 
 
 @dataclass

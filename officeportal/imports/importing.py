@@ -1,6 +1,7 @@
 """The one way in for a file, from the command and from the upload page."""
 
 from collections.abc import Callable
+from hashlib import sha256
 from typing import TypeVar
 
 from django.contrib.auth.models import User
@@ -8,11 +9,16 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max, Model, QuerySet
 from django.utils.translation import gettext as _
 
-from attendance.models import LeaveType, Shift
+from attendance import wording
+from attendance.bulk import changed
+from attendance.models import LeaveType, Request, RotaEntry, Shift, ShiftAssignment
+from attendance.scheduling.shifts import delete_shift
 from officeportal.company import access, staff
 from officeportal.company.models import Department
+from officeportal.core.database.rehearsal import rehearsal
 from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, Progress
+from officeportal.imports.models import ImportedExport
 from officeportal.imports.recognition import read_file
 from officeportal.imports.report import ImportReport
 from officeportal.imports.storing import facts
@@ -23,9 +29,19 @@ from officeportal.imports.storing.roster import store_roster
 
 Record = TypeVar("Record", bound=Model)
 
+
+def _store_people(context: ImportContext) -> None:
+    """A last day cancels the requests that wait for days after it, which HR is shown too."""
+    pending = list(Request.objects.filter(status=Request.Status.PENDING).values_list("pk", flat=True))
+    store_roster(context)
+    store_accounts(context)
+    for request in Request.objects.filter(status=Request.Status.CANCELLED).in_bulk(pending).values():
+        subject = f"{request.employee} {request.type_name} {wording.period(request)}"
+        context.report.changes.append(changed(subject, Request.Status.PENDING.label, request.get_status_display()).note)
+
+
 _STEPS = (
-    store_roster,
-    store_accounts,
+    _store_people,
     facts.find_people,
     facts.store_rota,
     facts.store_punches,
@@ -43,29 +59,35 @@ def import_file(
     record: Callable[[ImportReport], object] | None,
     create_missing: bool = False,
     progress: Progress = lambda stage, share: None,
+    is_roster: bool = False,
 ) -> ImportReport:
     """Stores the good rows in one transaction, in which `record` then notes the run.
 
     With no `record` it is a dry run: the same writes, undone at the end. A file that gives nothing has `error` set.
+    With `is_roster`, HR vouches for a list of people that does not look like one.
     """
     access.require_hr(actor)
     report = ImportReport()
     try:
-        batch = read_file(name, data, report, progress)
+        batch = read_file(name, data, report, progress, is_roster=is_roster)
         # In order, each part of the punches is compared with only its own stretch of the stored ones.
         batch.punches.sort(key=lambda row: row.moment)
         progress("storing", 0)
-        with transaction.atomic():
-            _store(actor, batch, create_missing=create_missing)
+        with transaction.atomic() if record else rehearsal():
+            is_repeat = bool(batch.accounts) and _was_imported(data)
+            _store(ImportContext(actor, batch, create_missing=create_missing, is_repeat=is_repeat))
             if record:
                 record(report)
-            else:
-                transaction.set_rollback(True)
     except PortalError as refusal:
         return _failed(report, refusal.message)
     except IntegrityError:
         return _failed(report, _("Someone changed the same records meanwhile. Import the file again."))
     return report
+
+
+def _was_imported(export: bytes) -> bool:
+    """From now on, it has been."""
+    return not ImportedExport.objects.get_or_create(digest=sha256(export).hexdigest())[1]
 
 
 def _failed(report: ImportReport, cause: str) -> ImportReport:
@@ -77,8 +99,8 @@ def _to_come(model: type[Record]) -> QuerySet[Record]:
     return records.filter(pk__gt=records.aggregate(last=Max("pk"))["last"] or 0)
 
 
-def _store(actor: User, batch: Batch, *, create_missing: bool) -> None:
-    report, context = batch.report, ImportContext(actor, batch, create_missing=create_missing)
+def _store(context: ImportContext) -> None:
+    actor, batch, report = context.actor, context.batch, context.report
     # These come into being along the way, when a row names them.
     departments, shifts, leave_types = _to_come(Department), _to_come(Shift), _to_come(LeaveType)
     for step in _STEPS:
@@ -88,6 +110,9 @@ def _store(actor: User, batch: Batch, *, create_missing: bool) -> None:
     while unused := list(departments.filter(employees=None, children=None)):
         for department in unused:
             staff.delete_department(actor, department)
+    for shift in shifts.all():
+        if not any(model.objects.filter(shift=shift).exists() for model in (RotaEntry, ShiftAssignment)):
+            delete_shift(actor, shift)
     for kind, added in (("departments", departments), ("shifts", shifts), ("leaveTypes", leave_types)):
         report.counts[kind, "created"] = added.count()
     report.notes += advice(context, list(shifts), list(leave_types))

@@ -4,6 +4,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from officeportal.company.models import Employee
+
 
 class ImportRun(models.Model):
     class Status(models.TextChoices):
@@ -13,6 +15,7 @@ class ImportRun(models.Model):
     file_name = models.CharField(_("file"), max_length=255)
     status = models.CharField(_("status"), max_length=10, choices=Status)
     create_missing = models.BooleanField(_("add missing people"), default=False)
+    is_roster = models.BooleanField(_("said to be a roster"), default=False)
     # Report.as_json(), with its long lists cut short.
     result = models.JSONField()
     user = models.ForeignKey(
@@ -29,3 +32,31 @@ class ImportRun(models.Model):
 
     def __str__(self) -> str:
         return self.file_name
+
+
+class ExportAccount(models.Model):
+    """An account in DingTalk or WeCom as its latest export gave it, and the employee whom it was found to be."""
+
+    LONGEST_KEY = 200
+
+    source = models.CharField(max_length=10)
+    key = models.CharField(max_length=LONGEST_KEY)
+    code = models.TextField(blank=True)
+    name = models.TextField()
+    # None once HR has deleted them, which the next export must not undo.
+    employee = models.ForeignKey(Employee, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_link_an_account")]
+
+    def __str__(self) -> str:
+        return f"{self.source} {self.key}"
+
+
+class ImportedExport(models.Model):
+    """An export that has been imported. Brought again, it must not replace what a later one has said."""
+
+    digest = models.CharField(max_length=64, unique=True)
+
+    def __str__(self) -> str:
+        return self.digest

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, Progress
-from officeportal.imports.layouts import clocklog, exports, plain
+from officeportal.imports.layouts import clocklog, exports, plain, rosters
 from officeportal.imports.reading.delimited import decoded, read_delimited
 from officeportal.imports.reading.headings import title_of
 from officeportal.imports.reading.sheets import Sheet, check_size
@@ -15,19 +15,20 @@ from officeportal.imports.reading.tables import Table, possible_tables
 from officeportal.imports.reading.workbooks import is_workbook, read_workbook
 from officeportal.imports.report import LAYOUTS, ImportReport
 
-# With one of these, a list of people is an incomplete file of another layout, and no roster.
-_NOT_IN_A_ROSTER = ("date", "time", "start", "end", "remaining", "capacity")
 
-
-def read_file(name: str, data: bytes, report: ImportReport, progress: Progress) -> Batch:
+def read_file(name: str, data: bytes, report: ImportReport, progress: Progress, *, is_roster: bool = False) -> Batch:
     sheets = _sheets(name, data)
     batch = Batch(report, progress, sum(sheet.height for sheet in sheets))
     exported: dict[exports.Vendor, list[Table]] = {}
-    unread = []
+    unread, doubts = [], []
     for sheet in sheets:
-        match _recognise(sheet):
+        match _recognise(sheet, is_roster):
             case Table() as table, exports.Vendor() as vendor:
                 exported.setdefault(vendor, []).append(table)
+            case Table() as table, plain.ROSTER if not is_roster and (
+                doubt := rosters.why_doubted(table, plain.ROSTER.columns(table))
+            ):
+                doubts.append(doubt)
             case Table() as table, plain.Layout() as layout:
                 _read_plain(batch, table, layout)
             case _ if clocklog.is_clock_log(sheet):
@@ -39,9 +40,10 @@ def read_file(name: str, data: bytes, report: ImportReport, progress: Progress) 
         report.layouts.append(vendor.name)
         exports.read_export(batch, vendor, tables)
     if not report.layouts:
-        raise PortalError(_why_not_recognised(unread))
+        raise PortalError(f"{_('The file was not recognised.')} {doubts[0]}" if doubts else _why_not_recognised(unread))
     report.layouts = list(dict.fromkeys(report.layouts))
     report.notes += [_("The sheet “%(sheet)s” was not recognised.") % {"sheet": sheet.name} for sheet in unread]
+    report.notes += doubts
     return batch
 
 
@@ -60,18 +62,19 @@ def _sheets(name: str, data: bytes) -> list[Sheet]:
     raise PortalError(_("The file is empty."))
 
 
-def _recognise(sheet: Sheet) -> tuple[Table, exports.Vendor | plain.Layout] | None:
+def _recognise(sheet: Sheet, is_roster: bool) -> tuple[Table, exports.Vendor | plain.Layout] | None:
     for table in possible_tables(sheet):
         if vendor := exports.vendor_of(table):
             return table, vendor
-        if complete := [layout for layout in _suitable(table) if not layout.missing(table)]:
+        if complete := [layout for layout in _suitable(table, is_roster) if not layout.missing(table)]:
             return table, max(complete, key=lambda layout: len(layout.columns(table)))
     return None
 
 
-def _suitable(table: Table) -> list[plain.Layout]:
-    may_be_roster = table.has("hireDate") or not any(map(table.has, _NOT_IN_A_ROSTER))
-    return [layout for layout in plain.LAYOUTS if may_be_roster or layout.name != "roster"]
+def _suitable(table: Table, is_roster: bool = False) -> list[plain.Layout]:
+    return [
+        layout for layout in plain.LAYOUTS if layout is not plain.ROSTER or is_roster or rosters.may_be_roster(table)
+    ]
 
 
 def _read_plain(batch: Batch, table: Table, layout: plain.Layout) -> None:
@@ -87,6 +90,8 @@ def _read_plain(batch: Batch, table: Table, layout: plain.Layout) -> None:
             _("These columns of “%(sheet)s” were not read: %(columns)s.")
             % {"sheet": table.sheet.name, "columns": ", ".join(heading[:40] for heading in ignored[:30])}
         )
+    table.keep_only(columns)
+    table.blank_keeps_old = layout.blank_keeps_old
     batch.read(table, partial(layout.read_row, batch))
 
 

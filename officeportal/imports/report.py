@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from attendance.bulk import Outcome
+from attendance.bulk import NotedOutcome, Outcome
 from officeportal.core.errors import PortalError
 
 KINDS = {
@@ -37,6 +37,11 @@ LAYOUTS = {
 _LONGEST_REASON = 400
 
 
+def _printable(line: str) -> str:
+    """A line quotes cells, which must not reach a terminal as control codes."""
+    return line if line.isprintable() else "".join(letter if letter.isprintable() else "?" for letter in line)
+
+
 class Place(NamedTuple):
     sheet: str
     row: int
@@ -58,18 +63,17 @@ class ImportReport:
     skipped: list[SkippedRow] = field(default_factory=list)
     # The old and new values of what is updated.
     changes: list[str] = field(default_factory=list)
+    # Where the file differs from what HR has set, which stays.
+    differences: list[str] = field(default_factory=list)
     # What was left unread, and what HR still has to set.
     notes: list[str] = field(default_factory=list)
     # Why nothing was imported.
     error: str = ""
 
     def skip(self, place: Place, reason: str) -> None:
-        # A reason quotes the cell, which must not reach a terminal as control codes.
-        if not reason.isprintable():
-            reason = "".join(letter if letter.isprintable() else "?" for letter in reason)
         if len(reason) > _LONGEST_REASON:
             reason = f"{reason[: _LONGEST_REASON // 2]}…{reason[-_LONGEST_REASON // 2 :]}"
-        self.skipped.append(SkippedRow(*place, reason))
+        self.skipped.append(SkippedRow(*place, _printable(reason)))
 
     @contextmanager
     def skipping(self, place: Place) -> Iterator[None]:
@@ -84,7 +88,9 @@ class ImportReport:
             if isinstance(outcome, PortalError):
                 self.skip(place, outcome.message)
             else:
-                self.counts[kind, outcome] += 1
+                self.counts[kind, str(outcome)] += 1
+                if isinstance(outcome, NotedOutcome):
+                    (self.differences if outcome == "unchanged" else self.changes).append(outcome.note)
 
     def total(self, outcome: str) -> int:
         return sum(self.counts[kind, outcome] for kind in KINDS)
@@ -100,7 +106,10 @@ class ImportReport:
             "skippedTotal": len(self.skipped),
             "updatedByKind": {kind: self.counts[kind, "updated"] for kind in KINDS},
             "unchangedByKind": {kind: self.counts[kind, "unchanged"] for kind in KINDS},
-            "changes": self.changes[:most],
+            "changes": list(map(_printable, self.changes[:most])),
+            "changesTotal": len(self.changes),
+            "differences": list(map(_printable, self.differences[:most])),
+            "differencesTotal": len(self.differences),
             "notes": self.notes,
             "error": self.error or None,
         }

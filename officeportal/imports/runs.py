@@ -20,21 +20,24 @@ MOST_LISTED = 2000
 
 
 def record_run(
-    actor: User, name: str, report: ImportReport, *, create_missing: bool, content: bytes = b""
+    actor: User, name: str, report: ImportReport, *, create_missing: bool, content: bytes = b"", is_roster: bool = False
 ) -> ImportRun:
     """With `content`, it is a preview."""
     return ImportRun.objects.create(
         file_name=name[-255:],
         status=ImportRun.Status.PREVIEW if content else ImportRun.Status.DONE,
         create_missing=create_missing,
+        is_roster=is_roster,
         result=report.as_json(MOST_LISTED),
         user=access.stored(actor),
         content=content,
     )
 
 
-def keep_preview(actor: User, name: str, data: bytes, report: ImportReport, *, create_missing: bool) -> ImportRun:
-    run = record_run(actor, name, report, create_missing=create_missing, content=data)
+def keep_preview(
+    actor: User, name: str, data: bytes, report: ImportReport, *, create_missing: bool, is_roster: bool = False
+) -> ImportRun:
+    run = record_run(actor, name, report, create_missing=create_missing, content=data, is_roster=is_roster)
     timer = Timer(PREVIEW_LIFE.total_seconds() + 1, _forget_and_close)
     timer.daemon = True
     timer.start()
@@ -54,7 +57,13 @@ def confirm(actor: User, run: ImportRun, progress: Progress) -> None:
     if not (data := bytes(waiting.values_list("content", flat=True).first() or b"")):
         raise gone
     report = import_file(
-        actor, run.file_name, data, record=settle, create_missing=run.create_missing, progress=progress
+        actor,
+        run.file_name,
+        data,
+        record=settle,
+        create_missing=run.create_missing,
+        progress=progress,
+        is_roster=run.is_roster,
     )
     if report.error:
         raise PortalError(report.error)

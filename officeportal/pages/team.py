@@ -4,22 +4,23 @@ from collections import Counter
 from datetime import date
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 
+from attendance.reports.members import Members
 from attendance.reports.sheets import sheets
-from officeportal.company import directory
 from officeportal.company.models import Employee
 
 
-def members(actor: User, department: str, first: date, last: date) -> QuerySet[Employee]:
-    people = directory.visible_people(actor, employee=None, department=department, everyone=True)
-    return people.exclude(hire_date__gt=last).exclude(end_date__lt=first).order_by("department__path", "code")
+def members(actor: User, department: str, first: date, last: date) -> list[Employee]:
+    """By department, then ID."""
+    people = Members(actor, first, last, department=department).people
+    employed = (each for each in people if (each.hire_date or first) <= last and (each.end_date or last) >= first)
+    return sorted(employed, key=lambda each: each.department_path)
 
 
 def tally(actor: User, department: str, day: date) -> Counter[str]:
     """How many `people` count on a day, and how many have each result, are `due`, `punched` or have `anyException`."""
     counts: Counter[str] = Counter()
-    for _employee, days in sheets(list(members(actor, department, day, day)), day, day):
+    for _employee, days in sheets(members(actor, department, day, day), day, day):
         for each in days:
             counts.update(["people", *each.statuses])
             counts["due"] += each.due_in is not None or each.due_out is not None

@@ -130,3 +130,11 @@ def test_it_adjusts_and_carries_balances(hr, people):
     form = {"leave_type": annual, "year": 2026, "cap": 2, "expires_on": "2027-03-31"}
     assert said(hr.post(admin_url(BalanceAdjustment, "task"), form)) == "People whose leave was carried over: 5."
     assert [balance(user, year=2027)["left"] for user in (people.li, people.zhang)] == [5.5, 7]
+
+
+@pytest.mark.parametrize(("words", "found"), [("e1008", 2), ("研发 李", 1), ("销售部", 1), ("无此人", 0), (" ", 3)])
+def test_it_finds_punches_by_id_name_and_department(people, hr, words, found):
+    for user in (people.zhang, people.li, people.wang):
+        punch(user, "2026-11-09 09:00")
+
+    assert hr.get(admin_url(Punch, "changelist"), {"q": words}).context["cl"].result_count == found

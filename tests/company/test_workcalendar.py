@@ -43,3 +43,13 @@ def test_it_warns_of_a_year_that_is_not_published():
 def test_it_follows_another_country(settings):
     settings.HOLIDAY_COUNTRY = "DE"
     assert october("is_working") == [1, 2, 6, 7, 8, 9, 10]
+
+
+@pytest.mark.parametrize(("country", "rest"), [("HK", [5, 6]), ("PY", [5, 6]), ("SA", [4, 5])])
+def test_it_gives_an_office_two_days_off_where_the_law_gives_one(settings, country, rest):
+    settings.HOLIDAY_COUNTRY = country
+
+    week = workcalendar.calendar_days(date(2026, 11, 9), date(2026, 11, 15)).values()
+
+    assert [day.date.weekday() for day in week if not day.is_working] == rest
+    assert not any(day.is_make_up for day in week)

@@ -139,3 +139,25 @@ def test_it_leaves_a_closed_month_alone(people):
 
     assert [["2025-03" in reason for reason in reasons(result).values()] for result in results] == [[True]] * 4
     assert (results[0]["unchanged"], len(punches()), rota(), requests()) == (1, 1, [], [])
+
+
+def test_it_previews_each_stored_value_that_would_change(people):
+    load("工号,日期,班次\nE10086,2025-03-03,休息")
+    load("工号,类型,开始时间,状态\nE10086,病假,2025-03-04,待审批\nE10087,病假,2025-04-01,待审批")
+    file = xlsx(
+        a=[
+            ["工号", "姓名", "离职日期", "班次", "生效日期"],
+            ["E10087", None, "2025-03-31", "08:00-17:00", "2025-03-10"],
+        ],
+        b=[["工号", "日期", "班次"], ["E10086", "2025-03-03", "10:00-19:00"]],
+        c=[["工号", "类型", "开始时间", "状态"], ["E10086", "病假", "2025-03-04", "已通过"]],
+        d=[["工号", "类型", "年度", "剩余"], ["E10086", "年假", 2025, 3]],
+    )
+
+    assert load(file, dry_run=True)["changes"] == [
+        "李四 (E10087): last day: — → 2025-03-31; shift from 2025-03-10: 09:00-12:00,13:00-18:00 → 08:00-17:00",
+        "李四 (E10087) Sick leave 2025-04-01: Pending → Cancelled",
+        "张三 (E10086) 2025-03-03: Rest day → 10:00-19:00",
+        "张三 (E10086) Sick leave 2025-03-04: Pending → Approved",
+        "张三 (E10086) Annual leave 2025: 5 days → 3 days",
+    ]

@@ -5,12 +5,15 @@ from decimal import Decimal
 from io import BytesIO
 
 import pytest
+import xlrd
 import xlwt
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from officeportal.company.models import Employee
 from officeportal.imports.reading.delimited import decoded
 from officeportal.imports.reading.values import identifier, number
-from tests.imports.files import load, punches, reasons, xlsx
+from tests.imports.files import load, punches, reasons, requests, xlsx
 from tests.support.people import hire
 
 CLEAN = "工号,姓名,部门\nA1,赵一,研发部/后端组\nA2,钱二,销售部\n"
@@ -56,7 +59,7 @@ def test_it_reads_a_single_name_under_an_english_header(name, encoding):
     assert roster() == [("E1", name, None)]
 
 
-@pytest.mark.parametrize(("word", "plain_rows"), [("研发部", 0), ("投影", 0), ("休", 0), ("研发部", 30_000)])
+@pytest.mark.parametrize(("word", "plain_rows"), [("研发部", 0), ("白板", 0), ("休", 0), ("研发部", 30_000)])
 def test_it_reads_gbk_whose_only_chinese_is_one_repeated_word(word, plain_rows):
     text = "employeeId,name,department\n" + "A0,Ann,Sales\n" * plain_rows + f"A1,Bob,{word}\n" * 30
 
@@ -176,3 +179,84 @@ def test_it_follows_a_stray_quote_no_further_than_a_hundred_lines():
     result = load('工号,姓名\nA1,"赵一\n' + "".join(f"B{number},钱二\n" for number in range(100)) + 'A3,孙三"\n')
 
     assert (list(reasons(result)), result["created"]) == ([2], {"employees": 101})
+
+
+@settings(max_examples=300)
+@given(st.lists(st.text('éèüöñçÅøÉ员工号姓名张三BOSMGR" ', min_size=1, max_size=8), min_size=1, max_size=5))
+@example(["员BOSS", "员MGR"])
+@example(["José", "Müller", "René"])
+def test_it_reads_valid_utf_8_as_utf_8(names):
+    for header in ('"工号","姓名"\n', "employeeId,name\n", "# coding: gb18030\n"):
+        text = header + "".join(f'"{name}","{name}"\n' for name in names)
+        assert decoded(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("cell", "stored"),
+    [
+        (time(9, 0, 59, 930000), "03 09:01"),
+        (time(9, 0, 59, 400000), "03 09:00:59"),
+        (time(23, 59, 59, 930000), "04 00:00"),
+        (datetime(2025, 3, 3, 9, 0, 59, 930000), "03 09:01"),
+        ("09:00:59.93", "03 09:01"),
+        ("23:59:59.93", "04 00:00"),
+        ("0.9999999", "04 00:00"),
+        ("2025-03-03 09:00:59.93", "03 09:01"),
+        ("2025-03-03T01:00:59.93Z", "03 09:01"),
+    ],
+)
+def test_it_rounds_a_time_to_the_second(cell, stored):
+    hire("A1", "赵一")
+
+    load(xlsx(打卡=[["工号", "日期", "打卡时间"], ["A1", date(2025, 3, 3), cell]]))
+
+    assert punches() == [("A1", f"2025-03-{stored}")]
+
+
+def as_xls(rows):
+    sheet = (workbook := xlwt.Workbook()).add_sheet("表")
+    for number, row in enumerate(rows):
+        for column, value in enumerate(row):
+            if value and value.startswith("#"):
+                sheet.row(number).set_cell_error(
+                    column, {text: code for code, text in xlrd.error_text_from_code.items()}[value]
+                )
+            elif value:
+                sheet.write(number, column, value)
+    workbook.save(file := BytesIO())
+    return file.getvalue()
+
+
+SAVERS = [
+    lambda rows: xlsx(表=rows),
+    as_xls,
+    lambda rows: "\n".join(",".join(cell or "" for cell in row) for row in rows),
+]
+
+
+@pytest.mark.parametrize("save", SAVERS)
+def test_it_skips_a_row_with_an_error_in_a_cell_that_it_reads(save):
+    hire("A1", "赵一")
+    rows = [
+        [None, "工号", "类型", "开始时间", "结束时间", "状态", "天数"],
+        [None, "A1", "病假", "2025-03-03", None, "#REF!", "1"],
+        [None, "A1", "病假", "2025-03-04", "#VALUE!", "已通过", "1"],
+        [None, "A1", "病假", "2025-03-05", None, "#N/A", "1"],
+        [None, "A1", "病假", "2025-03-06", None, None, "#DIV/0!"],
+    ]
+
+    result = load(save(rows))
+
+    assert [reason.partition(".")[0] for reason in reasons(result).values()] == [
+        "status (状态), in cell F2, holds the error #REF!",
+        "end (结束时间), in cell E3, holds the error #VALUE!",
+        "status (状态), in cell F4, holds the error #N/A",
+    ]
+    assert requests() == [("sick", "2025-03-06", "2025-03-06")]
+
+
+@pytest.mark.parametrize("save", SAVERS)
+def test_it_takes_a_rosters_look_up_that_found_nothing_for_a_blank(save):
+    result = load(save([["工号", "姓名", "部门"], ["A1", "赵一", "#N/A"], ["A2", "钱二", "#REF!"]]))
+
+    assert (roster(), list(reasons(result))) == ([("A1", "赵一", None)], [3])

@@ -85,3 +85,13 @@ def test_it_is_closed_to_staff_outside_hr(hr, people):
     answers = [hr.get(ADMIN), hr.get(address), upload(hr), hr.post(address, {"confirm": "1"})]
 
     assert ([answer.status_code for answer in answers], punches()) == ([403] * 4, [])
+
+
+def test_it_remembers_until_the_confirmation_that_hr_called_it_a_roster(hr, people):
+    pay_sheet = "工号,姓名,实发工资\nE10086,张叁,1"
+    assert "This is a roster" in upload(hr, pay_sheet).context["form"].errors["file"][0]
+
+    hr.post(upload(hr, pay_sheet, is_roster="on").url, {"confirm": "1"})
+
+    people.zhang.employee.refresh_from_db()
+    assert people.zhang.employee.name == "张叁"

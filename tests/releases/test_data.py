@@ -73,3 +73,20 @@ def test_it_restores_a_backup(release, made_on, company):
     company.run("restore", company.home / "old.backup")
 
     check_opens_whole(company, json.loads(unpacked(release, f"{made_on}.json")))
+
+
+def test_it_keeps_what_a_releases_closed_month_and_balances_show_through_later_edits(release, engine, company):
+    recording = json.loads(unpacked(release, f"{engine}.json"))
+    (company.home / "old.backup").write_bytes(unpacked(release, f"{engine}.backup"))
+    (company.home / "roster.csv").write_text("employeeId,name,department,priorYears\nE10086,改名,新部门,20\n")
+    company.run("restore", company.home / "old.backup")
+    company.run("import_file", company.home / "roster.csv")
+    company.execute("UPDATE attendance_leavetype SET name_en = code, name_zh = code")
+
+    with company.serve() as portal:
+        hr = Caller(portal, headers=recording["token"])
+        answers = [hr.call(tool, **arguments)["structuredContent"] for tool, arguments in QUESTIONS]
+
+    expected = json.loads(json.dumps(recording["answers"]).replace(recording["url"], portal.url))
+    assert lost(expected[:2], answers[:2]) == []
+    assert [each["left"] for each in answers[5]["items"]] == [each["left"] for each in expected[5]["items"]]

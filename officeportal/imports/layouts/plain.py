@@ -1,6 +1,6 @@
 """The layouts that people keep by hand: a header, then one record a row."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import plain
 from officeportal.imports.batch import BalanceRow, Batch, RequestRow, RoomRow, RosterRow, RotaRow, Who, who
+from officeportal.imports.layouts import rosters
 from officeportal.imports.reading.dates import is_clock
 from officeportal.imports.reading.sheets import DateCell
 from officeportal.imports.reading.tables import Row, Table
@@ -61,7 +62,8 @@ def _roster_row(batch: Batch, place: Place, row: Row) -> None:
     code, values = identifier(row.required("employeeId")), _filled(row, readers)
     shift_from = day(row["effectiveDate"]) if row["effectiveDate"] else None
     manager = identifier(row["managerId"])
-    batch.roster.append(RosterRow(place, code, values, row["department"], manager, row["shift"], shift_from))
+    loose = frozenset(readers[column][0] for column in rosters.loose_columns(row.table))
+    batch.roster.append(RosterRow(place, code, values, row["department"], manager, row["shift"], shift_from, loose))
 
 
 @lru_cache(maxsize=1000)
@@ -137,12 +139,16 @@ class Layout:
     required: tuple[tuple[str, ...], ...]
     optional: tuple[str, ...]
     read_row: Callable[[Batch, Place, Row], None]
+    blank_keeps_old: bool = False
+    # The columns that, in this table, are not what their heading suggests.
+    misleading: Callable[[Table], Collection[str]] = lambda table: ()
 
     def missing(self, table: Table) -> list[str]:
         return [group[0] for group in self.required if not any(map(table.has, group))]
 
     def columns(self, table: Table) -> list[str]:
-        return [column for group in (*self.required, self.optional) for column in group if table.has(column)]
+        known = (column for group in (*self.required, self.optional) for column in group)
+        return [column for column in known if table.has(column) and column not in self.misleading(table)]
 
 
 _PERSON = ("employeeId", "userId", "clockId", "name")
@@ -151,12 +157,15 @@ _ROSTER_COLUMNS = (
     *("clockId", "priorYears", "email", "exempt", "effectiveDate"),
 )
 _REQUEST_COLUMNS = ("end", "lastDate", "endDate", "half", "status", "compensation", "reason", "department")
+ROSTER = Layout(
+    "roster", (("employeeId",), ("name",)), _ROSTER_COLUMNS, _roster_row, True, rosters.columns_of_something_else
+)
 # Where a header suits several equally well, the first wins.
 LAYOUTS = (
     Layout("balances", (_PERSON, ("type",), ("year",), ("remaining",)), ("department",), _balance_row),
     Layout("requests", (_PERSON, ("type",), ("start", "startDate", "date")), _REQUEST_COLUMNS, _request_row),
     Layout("punches", (_PERSON, ("time",)), ("date", "department", "shift"), _punch_row),
     Layout("rota", (_PERSON, ("date",), ("shift",)), ("department",), _rota_row),
-    Layout("rooms", (("roomId",), ("capacity",)), ("name", "equipment"), _room_row),
-    Layout("roster", (("employeeId",), ("name",)), _ROSTER_COLUMNS, _roster_row),
+    Layout("rooms", (("roomId",), ("capacity",)), ("name", "equipment"), _room_row, blank_keeps_old=True),
+    ROSTER,
 )

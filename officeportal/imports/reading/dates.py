@@ -61,7 +61,7 @@ class Dates:
         if found := _clock(clock):
             return datetime.combine(day + timedelta(days=found[0]), found[1], self._zone)
         if re.search(r"(Z|[+-]\d\d:?\d\d)$", clock := re.sub(" ?(UTC|GMT)$", "Z", clock), re.I):
-            return notation.parse_moment(f"{day} {clock}")
+            return notation.parse_moment(f"{day} {clock}") + _rounding(clock)
         raise PortalError(_("“%(text)s” is not a time of day. Write it as HH:MM.") % {"text": clock})
 
     def _read_day(self, text: str) -> date:
@@ -118,15 +118,22 @@ def _clock(text: str) -> tuple[int, time] | None:
     # Spreadsheets give a bare time the date on which their calendar starts.
     text = re.sub(r"^1899.12.3[01][ T]", "", notation.plain(text))
     if _DAY_FRACTION.fullmatch(text):
-        return 0, _from_serial(text).time()
+        moment = _from_serial(text)
+        return (moment - _EXCEL_EPOCH).days, moment.time()
     next_day, text = text.startswith("次日"), text.removeprefix("次日").strip()
     text = re.sub(r"^(\d\d?)[.h](\d\d)\b", r"\1:\2", re.sub(r"(?i)([ap])\.m\.", r"\1m", text))
     text = re.sub(r"^(\d\d)(\d\d)(\d\d)?$", lambda digits: ":".join(filter(None, digits.groups())), text)
     text = re.sub(r"^(.*\d) ?(上午|下午)$", r"\2\1", text)
     try:
-        return next_day or text.startswith("24"), notation.parse_time(text)
+        moment = datetime.combine(_EXCEL_EPOCH, notation.parse_time(text)) + _rounding(text)
     except PortalError:
         return None
+    return (next_day or text.startswith("24")) + (moment - _EXCEL_EPOCH).days, moment.time()
+
+
+def _rounding(clock: str) -> timedelta:
+    """What takes a time whose fraction was dropped to the nearest second."""
+    return timedelta(seconds=bool(re.search(r":\d\d:\d\d[.,][5-9]", clock)))
 
 
 def _from_serial(text: str) -> datetime:

@@ -1,6 +1,7 @@
 """CSV, TSV and their relatives."""
 
 import csv
+import math
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -20,8 +21,11 @@ _MOST_LINES_IN_A_ROW = 100
 
 
 def decoded(data: bytes) -> str:
-    # A table is no prose: at the default threshold, rare names and one word repeated down a column count as garbage.
-    if (text := from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()) is None:
+    """In the first of the encodings in which the bytes are valid."""
+    # A table is no prose, so how natural each reading looks says nothing.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    text = next((each for name in _ENCODINGS for each in readings if name in each.could_be_from_charset), None)
+    if text is None:
         raise PortalError(
             _("The file is not a workbook, nor text in UTF-8, GBK or UTF-16. Save it as xlsx or as “CSV UTF-8”.")
         )

@@ -46,8 +46,12 @@ _NAMES = {
     "result": "打卡结果",
     "approvals": "关联的审批单 假勤申请",
 }
+# Any other name of its column says better what ends.
+_LOOSE = "enddate"
+_LOOSE_RANK = 1000
+# Between two ranks lies that of the same name with a remark.
 _COLUMNS = {
-    name: (column, rank)
+    name: (column, _LOOSE_RANK if name == _LOOSE else 2 * rank)
     for column, names in _NAMES.items()
     for rank, name in enumerate([column.lower(), *names.split()])
 }
@@ -60,7 +64,7 @@ def column_of(heading: str) -> tuple[str, int] | None:
     text = plain(heading[:_LONGEST]).casefold()
     for spelling in (text, _REMARK.sub("", text), *_languages(_REMARK.sub("", text))):
         if found := _COLUMNS.get(re.sub(r"[\W_]", "", spelling)):
-            return found
+            return found[0], found[1] + (spelling != text)
     return None
 
 
@@ -69,6 +73,10 @@ def _languages(text: str) -> list[str]:
     chinese, english = re.sub("[^一-鿿]", "", text), re.sub("[^a-z]", "", text)
     columns = {_COLUMNS.get(half, ("",))[0] for half in (chinese, english)}
     return [chinese] if len(columns) == 1 else []
+
+
+def is_loose(heading: str) -> bool:
+    return (column_of(heading) or ("", 0))[1] >= _LOOSE_RANK
 
 
 def is_heading(cell: str) -> bool:

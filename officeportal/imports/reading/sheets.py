@@ -28,6 +28,8 @@ class Sheet:
     # Each call starts again at the top, and gives the number and cells of every row that is not empty.
     lines: Callable[[], Iterator[Line]]
     is_text: bool = False
+    # How many empty columns stand before a row's first cell.
+    first_column: int = 0
 
 
 def check_size(size: int) -> None:

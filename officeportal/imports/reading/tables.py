@@ -6,13 +6,16 @@ from functools import cached_property
 from itertools import islice
 
 from django.utils.translation import gettext as _
+from xlsxwriter.utility import xl_col_to_name
 
 from officeportal.core.errors import PortalError
 from officeportal.imports.reading.dates import Dates
 from officeportal.imports.reading.headings import HEADER_DEPTH, column_of, title_of
 from officeportal.imports.reading.sheets import DAMAGE, Sheet
 
-_BLANKS = {"", "-", "--", "—", "——", "/", "无", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan", "NaT", "None"}
+_BLANKS = {"", "-", "--", "—", "——", "/", "无", "N/A", "n/a", "NULL", "null", "NaN", "nan", "NaT", "None"}
+# What a spreadsheet shows for a formula that has failed. #### is a column too narrow for its value.
+_ERROR = re.compile(r"#(N/A|NULL!|DIV/0!|NAME\?|GETTING_DATA|[A-Z]+!|#{2,})|Err:\d+")
 _FOOTER = re.compile(
     r"(合计|总计|小计|共计|(grand |sub)?totals?)([ :：].*)?"
     r"|((制表|填表|审核|审批)(人|日期|时间)?|备?注|说明|notes?|prepared by) ?[:：].*|```",
@@ -34,6 +37,15 @@ class Table:
             for column, rank, index in named
             if index != self.columns[column] and column_of(headings[self.columns[column]]) == (column, rank)
         }
+
+        # Then a look-up that has found nothing is as harmless as a blank.
+        self.blank_keeps_old = False
+
+    def keep_only(self, columns: Collection[str]) -> None:
+        self.columns = {column: self.columns[column] for column in columns}
+
+    def heading(self, column: str) -> str:
+        return self.headings[self.columns[column]]
 
     def has(self, *columns: str) -> bool:
         return all(column in self.columns for column in columns)
@@ -75,6 +87,14 @@ class Row:
             return ""
         if len(text) > _LONGEST_CELL:
             raise PortalError(_("%(column)s is too long.") % {"column": title_of(column)})
+        if text[0] in "#E" and _ERROR.fullmatch(text):
+            if text == "#N/A" and self.table.blank_keeps_old:
+                return ""
+            cell = f"{xl_col_to_name(self.table.sheet.first_column + index)}{self.number}"
+            raise PortalError(
+                _("%(column)s, in cell %(cell)s, holds the error %(text)s. Mend its formula, or type the value.")
+                % {"column": title_of(column), "cell": cell, "text": text}
+            )
         if _UNREADABLE.search(text):
             raise PortalError(
                 _(

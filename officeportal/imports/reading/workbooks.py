@@ -44,7 +44,10 @@ def read_workbook(data: bytes) -> list[Sheet]:
                 "Copy the table into a new workbook and save that."
             )
         ) from None
-    sheets = [Sheet(name, height, partial(_lines, chunks)) for name, height, chunks in pickle.loads(unpacked.stdout)]
+    sheets = [
+        Sheet(name, height, partial(_lines, chunks), first_column=column)
+        for name, height, column, chunks in pickle.loads(unpacked.stdout)
+    ]
     check_height(sum(sheet.height for sheet in sheets))
     return sheets
 
@@ -75,13 +78,13 @@ def _text(value: object) -> str:
         case float():
             return f"{value:.15g}"
         case datetime():
-            # A spreadsheet's 09:00 may be stored as 08:59:59.999.
-            return (min(value, datetime(9999, 1, 1)) + timedelta(milliseconds=5)).isoformat(" ", "seconds")
+            # To the nearest second, as a spreadsheet shows it: its 09:00 may be stored as 08:59:59.999.
+            return (min(value, datetime(9999, 1, 1)) + timedelta(milliseconds=500)).isoformat(" ", "seconds")
         case date():
             return DateCell(value.isoformat())
         case time():
-            return _text(datetime.combine(date.min, value)).partition(" ")[2]
+            return _text(datetime.combine(date.min, value) - datetime.min)
         case timedelta():
-            minutes, seconds = divmod(round(value.total_seconds()), 60)
+            minutes, seconds = divmod(int(value.total_seconds() + 0.5), 60)
             return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
     return str(value)

@@ -1,5 +1,6 @@
 """Matches the people of an export to employees. The roster is HR's word, so an export only fills its gaps."""
 
+from collections import defaultdict
 from copy import copy
 from datetime import date, timedelta
 
@@ -13,6 +14,7 @@ from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, VendorAccount, Who
 from officeportal.imports.storing.context import ImportContext, differences
+from officeportal.imports.storing.links import AccountLinks
 
 _FILLED = ("name", "department", "end_date")
 # Marks, in a person's history, a last day that a later export may move.
@@ -22,35 +24,44 @@ _INFERRED = "export"
 def store_accounts(context: ImportContext) -> None:
     if not context.batch.accounts:
         return
-    last_days = _last_days(context.batch)
+    last_days, links = _last_days(context.batch), AccountLinks(context)
+    once_placed = set(Employee.history.exclude(department=None).values_list("id", flat=True))
     wanted: list[tuple[list[str], Employee | None, Employee]] = []
-    for code, keys in _by_code(context).items():
+    for code, keys in _by_code(context, links).items():
         accounts = [context.batch.accounts[key] for key in keys]
         before = context.people.exactly(code)
         employee = copy(before) if before else Employee(code=code, name=code)
         with context.report.skipping(accounts[0].place):
-            _fill(context, employee, accounts[0])
+            _fill(context, employee, accounts[0], may_place=employee.pk not in once_placed)
         if last_days and all(account.has_left for account in accounts):
-            _end_employment(employee, max(last_days[key] for key in keys))
+            _end_employment(context, employee, max(last_days[key] for key in keys))
         wanted.append((keys, before, employee))
     due = [employee for _keys, before, employee in wanted if not before or differences(before, employee, _FILLED)]
     refusals = dict(zip(map(id, due), save_employees(context.actor, due), strict=True))
     for keys, before, employee in wanted:
         _settle(context, keys, before, employee, refusals.get(id(employee)))
+    links.store()
     _warn_of_namesakes(context)
 
 
-def _by_code(context: ImportContext) -> dict[str, list[str]]:
+def _by_code(context: ImportContext, links: AccountLinks) -> dict[str, list[str]]:
     """The accounts of each employee ID. Someone who left and came back has two; two people never share an ID."""
-    accounts = context.batch.accounts
-    codes = {key: _code(context, key, account) for key, account in accounts.items()}
+    accounts, codes = context.batch.accounts, {}
+    for key, account in accounts.items():
+        if stored := links.employee_of(key):
+            codes[key] = stored.code
+        elif links.was_deleted(key):
+            message = _("%(name)s was deleted in the portal. To import their rows, add them there first.")
+            context.found[Who(key, "account")] = PortalError(message % {"name": account.name})
+        else:
+            codes[key] = account.code or key
 
-    def claim(key: str) -> tuple[bool, bool]:
+    def claim(key: str) -> tuple[bool, bool, bool]:
         holder = context.people.exactly(codes[key])
-        return not (holder and holder.name == accounts[key].name), accounts[key].has_left
+        return not (holder and holder.name == accounts[key].name), not links.is_linked(key), accounts[key].has_left
 
-    groups: dict[str, list[str]] = {}
-    for key in sorted(accounts, key=claim):
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for key in sorted(codes, key=claim):
         sharers = groups.get(codes[key].upper())
         if sharers and accounts[sharers[0]].name != accounts[key].name:
             context.report.notes.append(
@@ -58,25 +69,22 @@ def _by_code(context: ImportContext) -> dict[str, list[str]]:
                 % {"name": accounts[key].name, "code": codes[key], "other": accounts[sharers[0]].name, "account": key}
             )
             codes[key] = key
-        groups.setdefault(codes[key].upper(), []).append(key)
+        groups[codes[key].upper()].append(key)
     return {codes[keys[0]]: keys for keys in groups.values()}
 
 
-def _code(context: ImportContext, key: str, account: VendorAccount) -> str:
-    """Someone may have been stored under their account before they had an ID, or have it as their clock number."""
-    people = context.people
-    by_account = people.exactly(key)
-    candidates = [people.exactly(account.code), by_account, *people.but_for_zeros(account.code or key)]
-    named = (person for person in candidates if person and person.name == account.name)
-    stored = next(named, None) or people.exactly(account.code) or people.exactly(key, "clock_id")
-    return stored.code if stored else account.code or key
-
-
-def _fill(context: ImportContext, employee: Employee, account: VendorAccount) -> None:
+def _fill(context: ImportContext, employee: Employee, account: VendorAccount, *, may_place: bool) -> None:
+    """A department that HR has taken away is no gap."""
     if employee.name == employee.code:
         employee.name = account.name
-    if employee.department is None:
-        employee.department = context.department(account.department)
+    department = context.exported_department(account.department)
+    if employee.department is None and may_place:
+        employee.department = department or context.department(account.department)
+    for field, offered in (("code", account.code), ("name", account.name)):
+        if offered.casefold().lstrip("0") not in ("", getattr(employee, field).casefold().lstrip("0")):
+            context.keep(employee, field, offered)
+    if account.department and employee.department != context.exported_department(account.department):
+        context.keep(employee, "department", account.department)
 
 
 def _last_days(batch: Batch) -> dict[str, date]:
@@ -93,21 +101,32 @@ def _last_days(batch: Batch) -> dict[str, date]:
     return days
 
 
-def _end_employment(employee: Employee, last_day: date) -> None:
+def _end_employment(context: ImportContext, employee: Employee, last_day: date) -> None:
     """An export marks all who have left since, so an old month must not cut off later ones, nor undo HR's date."""
     if employee.pk:
+        if _hr_has_decided(employee, last_day):
+            if employee.end_date is None or employee.end_date < last_day:
+                context.keep(employee, "end_date", last_day)
+            return
+        if context.is_repeat and employee.end_date:
+            return
         latest = Punch.objects.filter(employee=employee).aggregate(time=Max("time"))["time"]
         stored_until = timezone.localdate(latest - timedelta(hours=12)) if latest else date.min
-        if employee.end_date and not _was_inferred(employee):
-            return
         last_day = max(last_day, stored_until, employee.end_date or date.min, employee.hire_date or date.min)
     employee.end_date = last_day
     employee.explain_change(_INFERRED)
 
 
-def _was_inferred(employee: Employee) -> bool:
-    same_date = employee.history.filter(end_date=employee.end_date).order_by("history_id")
-    return bool(same_date.values_list("history_change_reason", flat=True).first() == _INFERRED)
+def _hr_has_decided(employee: Employee, last_day: date) -> bool:
+    """They have set the last day, or cleared it. Leaving again after that is news."""
+    versions = employee.history.order_by("history_id").values_list("end_date", "history_change_reason", "history_date")
+    former, set_by, set_at = None, None, None
+    for end_date, reason, moment in versions:
+        if end_date != former:
+            former, set_by, set_at = end_date, reason, moment
+    if employee.end_date:
+        return set_by != _INFERRED
+    return set_at is not None and last_day <= timezone.localdate(set_at)
 
 
 def _settle(

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from attendance.models import LeaveType, Policy, Shift, ShiftAssignment
+from attendance.models import BalanceAdjustment, LeaveType, Policy, Shift, ShiftAssignment
 from attendance.rules.claims import OVERTIME
+from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
 from officeportal.imports.storing.context import ImportContext
 
 _MOST_NAMED = 20
@@ -24,6 +25,13 @@ def advice(context: ImportContext, shifts: list[Shift], leave_types: list[LeaveT
         yield _("New leave types: %(types)s. Check how each is counted under Leave types.") % {
             "types": _some(list(map(str, leave_types)))
         }
+    if context.report.counts["balances", "created"] + context.report.counts["balances", "updated"]:
+        years = {row.year for row in batch.balances if FIRST_YEAR <= row.year <= LAST_YEAR}
+        carried = BalanceAdjustment.objects.filter(origin=BalanceAdjustment.Origin.CARRIED_OUT, year__in=years)
+        for year in carried.values_list("year", flat=True).distinct():
+            yield _("Leave of %(year)d has been carried over. Carry it over again to move these balances instead.") % {
+                "year": year
+            }
     if nameless := [person.code for person in context.new_people if person.name == person.code]:
         yield _("These new people are named after their number until a roster gives their names: %(people)s.") % {
             "people": _some(nameless)

@@ -1,20 +1,25 @@
 """What the steps of one import share."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any, Protocol, TypeVar
 
 from django.contrib.auth.models import User
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
+from attendance.bulk import kept
 from attendance.models import Shift
 from attendance.rules.shifts import parse_hours
 from attendance.scheduling import shifts
 from officeportal.company import staff
 from officeportal.company.models import Department, Employee
 from officeportal.core.errors import PortalError
+from officeportal.core.intervals import Span
+from officeportal.core.notation import plain
 from officeportal.imports.batch import Batch, NamedShift, Who
 from officeportal.imports.report import Place
+from officeportal.imports.storing.former import FormerNames
 from officeportal.imports.storing.people import People
 
 _LONGEST_SHIFT_NAME = 70
@@ -32,9 +37,11 @@ PersonalRow = TypeVar("PersonalRow", bound=Personal)
 
 
 class ImportContext:
-    def __init__(self, actor: User, batch: Batch, *, create_missing: bool) -> None:
+    def __init__(self, actor: User, batch: Batch, *, create_missing: bool, is_repeat: bool = False) -> None:
         self.actor, self.batch, self.report, self.create_missing = actor, batch, batch.report, create_missing
-        self.people = People()
+        # Whether this very export has been imported before.
+        self.is_repeat = is_repeat
+        self.people, self.former = People(), FormerNames()
         # Who each reference turned out to be, or why it is nobody.
         self.found: dict[Who, Employee | PortalError] = {}
         self.new_people: list[Employee] = []
@@ -61,6 +68,23 @@ class ImportContext:
             self._departments[path] = staff.ensure_department(self.actor, path)
         return self._departments[path]
 
+    def exported_department(self, path: str) -> Department | None:
+        """The stored one that has this name, or had it."""
+        if not self._departments.get(path):
+            stored = Department.objects.filter(path__iexact=plain(path)).first() or self.former.department(path)
+            return self._departments.setdefault(path, stored) if stored else None
+        return self._departments[path]
+
+    def renumbered(self, code: str, name: str = "") -> Employee | None:
+        """The one person who has had this ID, under this name if one is given."""
+        keys = self.former.people(code, name)
+        return self.people.by_key.get(keys.pop()) if len(keys) == 1 else None
+
+    def keep(self, employee: Employee, field: str, offered: object) -> None:
+        """Notes that the file differs from a stored value, which stays."""
+        subject = f"{employee}, {_label(employee, field)}"
+        self.report.differences.append(kept(subject, _shown(getattr(employee, field)), offered).note)
+
     def shift(self, wanted: str | NamedShift) -> Shift:
         if wanted not in self._shifts:
             self._shifts[wanted] = (
@@ -69,16 +93,24 @@ class ImportContext:
         return self._shifts[wanted]
 
     def _named_shift(self, wanted: NamedShift) -> Shift:
-        """Groups may give one name to different hours. A break that HR has added since makes no difference."""
+        """Groups may give one name to different hours. What HR has changed since makes no other shift of it."""
         spans, name = parse_hours(wanted.hours), wanted.name[:_LONGEST_SHIFT_NAME]
         for candidate in (name, f"{name} {wanted.hours}"):
             stored = Shift.objects.filter(name__iexact=candidate).first()
+            for shift, hours in chain([(stored, stored.hours)] if stored else [], self.former.shifts(candidate)):
+                if _is_same(spans, hours):
+                    if shift != stored or not _is_same(spans, shift.hours):
+                        self.report.differences.append(kept(_("shift"), shift, f"{name} {wanted.hours}").note)
+                    return shift
             if stored is None:
                 break
-            known = parse_hours(stored.hours)
-            if spans in (known, ((known[0][0], known[-1][1]),)):
-                return stored
         return shifts.ensure_shift(self.actor, wanted.hours, name=candidate, check_next_to_leave=False)
+
+
+def _is_same(spans: tuple[Span, ...], hours: str) -> bool:
+    """An export may leave out the break."""
+    known = parse_hours(hours)
+    return spans in (known, ((known[0][0], known[-1][1]),))
 
 
 def contradiction(earlier: Place) -> PortalError:
@@ -87,11 +119,11 @@ def contradiction(earlier: Place) -> PortalError:
 
 def differences(before: Model, after: Model, fields: Iterable[str]) -> list[str]:
     pairs = ((field, getattr(before, field), getattr(after, field)) for field in fields)
-    return [
-        f"{after._meta.get_field(field).verbose_name}: {_shown(old)} → {_shown(new)}"  # type: ignore[union-attr]
-        for field, old, new in pairs
-        if old != new
-    ]
+    return [f"{_label(after, field)}: {_shown(old)} → {_shown(new)}" for field, old, new in pairs if old != new]
+
+
+def _label(record: Model, field: str) -> str:
+    return str(record._meta.get_field(field).verbose_name)  # type: ignore[union-attr]
 
 
 def _shown(value: Any) -> str:

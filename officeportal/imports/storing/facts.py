@@ -8,7 +8,8 @@ from itertools import chain
 
 from django.utils.translation import gettext as _
 
-from attendance.leave import adjustments
+from attendance.closing.guards import lock_people
+from attendance.leave import statements
 from attendance.leave.types import ensure_leave_type, find_leave_type, is_known_type
 from attendance.models import Shift
 from attendance.punches import storing
@@ -20,7 +21,7 @@ from meetingrooms.models import Room
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
-from officeportal.imports.batch import NamedShift, RequestRow, RoomRow, RotaRow
+from officeportal.imports.batch import NamedShift, RequestRow, RoomRow, RotaRow, Who
 from officeportal.imports.reading.headings import title_of
 from officeportal.imports.storing.context import ImportContext, Personal, contradiction, differences
 from officeportal.imports.storing.people import People, not_found, placeholder
@@ -39,7 +40,7 @@ def find_people(context: ImportContext) -> None:
         if who in context.found:
             continue
         try:
-            person = people.find(who)
+            person = people.find(who) or _renumbered(context, who)
         except PortalError as refusal:
             context.found[who] = refusal
             continue
@@ -52,6 +53,19 @@ def find_people(context: ImportContext) -> None:
     added = [person for person in missing if not refusals[id(person)]]
     context.new_people += added
     context.report.counts["employees", "created"] += len(added)
+    # All at once and in one order, or a later step could deadlock with a decision about several of them.
+    lock_people({person.pk for person in context.found.values() if isinstance(person, Employee)})
+
+
+def _renumbered(context: ImportContext, who: Who) -> Employee | None:
+    """Without a name, an ID that someone has given up may as well be a newcomer's."""
+    person = context.renumbered(who.reference, who.name)
+    if person and not who.name:
+        raise PortalError(
+            _("“%(reference)s” is the former ID of %(person)s. Give the new ID, or enter it as their clock number.")
+            % {"reference": who.reference, "person": person}
+        )
+    return person
 
 
 def store_rota(context: ImportContext) -> None:
@@ -61,7 +75,10 @@ def store_rota(context: ImportContext) -> None:
         with context.report.skipping(row.place):
             entries.append((context.employee(row.who).pk, row.day, context.shift(row.shift) if row.shift else None))
             places.append(row.place)
-    context.report.record("rota", places, rota.store_rota(context.actor, entries))
+    outcomes = rota.store_rota(
+        context.actor, entries, exported=bool(context.batch.accounts), may_replace=not context.is_repeat
+    )
+    context.report.record("rota", places, outcomes)
     if context.batch.accounts:
         _adopt_usual_shifts(context, entries)
 
@@ -101,9 +118,13 @@ def store_punches(context: ImportContext) -> None:
 def store_requests(context: ImportContext) -> None:
     rows = context.known(context.batch.requests)
     for row in {row.type: row for row in rows if row.unit}.values():
-        if not is_known_type(row.type):
-            with context.report.skipping(row.place):
-                ensure_leave_type(context.actor, row.type, unit=row.unit)
+        if is_known_type(row.type):
+            continue
+        if renamed := context.former.leave_type(row.type):
+            rows = [each._replace(type=renamed.code) if each.type == row.type else each for each in rows]
+            continue
+        with context.report.skipping(row.place):
+            ensure_leave_type(context.actor, row.type, unit=row.unit)
     if rows:
         outcomes = importing.record_requests(context.actor, [(_draft(context, row), row.status) for row in rows])
         context.report.record("requests", (row.place for row in rows), outcomes)
@@ -130,7 +151,7 @@ def store_balances(context: ImportContext) -> None:
             balances.append((context.employee(row.who), find_type(row.type), row.year, row.remaining))
             places.append(row.place)
     if balances:
-        context.report.record("balances", places, adjustments.set_remaining(context.actor, balances))
+        context.report.record("balances", places, statements.set_remaining(context.actor, balances))
 
 
 def store_rooms(context: ImportContext) -> None:

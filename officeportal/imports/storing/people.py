@@ -21,6 +21,7 @@ class People:
         self._loose: defaultdict[tuple[str, str], list[Employee]] = defaultdict(list)
         self._names: defaultdict[str, list[Employee]] = defaultdict(list)
         everyone = Employee.objects.select_related("department").in_bulk()
+        self.by_key: dict[int | None, Employee] = everyone
         for employee in everyone.values():
             employee.manager = everyone.get(employee.manager_id)
             self.add(employee)

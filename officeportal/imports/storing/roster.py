@@ -9,6 +9,7 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from attendance.bulk import NotedOutcome
 from attendance.models import Shift
 from attendance.scheduling import rota
 from officeportal.company.models import Employee
@@ -57,6 +58,10 @@ def store_roster(context: ImportContext) -> None:
 def _stored(context: ImportContext, row: RosterRow, listed: set[str]) -> Employee | None:
     if employee := context.people.exactly(row.code):
         return employee
+    employee = context.renumbered(row.code, row.values["name"]) if "name" in row.values else None
+    if employee and employee.code.upper() not in listed:
+        context.keep(employee, "code", row.code)
+        return employee
     similar = [person for person in context.people.but_for_zeros(row.code) if person.code not in listed]
     same = [person for person in similar if person.name in (row.values.get("name", person.name), person.code)]
     if similar and len(same) != 1:
@@ -71,6 +76,9 @@ def _merge(context: ImportContext, entry: _Entry, row: RosterRow) -> None:
     values = dict(row.values)
     if not (entry.before or "name" in values or entry.rows):
         raise PortalError(_("%(column)s is empty.") % {"column": title_of("name")})
+    for name in sorted(row.loose & values.keys()):
+        if entry.before and getattr(entry.before, name) not in (None, values[name]):
+            context.keep(entry.before, name, values.pop(name))
     if entry.before and values.get("clock_id") == entry.before.clock_id.lstrip("0"):
         values["clock_id"] = entry.before.clock_id
     if row.department:
@@ -126,12 +134,12 @@ def _assign_shifts(context: ImportContext, entries: list[_Entry]) -> None:
         for start, shift in entry.shifts.items()
     ]
     outcomes = rota.set_usual_shifts(context.actor, [(entry.employee, shift, start) for entry, shift, start in wanted])
-    for (entry, shift, start), outcome in zip(wanted, outcomes, strict=True):
+    for (entry, _shift, _start), outcome in zip(wanted, outcomes, strict=True):
         if isinstance(outcome, PortalError):
             reason = _("The shift was not set, though the rest of the row was: %(cause)s")
             context.report.skip(entry.rows[-1].place, reason % {"cause": outcome.message})
-        elif outcome != "unchanged":
-            entry.changes.append(_("shift: %(shift)s from %(date)s") % {"shift": shift, "date": start})
+        elif isinstance(outcome, NotedOutcome):
+            entry.changes.append(outcome.note)
 
 
 def _report(context: ImportContext, entries: list[_Entry]) -> None:

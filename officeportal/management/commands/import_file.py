@@ -29,6 +29,9 @@ class Command(BaseCommand):
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, xlsx or xls, taken in order")
         parser.add_argument("--dry-run", action="store_true", help="report what would happen, and store nothing")
         parser.add_argument("--create-missing", action="store_true", help="add the people who are not known yet")
+        parser.add_argument(
+            "--roster", action="store_true", help="read a list of people as a roster, whatever else it holds"
+        )
         parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
 
     def handle(self, *args: Any, files: list[Path], dry_run: bool, create_missing: bool, **options: Any) -> None:
@@ -38,7 +41,7 @@ class Command(BaseCommand):
         runs.forget_old_previews()
         failures = []
         for path in files:
-            report = _import(path, dry_run=dry_run, create_missing=create_missing)
+            report = _import(path, dry_run=dry_run, create_missing=create_missing, is_roster=options["roster"])
             for row in report.skipped:
                 self.stderr.write(str(row))
             if options["json"]:
@@ -51,16 +54,20 @@ class Command(BaseCommand):
             raise CommandError("\n".join(failures))
 
 
-def _import(path: Path, *, dry_run: bool, create_missing: bool) -> ImportReport:
+def _import(path: Path, *, dry_run: bool, create_missing: bool, is_roster: bool) -> ImportReport:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
         return ImportReport(error=_("The file cannot be opened: %(cause)s.") % {"cause": error.strerror})
     actor, name = access.operator(), path.name.encode(errors="replace").decode()
-    record = None if dry_run else partial(runs.record_run, actor, name, create_missing=create_missing)
+    record = (
+        None if dry_run else partial(runs.record_run, actor, name, create_missing=create_missing, is_roster=is_roster)
+    )
     with _progress_bar() as progress:
-        return import_file(actor, name, data, record=record, create_missing=create_missing, progress=progress)
+        return import_file(
+            actor, name, data, record=record, create_missing=create_missing, progress=progress, is_roster=is_roster
+        )
 
 
 @contextmanager
@@ -79,7 +86,10 @@ def _summary(path: Path, report: ImportReport, *, dry_run: bool) -> Iterator[str
         yield "  " + _("%(kind)s: %(added)d added, %(changed)d changed, %(unchanged)d unchanged") % counts
     if report.skipped:
         yield "  " + _("Rows skipped: %(count)d") % {"count": len(report.skipped)}
-    yield from (f"  * {change}" for change in report.changes)
+    yield from (f"  * {change}" for change in result["changes"])
+    if report.differences:
+        yield "  " + _("Kept as it is in the portal") + ":"
+    yield from (f"  = {difference}" for difference in result["differences"])
     yield from (f"  - {note}" for note in report.notes)
     if dry_run:
         yield "  " + _("This was a dry run: nothing was stored.")

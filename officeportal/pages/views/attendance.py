@@ -1,5 +1,6 @@
 """/attendance/: one person's month, and a team's day, month and report."""
 
+from datetime import date
 from functools import partial
 from urllib.parse import urlencode
 
@@ -11,12 +12,12 @@ from django.utils.translation import gettext as _
 
 from attendance.closing.guards import closed_months
 from attendance.reports.days import Wanted
+from attendance.reports.members import department_paths, todays_reference
 from attendance.reports.months import FigureName
 from attendance.reports.sheets import sheets
 from mcp_endpoint.tools import attendance as tools
 from mcp_endpoint.tools.requests import list_requests
-from officeportal.company import access
-from officeportal.company.models import Department
+from officeportal.company import access, directory
 from officeportal.company.workcalendar import calendar_days, calendar_warnings
 from officeportal.core import notation
 from officeportal.core.errors import PortalError
@@ -38,10 +39,11 @@ def month(page: PageContext) -> HttpResponse | None:
         page.month()
         raise PortalError(_("Your sign-in has no employee record. Ask HR to link one to it."))
     first = page.month()
+    employee = todays_reference(employee, {first}) or ""
     page.show(employee=employee)
     result = tools.check_attendance(page.actor, employee or None, first)
     page.show(result=result, waiting=list_requests(page.actor, employee or None, month=first, status="pending"))
-    if page.employee and result.employee_id == page.employee.code:
+    if directory.visible_employee(page.actor, employee) == page.employee:
         page.show(is_own=True, day=tools.list_attendance_days(page.actor).first, may_clock_in=settings.CLOCK_IN_ENABLED)
     return None
 
@@ -58,18 +60,16 @@ def day(page: PageContext) -> None:
     page.show(day=tools.list_attendance_days(page.actor, page.asked("employee") or None, start_date=page.day()).first)
 
 
-def _department(page: PageContext) -> str:
-    """The department asked for. The choices shown are those that hold someone whom the visitor may see."""
-    departments = Department.objects.filter(employees__in=access.visible_employees(page.actor))
-    levels = [path.split("/") for path in departments.values_list("path", flat=True).distinct()]
-    choices = sorted({"/".join(names[: depth + 1]) for names in levels for depth in range(len(names))})
-    page.show(departments=choices, department=page.asked("department"))
+def _department(page: PageContext, day: date) -> str:
+    """The department asked for, which is shown among those of the day's month."""
+    page.show(departments=department_paths(page.actor, day.replace(day=1)), department=page.asked("department"))
     return page.asked("department")
 
 
 @page_view("pages/attendance/today.html")
 def today(page: PageContext) -> None:
-    date, department, status = page.day(), _department(page), page.asked_choice("status", (*_FILTERS, "anyException"))
+    date = page.day()
+    department, status = _department(page, date), page.asked_choice("status", (*_FILTERS, "anyException"))
     counts = team.tally(page.actor, department, date)
     page.show(counts=counts, status=status or "", filters=[(each, counts[each]) for each in _FILTERS])
     days = partial(tools.list_attendance_days, page.actor, everyone=True, start_date=date, status=status)
@@ -78,7 +78,8 @@ def today(page: PageContext) -> None:
 
 @page_view("pages/attendance/team.html")
 def team_month(page: PageContext) -> None:
-    first, department = page.month(), _department(page)
+    first = page.month()
+    department = _department(page, first)
     last = notation.last_of_month(first)
     calendar = calendar_days(first, last)
     pager = page.page_of(team.members(page.actor, department, first, last))
@@ -94,7 +95,8 @@ def team_month(page: PageContext) -> None:
 
 @page_view("pages/attendance/report.html")
 def report(page: PageContext) -> None:
-    first, department = page.month(), _department(page)
+    first = page.month()
+    department = _department(page, first)
     orders: dict[FigureName, str] = {
         "lateTimes": _("Times late"),
         "lateMinutes": _("Minutes late"),

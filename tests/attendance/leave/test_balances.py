@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from attendance.leave import adjustments
+from attendance.leave import adjustments, statements
 from attendance.leave.types import save_leave_type
 from attendance.rules.leave import statutory_days
 from tests.attendance.helpers import MONDAY, SATURDAY, adjust, ask, balance, cancel, close, decide, leave_type, refused
@@ -170,7 +170,7 @@ def test_it_refuses_an_adjustment_that_cannot_work(worker):
 
 def test_it_sets_what_remains_once(worker):
     def state(remaining, type="annual"):
-        return adjustments.set_remaining(OPERATOR, [(worker.employee, leave_type(type), 2026, Decimal(remaining))])
+        return statements.set_remaining(OPERATOR, [(worker.employee, leave_type(type), 2026, Decimal(remaining))])
 
     record(worker, "annual", MONDAY)
     assert state("7.5") == state("16", "inLieu") == ["created"]

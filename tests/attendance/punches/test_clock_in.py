@@ -5,8 +5,7 @@ from ipaddress import ip_network
 import pytest
 
 from attendance.models import Punch
-from mcp_endpoint.calls.context import arrived_at
-from officeportal.core.context import caller_address
+from officeportal.core.context import arrived_at, caller_address
 from officeportal.core.notation import parse_moment
 from tests.attendance.helpers import refused
 from tests.support.attendance import amend, plan, set_policy

@@ -1,0 +1,110 @@
+"""Whom a read is about. A closed month knows people by the ID, name and department that they had when it was closed."""
+
+from datetime import date
+
+from django.contrib.auth.models import User
+
+from attendance.closing.guards import closed_months
+from attendance.models import ClosedSheet
+from officeportal.company import access, directory
+from officeportal.company.models import Employee
+from officeportal.core.errors import PortalError
+from officeportal.core.notation import dates_between, plain
+
+
+def department_paths(actor: User, month: date) -> list[str]:
+    """The month's departments that hold someone whom the actor may see, and those above them."""
+    visible = access.visible_employees(actor)
+    if month in closed_months():
+        sheets = ClosedSheet.objects.filter(month=month, employee__in=visible)
+        return directory.with_parents(sheets.values_list("department_path", flat=True).distinct())
+    return directory.with_parents(visible.order_by().values_list("department__path", flat=True).distinct())
+
+
+def todays_reference(reference: str | None, months: set[date]) -> str | None:
+    """An ID that these months show stands for the person who had it, unless whoever has it today is in them too."""
+    if not reference or not (closed := months & closed_months()):
+        return reference
+    sheets, holder = (
+        ClosedSheet.objects.filter(month__in=closed),
+        Employee.objects.filter(code__iexact=plain(reference)),
+    )
+    if (holder if months - closed else sheets.filter(employee__in=holder)).exists():
+        return reference
+    codes = set(sheets.filter(code__iexact=plain(reference)).values_list("employee__code", flat=True))
+    return codes.pop() if len(codes) == 1 else reference
+
+
+class Members:
+    """One person (by default the actor), or all whom the actor may see today, as each month of a period knows them."""
+
+    def __init__(
+        self,
+        actor: User,
+        first: date,
+        last: date,
+        *,
+        employee: str | None = None,
+        department: str | None = None,
+        everyone: bool = True,
+    ) -> None:
+        months = {day.replace(day=1) for day in dates_between(first, last)}
+        self.closed = months & closed_months()
+        # Under None, those of the open months.
+        self._by_month: dict[date | None, dict[int, Employee]] = {}
+        if self.closed:
+            self._load_closed(actor, todays_reference(employee, months), department, everyone, months)
+        else:
+            people = directory.visible_people(actor, employee=employee, department=department, everyone=everyone)
+            self._by_month[None] = {person.pk: person for person in people}
+
+    def _load_closed(
+        self, actor: User, employee: str | None, department: str | None, everyone: bool, months: set[date]
+    ) -> None:
+        visible = directory.visible_people(
+            actor, employee=employee, department=None, everyone=everyone or bool(department)
+        )
+        people = {person.pk: person for person in visible}
+        sheets = ClosedSheet.objects.filter(month__in=self.closed).defer("figures_json", "days_json")
+        if department:
+            then = directory.with_parents(sheets.values_list("department_path", flat=True).distinct())
+            wanted = _Department(department, then)
+        if months - self.closed:
+            self._by_month[None] = {
+                key: person
+                for key, person in people.items()
+                if not department or wanted.holds(person.department_path, person.department_id)
+            }
+        for sheet in sheets.filter(employee__in=visible).order_by("code").iterator():
+            person = people.get(sheet.employee_id)
+            if person and (not department or wanted.holds(sheet.department_path, sheet.department_key)):
+                self._by_month.setdefault(sheet.month, {})[person.pk] = sheet.as_then(person)
+        if department and not employee and not any(self._by_month.values()):
+            directory.require_hr_for_empty(actor, department)
+
+    @property
+    def people(self) -> list[Employee]:
+        """By ID. Within one month, they are as it knows them."""
+        return list({key: person for members in self._by_month.values() for key, person in members.items()}.values())
+
+    def on(self, person: Employee, day: date) -> Employee | None:
+        """None if they are not among those asked for in that day's month."""
+        month = day.replace(day=1)
+        return self._by_month.get(month if month in self.closed else None, {}).get(person.pk)
+
+
+class _Department:
+    """One that closed months know by that name or, since it may have been renamed, today's."""
+
+    def __init__(self, reference: str, closed_paths: list[str]) -> None:
+        self._keys: set[int] = set()
+        try:
+            self._path = directory.find_path(reference, closed_paths)
+        except PortalError as refusal:
+            if refusal.kind != "not_found":
+                raise
+            self._path = directory.find_department(reference).path
+            self._keys = set(directory.departments_under(self._path).values_list("pk", flat=True))
+
+    def holds(self, path: str, key: int | None) -> bool:
+        return key in self._keys or f"{path}/".startswith(f"{self._path}/")

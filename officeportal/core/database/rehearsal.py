@@ -1,0 +1,41 @@
+"""Writes that are made only to see what they would do, and so must hold nobody up."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+
+# Nothing that it writes will last, so it needs none of the locks that keep writers apart.
+is_rehearsal: ContextVar[bool] = ContextVar("is_rehearsal", default=False)
+
+
+@contextmanager
+def rehearsal() -> Iterator[None]:
+    """A transaction that is undone. On SQLite it runs on a copy, unless the caller has the write lock already."""
+    needs_copy = connection.vendor == "sqlite" and not connection.in_atomic_block
+    outer = is_rehearsal.set(True)
+    try:
+        with _private_copy() if needs_copy else nullcontext(), transaction.atomic():
+            yield
+            transaction.set_rollback(True)
+    finally:
+        is_rehearsal.reset(outer)
+
+
+@contextmanager
+def _private_copy() -> Iterator[None]:
+    shared = connections[DEFAULT_DB_ALIAS]
+    private = shared.copy()
+    # With no path, SQLite makes a temporary file that has no name and does not outlive the process.
+    private.settings_dict |= {"NAME": "file:", "OPTIONS": {}}
+    try:
+        shared.ensure_connection()
+        private.ensure_connection()
+        with private.wrap_database_errors:
+            shared.connection.backup(private.connection)
+        connections[DEFAULT_DB_ALIAS] = private
+        yield
+    finally:
+        connections[DEFAULT_DB_ALIAS] = shared
+        private.close()
