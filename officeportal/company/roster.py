@@ -15,7 +15,7 @@ from officeportal.company.signals import employee_saved, employees_changed
 from officeportal.core.errors import PortalError, validate
 from officeportal.core.notation import plain
 
-_FIELDS = [field.name for field in Employee._meta.fields if not field.primary_key]
+_FIELDS = [field.attname for field in Employee._meta.fields if not field.primary_key]
 _BATCH = 2000
 
 
@@ -196,7 +196,13 @@ def _store(actor: User, changes: list[_Change]) -> None:
 def _upsert(records: list[User] | list[Employee], fields: list[str]) -> None:
     """Many times quicker than `bulk_update`, which writes a CASE for every field of every row."""
     if records:
-        type(records[0])._default_manager.bulk_create(
+        rows = type(records[0])._default_manager
+        # Setting a unique column, even to what it is, makes PostgreSQL hold up each new row that refers to this one.
+        for unique in {"username", "user_id"}.intersection(fields):
+            keys = {record.pk: getattr(record, unique) for record in records if record.pk}
+            if keys == dict(rows.filter(pk__in=keys).values_list("pk", unique)):
+                fields = [field for field in fields if field != unique]
+        rows.bulk_create(
             records,  # type: ignore[arg-type]
             _BATCH,
             update_conflicts=True,

@@ -215,14 +215,14 @@ def test_it_rounds_a_time_to_the_second(cell, stored):
 
 def as_xls(rows):
     sheet = (workbook := xlwt.Workbook()).add_sheet("表")
-    for number, row in enumerate(rows):
+    for line, row in enumerate(rows):
         for column, value in enumerate(row):
             if value and value.startswith("#"):
-                sheet.row(number).set_cell_error(
+                sheet.row(line).set_cell_error(
                     column, {text: code for code, text in xlrd.error_text_from_code.items()}[value]
                 )
             elif value:
-                sheet.write(number, column, value)
+                sheet.write(line, column, value)
     workbook.save(file := BytesIO())
     return file.getvalue()
 

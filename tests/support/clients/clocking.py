@@ -21,21 +21,19 @@ def by_button(portal, user):
 
 
 def by_api(portal, user):
-    chat = Chat(user, portal)
-    return partial(chat.settle, chat.say("打卡"))
+    return partial(Chat(user, portal).say, "打卡")
 
 
 def by_chat_page(portal, user):
-    action = Chat(user, portal).say("打卡")["pending"]["id"]
     cookie = {"Cookie": f"sessionid={signed_in(portal, user).cookies['sessionid']}"}
 
-    def confirm():
+    def say():
         with connect(f"ws{portal.url[4:]}/ws/assistant/", origin=portal.url, additional_headers=cookie) as socket:
-            socket.send(json.dumps({"type": "settle", "actionId": action, "approve": True}))
+            socket.send(json.dumps({"type": "say", "message": "打卡"}))
             while json.loads(socket.recv(60))["type"] not in ("done", "error"):
                 pass
 
-    return confirm
+    return say
 
 
 WAYS = [by_tool, by_button, by_api, by_chat_page]
