@@ -12,6 +12,7 @@ from assistant.backends.builtin.handlers import attendance, bookings, notificati
 from assistant.backends.builtin.markdown import fill
 from assistant.backends.builtin.parsing.details import ParsedMessage
 from assistant.backends.builtin.parsing.understanding import understand
+from officeportal.core.notation import plain
 
 # Far above any one request. It also bounds the time that the patterns take.
 LONGEST_MESSAGE = 500
@@ -62,8 +63,12 @@ def reply_to(prompt: Prompt) -> Reply:
     steps = [each for each in prompt.messages[start:] if isinstance(each, Step)]
     if steps and request.intent:
         return _handle(Exchange(prompt, request, steps))
-    if len(question.text) > LONGEST_MESSAGE:
+    # One character, such as ㏢, may be read as several.
+    if max(len(question.text), len(plain(question.text))) > LONGEST_MESSAGE:
         return Reply(text=smalltalk.too_long(LONGEST_MESSAGE), state={"done": True})
+    # Each follow-up adds its words to the request's.
+    if len(request.words) + len(request.change.words if request.change else "") > 2 * LONGEST_MESSAGE:
+        request = ParsedMessage()
     understood = understand(question.text, prompt.now.date(), request)
     if understood.doubt or not understood.request.intent:
         # A write that was left open is dropped, so that nothing said later can complete it by accident.

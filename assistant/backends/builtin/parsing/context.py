@@ -58,7 +58,7 @@ def follow_up(text: str, today: date, previous: ParsedMessage) -> ParsedMessage 
         return None
     if (
         previous.asked in ("which", "person", "room")
-        and (bare := find(r"^\D{0,6}?(\d+(?:(?:[ ,&和]|and)+\d+)*)号?[吧\W]*$", text))
+        and (bare := find(r"^\D{0,6}?(\d+(?:(?:[ ,&和]|and)+\d+)*)号?(?:吧|\W)*$", text))
         and not added.ordinal
         and not marked.people + marked.rooms
     ):

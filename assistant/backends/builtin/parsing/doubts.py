@@ -21,7 +21,7 @@ POLITE = either(
 # A question mark that only softens an order.
 _TAG = r"(?:好|行|可以|成|ok)[吗么不嘛]\??|好不好|行不行|\b(?:ok(?:ay)?|will you|would you|can you|could you)\?"
 # One that ends the message, or has only thanks after it. Any earlier one may be a second thought.
-_CLOSING_MARK = r"\?+(?:\W*(?:thanks|thank you|thx|谢谢你?|谢了|多谢)\W*)?$"
+_CLOSING_MARK = r"(?<!\?)\?++(?:\W*(?:thanks|thank you|thx|谢谢你?|谢了|多谢)\W*)?$"
 # These negate the verb from anywhere in its clause.
 _STRONG_NO = either(
     r"(?<![特分区个级类告识差性])别(?![的人])|(?<!要)不要(?!了)|(?<!用)不用(?!了)",
@@ -212,11 +212,11 @@ def doubt_about(mention: Mention) -> Doubt | None:
     return "told" if _is_statement(mention) else None
 
 
-_PUNCH_LEAD_IN = (
-    r"(?:^|[了啦咯喽 ])(?:[请我要想来先就快再你好早Ⓓ的 ]|帮忙|麻烦|现在|马上|赶紧|立刻|直接|顺便|需要|[上下]班|早上"
-    r"|到岗|能不能|可以|能"
-    r"|[帮给替为代][^,;]{1,8})*$"
+_PUNCH_FILLER = (
+    r"(?:[请我要想来先就快再你好早Ⓓ的 ]|帮忙|麻烦|现在|马上|赶紧|立刻|直接|顺便|需要|[上下]班|早上"
+    r"|到岗|能不能|可以|能){0,12}"
 )
+_PUNCH_LEAD_IN = rf"(?:^|[了啦咯喽 ]){_PUNCH_FILLER}(?:[帮给替为代][^,;]{{1,8}}{_PUNCH_FILLER}){{0,2}}$"
 _PUNCH_TAIL = (
     r"^(?:\W|[ⒹⓅ]|[吧啦呀啊哈呗哦咯喽吗]|一下|打卡|[上下]班了?|走人|回家|谢谢你?|谢了|多谢|好吗"
     r"|\b(?:please|now|right|thanks|thx|thank you|the|day|work|me|this|morning)\b|\bfor\b.*)*$"

@@ -50,6 +50,8 @@ READS: tuple[Intent, ...] = (
 )
 BY_NAME = {intent.name: intent for intent in (*READS, *WRITES)}
 _AND_ALSO = r"再|然后|并且?|顺便|另外|同时|\b(?:and|then|also)\b"
+# Each verb is weighed against the whole message and against the other verbs.
+_MOST_VERBS = 12
 
 
 @dataclass(frozen=True)
@@ -92,15 +94,15 @@ def _own_doubt(intent: Intent, mention: Mention) -> Doubt | None:
 
 
 def _mentions(text: str) -> list[Choice]:
+    verbs = [(each, match) for each in WRITES if has(each.needs, text) for match in pattern(each.words).finditer(text)]
+    if len(verbs) > _MOST_VERBS:
+        return [Choice(verbs[0][0], doubt="several")]
     choices: list[Choice] = []
-    for intent in WRITES:
-        for match in pattern(intent.words).finditer(text) if has(intent.needs, text) else ():
-            mention = Mention.of(match)
-            # In "取消加班申请" and "cancel booking 3" the later verb is a noun.
-            if not any(
-                each.mention and each.intent != intent and _overshadows(each.mention, mention) for each in choices
-            ):
-                choices.append(Choice(intent, mention, doubt_about(mention) or _own_doubt(intent, mention)))
+    for intent, match in verbs:
+        mention = Mention.of(match)
+        # In "取消加班申请" and "cancel booking 3" the later verb is a noun.
+        if not any(each.mention and each.intent != intent and _overshadows(each.mention, mention) for each in choices):
+            choices.append(Choice(intent, mention, doubt_about(mention) or _own_doubt(intent, mention)))
     return choices
 
 
@@ -137,7 +139,9 @@ def choose(text: str) -> Choice:
         return Choice(first.intent, first.mention, "several" if several else None)
     spoken_of = mentions[0] if mentions else Choice()
     reads = READS
-    if spoken_of.mention and spoken_of.doubt == "refused":
+    if spoken_of.doubt == "several":
+        reads = ()
+    elif spoken_of.mention and spoken_of.doubt == "refused":
         text = spoken_of.mention.earlier + spoken_of.mention.later
         reads = READS if has(r"查|看|几|多少|吗|\b(?:show|list|check|tell|what|how)\b", text) else ()
     elif spoken_of.doubt in ("how", "supposed", "unchangeable"):

@@ -1,7 +1,7 @@
 """Time phrases in Chinese and English. Each one read is replaced by a mark: Ⓓ day, Ⓢ span, Ⓣ time, Ⓛ length."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -194,8 +194,9 @@ class _DateReader:
         return DateRange(date(year, *first), date(year, *last), "vague")
 
 
+_Read = Callable[[_DateReader, dict[str, str]], DateRange]
 # Where several start at one place, the first listed wins.
-_PHRASES: list[tuple[str, Callable[[_DateReader, dict[str, str]], DateRange]]] = [
+_PHRASES: list[tuple[str, _Read]] = [
     (r"(?<![\w#])(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)[日号T]?", _DateReader.dated),
     (r"(?<![\w#])(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)(?!\d)(?:月份?)?", _DateReader.dated),
     (
@@ -259,10 +260,23 @@ _SHORT_RANGES = [
 ]
 
 
+def _date_phrases(text: str) -> Iterator[tuple[re.Match[str], _Read]]:
+    """From left to right. A pattern searches again only once its match is passed, so each reads the text once."""
+    ahead = [(match, read) for source, read in _PHRASES if (match := pattern(source).search(text))]
+    while ahead:
+        first = min(ahead, key=lambda each: each[0].start())
+        yield first
+        end = first[0].end()
+        ahead = [
+            (match, read)
+            for earlier, read in ahead
+            if (match := earlier if earlier.start() >= end else earlier.re.search(text, end))
+        ]
+
+
 def _read_dates(text: str, calendar: _DateReader, when: When) -> str:
     marked, position, follows_weekday = "", 0, False
-    while found := [(match, read) for source, read in _PHRASES if (match := pattern(source).search(text, position))]:
-        match, read = min(found, key=lambda each: each[0].start())
+    for match, read in _date_phrases(text):
         parts = {name.removeprefix("en_"): value for name, value in match.groupdict().items() if value is not None}
         gap, position = text[position : match.start()], match.end()
         before = when.spans[-1] if when.spans and marked else None

@@ -46,7 +46,8 @@ POINTING = either(
     english("first|second|third|last|number|no|time|date|morning|afternoon|actually|then|everything|instead|by|anyway"),
 )
 # What may stand between a verb and its object: 请[明天下午半天]假.
-_GAP = r"[个一下半全整的到至和&~\- 上午早晚ⒹⓈⓁⓉ]*"
+_GAP_CHARACTER = r"[个一下半全整的到至和&~\- 上午早晚ⒹⓈⓁⓉ]"
+_GAP = f"{_GAP_CHARACTER}*"
 
 # Verbs that order a write
 
@@ -86,7 +87,7 @@ SUBMIT = either(
     rf"(?<![的请])[调倒补]休(?={_GAP}[ⒹⓁⓈ]|[吧一掉]|\W*$)(?<![ⒹⓁⓈ]的..)",  # 周五调休一天
     r"用(?=年假|调休)",
     rf"[请休用](?={_GAP}[ⒹⓁ])",  # 年假请两天
-    rf"补(?![班休]){_GAP}(?:[上下]班|[打签录]|{_GAP}){{0,4}}[卡签](?![记申的次])",  # 补个昨天的下班卡
+    rf"补(?![班休])(?:{_GAP_CHARACTER}|(?<=[上下])班|[打签录])*[卡签](?![记申的次])",  # 补个昨天的下班卡
     r"补(?=[到成为在][上下午早晚]*Ⓣ)",
     r"(?<![的条个些假班卡勤差休])申请(?![Ⓝ的记单列状进情])",  # the verb, not the noun
     r"提交|发起|登记|录入|报备|[提报填录记写补交走](?=[个一下ⒹⓁ]|加班|外勤|出差)",
@@ -155,7 +156,7 @@ USAGE = either(
 )
 BALANCE = either(
     r"余额|额度|[剩余攒]|还[有能可]|没[休用]|[能可]以?[休请用]|[用休][了完光]|够|有[几多]|有Ⓛ",
-    r"多少天?年假|几天年假(?<!了....)|^\W*(?:查.?|我的)*年假[呢\W]*$|年假情况",
+    r"多少天?年假|几天年假(?<!了....)|^\W*(?:查.?|我的){0,4}年假(?:呢|\W)*$|年假情况",
     english(
         r"balances?|left(?! early)|remain\w*|entitle\w*|allowance|quota|unused|accrued|used|enough|banked",
         r"(?:do|does) \S+ (?:still )?(?:have|get)|can \S+ (?:still )?take|have i got",
@@ -207,7 +208,7 @@ PEOPLE = either(
 )
 # The whole message, since 通知 is also a verb and "notice" has other meanings.
 NOTIFICATIONS = either(
-    r"^(?:请|帮我|[查看]|一?下|列出|显示|我的?|有没有|有|什么|哪些|啥|多少|几条|未读|最?新|所有|全部|的)*(?:通知|消息)[吗么呢]?\W*$",
+    r"^(?:请|帮我|[查看]|一?下|列出|显示|我|有没有|有|什么|哪些|啥|多少|几条|未读|最?新|所有|全部|的)*(?:通知|消息)[吗么呢]?\W*$",
     r"^(?:(?:please|show|list|check|read|me|my|all|any|do i have|are there|what|are|how many|unread|new|latest) )*"
     r"(?:notifications?|notices)(?: do i have| for me)?(?:,? please)?\W*$",
 )

@@ -5,9 +5,11 @@ from django.contrib.auth.models import User
 from django.utils import translation
 
 from assistant.backends.builtin.interpreter import LONGEST_MESSAGE
+from assistant.backends.builtin.parsing.details import ParsedMessage
+from assistant.backends.builtin.parsing.understanding import understand
 from assistant.backends.builtin.smalltalk import EXAMPLES
 from mcp_endpoint.registry import all_tools
-from tests.assistant.backends.builtin.talking import Talk
+from tests.assistant.backends.builtin.talking import WEDNESDAY, Talk
 from tests.support.needs import ROOT
 from tests.support.people import call, hire
 
@@ -238,3 +240,11 @@ def test_it_takes_only_a_closing_question_mark_for_manners(company, message, wri
 )
 def test_it_lists_notifications_only_when_all_that_is_asked_for_is_ones_own(company, script, arguments):
     assert dict(talk(company.hr, script, confirm=False).calls).get("listNotifications") == arguments
+
+
+@pytest.mark.parametrize(
+    ("reply", "numbers"), [("12", ["12"]), ("3", ["3"]), ("12吧。", ["12"]), ("12和13", ["12", "13"])]
+)
+def test_it_reads_every_digit_of_a_bare_number(reply, numbers):
+    asked_which = ParsedMessage(intent="unbook", asked="which")
+    assert understand(reply, WEDNESDAY.date(), asked_which).request.numbers == numbers
