@@ -1,4 +1,6 @@
+import asyncio
 import os
+import sys
 from typing import Any
 
 from django.core.asgi import get_asgi_application
@@ -12,14 +14,28 @@ from officeportal.routing import websocket_application  # noqa: E402
 
 mcp = McpHandler()
 
+# Daphne loads itself before the application. Any other server is spared loading Twisted.
+if "daphne.server" in sys.modules:
+    from officeportal.ops import daphne_requests
+
+    daphne_requests.install()
+
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
     if scope["type"] == "websocket":
         handler = websocket_application
     else:
         handler = mcp if scope.get("path") in ("/mcp", "/mcp/") else pages
+
+    async def receive_in_turns() -> Any:
+        message = await receive()
+        if message.get("more_body"):
+            # The rest is waiting already, so Django would copy all of it before anyone else is served.
+            await asyncio.sleep(0)
+        return message
+
     outer = caller_address.set((scope.get("client") or [""])[0])
     try:
-        await handler(scope, receive, send)
+        await handler(scope, receive_in_turns, send)
     finally:
         caller_address.reset(outer)
