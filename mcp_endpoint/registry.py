@@ -1,7 +1,7 @@
 """Turns typed functions into tools. `MCP_TOOL_MODULES` lists the modules that hold them."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
@@ -27,6 +27,7 @@ class Tool(Generic[Arguments, Output]):
     writes: bool
     destructive: bool
     idempotent: bool
+    unlogged: Collection[str] = ()
 
     def __post_init__(self) -> None:
         hints = get_type_hints(self.function)
@@ -36,6 +37,8 @@ class Tool(Generic[Arguments, Output]):
             raise ImproperlyConfigured(
                 f"{self.function.__name__} needs typed arguments, and a Result as its return type."
             )
+        if unknown := set(self.unlogged) - set(parameters):
+            raise ImproperlyConfigured(f"{self.function.__name__} has no parameter {', '.join(sorted(unknown))}.")
 
     @cached_property
     def name(self) -> str:
@@ -63,6 +66,12 @@ class Tool(Generic[Arguments, Output]):
         result: type[BaseModel] = get_type_hints(self.function)["return"]
         return result.model_json_schema(mode="serialization")
 
+    def may_log(self, argument: str) -> bool:
+        """An unknown argument may be an unlogged one under a wrong name."""
+        if not self.unlogged:
+            return True
+        return argument in self.input_schema["properties"] and argument not in map(to_camel, self.unlogged)
+
     def __call__(self, actor: User, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Output:
         """The typed function, with its arguments held to the same limits as a client's."""
         _actor, *given = inspect.signature(self.function).bind(actor, *args, **kwargs).arguments.items()
@@ -86,10 +95,18 @@ AnyTool = Tool[..., BaseModel]
 
 
 def tool(
-    title: StrOrPromise, *, writes: bool = False, destructive: bool = False, idempotent: bool = True
+    title: StrOrPromise,
+    *,
+    writes: bool = False,
+    destructive: bool = False,
+    idempotent: bool = True,
+    unlogged: Collection[str] = (),
 ) -> Callable[[Callable[Concatenate[User, Arguments], Output]], Tool[Arguments, Output]]:
-    """Marks a function as a tool. It takes the acting user first, and its docstring is what a model reads."""
-    return lambda function: Tool(function, title, writes, destructive, idempotent)
+    """Marks a function as a tool. It takes the acting user first, and its docstring is what a model reads.
+
+    `unlogged` names the parameters whose values the call log must not keep.
+    """
+    return lambda function: Tool(function, title, writes, destructive, idempotent, unlogged)
 
 
 @cache

@@ -32,6 +32,7 @@ logger = logging.getLogger(__name__)
 Value = TypeVar("Value")
 Context = ServerRequestContext[Any, Any]
 
+_WITHHELD = "***"
 _duration = metrics.get_meter(__name__).create_histogram(
     "officeportal.tool.duration", unit="s", description="Time taken by tool calls, by tool and outcome"
 )
@@ -81,7 +82,7 @@ def logged_call(context: Context, name: str, arguments: Mapping[str, Any], work:
             client=_storable(_client(context), 300),
             address=_storable(origin.address or "", 64),
             tool=_storable(name, 300),
-            arguments=_storable(json.dumps(arguments, ensure_ascii=False), 4000),
+            arguments=_storable(json.dumps(_loggable(context, name, arguments), ensure_ascii=False), 4000),
             outcome=outcome,
             cause=_storable(cause, 1000),
             milliseconds=round(seconds * 1000),
@@ -92,6 +93,14 @@ def logged_call(context: Context, name: str, arguments: Mapping[str, Any], work:
         label = name if name in all_tools() else context.method
         _duration.record(seconds, {"tool": label, "outcome": outcome.value})
         logger.info("%s by %s: %s in %d ms", label, entry.username, outcome.value, entry.milliseconds)
+
+
+def _loggable(context: Context, name: str, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Of a call to an unknown tool no value is kept, since nothing says which are private."""
+    if context.method != "tools/call":
+        return arguments
+    tool = all_tools().get(name)
+    return {key: value if tool and tool.may_log(key) else _WITHHELD for key, value in arguments.items()}
 
 
 def _outcome(refusal: PortalError) -> ToolCall.Outcome:

@@ -42,7 +42,8 @@ def query_room_schedule(actor: User, room_id: RoomId, date: Date | None = None) 
     return RoomSchedule.of(schedules.room_day(actor, find_room(room_id), date or timezone.localdate()))
 
 
-@tool(_("Book a meeting room"), writes=True)
+# No subject is logged, since any booking may be made private later.
+@tool(_("Book a meeting room"), writes=True, unlogged=["subject"])
 def book_meeting_room(
     actor: User,
     room_id: RoomId,
@@ -82,7 +83,7 @@ def cancel_booking(actor: User, booking_id: Text, scope: Scope = "this") -> Canc
     )
 
 
-@tool(_("Change a booking"), writes=True, destructive=True)
+@tool(_("Change a booking"), writes=True, destructive=True, unlogged=["subject"])
 def update_booking(
     actor: User,
     booking_id: Text,

@@ -13,6 +13,7 @@ from meetingrooms.availability.timetable import Timetable
 from meetingrooms.bookings import conflicts, limits, recurrence
 from meetingrooms.bookings.recurrence import Repeat, Skipped
 from meetingrooms.bookings.storing import sole_writer, store
+from meetingrooms.bookings.visibility import Viewer
 from meetingrooms.models import Booking
 from meetingrooms.wording import some_of
 from officeportal.company import access
@@ -48,7 +49,7 @@ def book(
     _prepare(actor, draft)
     days, skipped = _dates(draft, repeat, until)
     limits.require_employed(draft.organizer, days[-1])
-    existing = _sent_before(draft, days)
+    existing = _sent_before(actor, draft, days)
     if new_days := [day for day in days if day not in existing]:
         limits.require_not_over(new_days[0], draft.span)
     timetable = Timetable.load(days, [draft.room])
@@ -69,7 +70,7 @@ def record_booking(actor: User, draft: Booking) -> Booking:
     access.require_hr(actor)
     _prepare(actor, draft)
     limits.require_employed(draft.organizer, draft.date)
-    if existing := _sent_before(draft, [draft.date]):
+    if existing := _sent_before(actor, draft, [draft.date]):
         return existing[draft.date]
     if clash := conflicts.find_clash(Timetable.load([draft.date], [draft.room]), draft.room, draft.date, draft.span):
         raise conflicts.refusal(draft, [draft.date], [clash])
@@ -122,9 +123,11 @@ def _dates(draft: Booking, repeat: Repeat | None, until: date | None) -> tuple[l
     return [day for day in dates if day not in skipped], skipped
 
 
-def _sent_before(draft: Booking, days: list[date]) -> dict[date, Booking]:
+def _sent_before(actor: User, draft: Booking, days: list[date]) -> dict[date, Booking]:
     same = {name: getattr(draft, name) for name in ("room", "organizer", "start_time", "end_time", "subject")}
-    bookings = Booking.objects.live().filter(date__range=(days[0], days[-1]), **same)
+    alike = Booking.objects.live().filter(date__range=(days[0], days[-1]), **same)
+    # A match with a subject that the actor may not read would confirm a guess at it.
+    bookings = filter(Viewer(actor).reads_subject, alike)
     # An open booking is no answer to a request for a private one.
     return {booking.date: booking for booking in bookings if booking.date in days and booking.private >= draft.private}
 
