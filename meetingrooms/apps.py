@@ -10,3 +10,4 @@ class MeetingRoomsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("meetingrooms.bookings.leavers")
+        import_module("meetingrooms.calendars.feeds")

@@ -1,21 +1,28 @@
-"""Adds sign-ins to the employee admin. It stands here because `company` may not import `accounts`."""
+"""Adds `accounts` to the admin's pages for employees and users. `company` may not import it."""
 
+from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
-from django.http import FileResponse, HttpRequest
+from django.forms import ModelForm
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from officeportal.accounts import password_links
-from officeportal.accounts.password_links import Link
+from officeportal.accounts.exposures import recording
+from officeportal.accounts.models import Exposure
+from officeportal.company import superusers
 from officeportal.company.admin import EmployeeAdmin
 from officeportal.company.models import Employee
-from officeportal.core.adminbase import actor_of
+from officeportal.core.adminbase import actor_of, all_or_nothing
 from officeportal.core.errors import PortalError
+from officeportal.pages.admin import PasswordForm, SignInAdmin
 
 _MOST_NAMED = 20
 
@@ -32,7 +39,7 @@ class PasswordFilter(admin.SimpleListFilter):
         return queryset.filter({"unset": unset, "set": ~unset}.get(self.value() or "", Q()))
 
 
-admin.site.unregister(Employee)
+admin.site.unregister([Employee, User])
 
 
 @admin.register(Employee)
@@ -42,19 +49,21 @@ class EmployeeWithSignInAdmin(EmployeeAdmin):
 
     @admin.action(description=_("Mail links to set a password"), permissions=["change"])
     def mail_password_links(self, request: HttpRequest, employees: QuerySet[Employee]) -> None:
-        links = self._links(request, employees)
-        unsent = password_links.send(links)
+        users, left_out = password_links.eligible(actor_of(request), employees.select_related("user"))
+        self._require_some(request, len(users), left_out)
+        unsent = password_links.send_to(users)
         message = _("Links on their way: %(count)d. Any that the mail server does not take will show under Jobs.")
-        self.message_user(request, message % {"count": len(links) - len(unsent)})
+        self.message_user(request, message % {"count": len(users) - len(unsent)})
         self._warn(
             request,
             _("Not mailed, for want of an email address. Export their links: %(people)s"),
-            [link.user.employee for link in unsent],
+            [user.employee for user in unsent],
         )
 
     @admin.action(description=_("Export links to set a password"), permissions=["change"])
     def export_password_links(self, request: HttpRequest, employees: QuerySet[Employee]) -> FileResponse:
-        links = self._links(request, employees)
+        links, left_out = password_links.issue(actor_of(request), employees.select_related("user"))
+        self._require_some(request, len(links), left_out)
         # Whoever holds a link can take the account, so who exported it is recorded.
         for link in links:
             self.log_change(request, link.user.employee, str(_("Exported a link to set the password.")))
@@ -62,16 +71,59 @@ class EmployeeWithSignInAdmin(EmployeeAdmin):
             BytesIO(password_links.as_workbook(links)), as_attachment=True, filename="password-links.xlsx"
         )
 
-    def _links(self, request: HttpRequest, employees: QuerySet[Employee]) -> list[Link]:
-        links, left_out = password_links.issue(actor_of(request), employees.select_related("user"))
+    def _require_some(self, request: HttpRequest, count: int, left_out: list[Employee]) -> None:
         self._warn(
-            request, _("No link for leavers, or for administrators unless a superuser asks: %(people)s"), left_out
+            request,
+            _("No link for leavers, or for HR and administrators unless a superuser asks: %(people)s"),
+            left_out,
         )
-        if not links:
+        if not count:
             raise PortalError(_("None of the chosen people can be given a link."))
-        return links
 
     def _warn(self, request: HttpRequest, message: StrOrPromise, people: list[Employee]) -> None:
         if people:
             names = ", ".join(map(str, people[:_MOST_NAMED])) + (f" … ({len(people)})" if people[_MOST_NAMED:] else "")
             self.message_user(request, message % {"people": names}, messages.WARNING)
+
+
+class _GuardedPasswordForm(PasswordForm):
+    def save(self, commit: bool = True) -> Any:
+        # Refused here, before the view ties the session to a password that would then be undone.
+        with superusers.keeping_one():
+            return super().save(commit)
+
+
+@admin.register(User)
+class GuardedSignInAdmin(SignInAdmin):
+    """Keeps the last superuser, and records the addresses and passwords that are entered for someone else."""
+
+    change_password_form = _GuardedPasswordForm
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._guarded(super().changeform_view, request, *args, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._guarded(super().changelist_view, request, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._guarded(super().delete_view, request, *args, **kwargs)
+
+    def user_change_password(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._guarded(super().user_change_password, request, *args, **kwargs)
+
+    def _guarded(
+        self, view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        return all_or_nothing(partial(view, request, *args, **kwargs), request, superusers.keeping_one)
+
+    def save_model(self, request: HttpRequest, obj: User, form: ModelForm[User], change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "email" in form.changed_data:
+            recording.record(Exposure.Way.ADDRESS, actor_of(request), [obj])
+
+    def construct_change_message(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> Any:
+        # The one hook that both the page that adds a user and the one that sets a password call with their form.
+        if form.cleaned_data.get("password1"):
+            user = form.instance if isinstance(form, ModelForm) else form.user
+            recording.record(Exposure.Way.PASSWORD, actor_of(request), [user])
+        return super().construct_change_message(request, form, *args, **kwargs)

@@ -1,11 +1,15 @@
 """Secret calendar addresses."""
 
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from meetingrooms.bookings.storing import sole_writer
 from meetingrooms.models import Feed, Room
+from officeportal.accounts.revocation import credentials_revoked
 from officeportal.company import access
 from officeportal.core.errors import PortalError
 
@@ -25,6 +29,11 @@ def revoke_feed(actor: User, feed_id: int) -> None:
     feeds = Feed.objects.all() if access.is_hr(actor) else feeds_of(actor)
     if not feeds.filter(pk=feed_id).delete()[0]:
         raise PortalError(_("This calendar address was not found. It may have been revoked already."), "not_found")
+
+
+@receiver(credentials_revoked)
+def revoke_all_feeds(user: User, **kwargs: Any) -> None:
+    Feed.objects.filter(owner=user).delete()
 
 
 def find_feed(secret: str) -> Feed | None:

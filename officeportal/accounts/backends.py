@@ -1,9 +1,11 @@
 from typing import Any
 
+from asgiref.sync import sync_to_async
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 
+from officeportal.accounts.exposures import ending
 from officeportal.company import access
 
 
@@ -14,11 +16,17 @@ class EmployeeBackend(ModelBackend):
         self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **kwargs: Any
     ) -> User | None:
         spellings = list(User.objects.filter(username__iexact=username or "").values_list("username", flat=True))
-        return super().authenticate(request, spellings[0] if len(spellings) == 1 else username, password, **kwargs)
+        user = super().authenticate(request, spellings[0] if len(spellings) == 1 else username, password, **kwargs)
+        if user:
+            ending.review(user)
+        return user if user and user.has_usable_password() else None
+
+    def get_user(self, user_id: Any) -> User | None:
+        user = super().get_user(user_id)
+        return user if user and not ending.shuts_out(user) else None
 
     def user_can_authenticate(self, user: Any) -> bool:
         return access.can_sign_in(user)
 
     async def aget_user(self, user_id: Any) -> User | None:
-        user = await User.objects.select_related("employee").filter(pk=user_id).afirst()
-        return user if user and self.user_can_authenticate(user) else None
+        return await sync_to_async(self.get_user)(user_id)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken
 
 from officeportal.accounts import tokens
+from officeportal.accounts.exposures import ending
 from officeportal.accounts.oauth.addresses import names_resource
 from officeportal.company import access
 from officeportal.core.errors import PortalError
@@ -81,7 +82,7 @@ def _current_user(query: str, *parameters: object) -> Any:
     user: Any
     for user in User.objects.raw(query, parameters):
         # Few have a last day, so the employee is seldom read.
-        if user.is_active and (user.last_day is None or access.can_sign_in(user)):
+        if user.is_active and (user.last_day is None or access.can_sign_in(user)) and not ending.shuts_out(user):
             return user
     return None
 
@@ -92,7 +93,7 @@ def _app_credential(secret: str, resource: str) -> Credential | None:
     if token is None or token.is_expired() or not token.scopes or not access.can_sign_in(token.user):
         return None
     # The toolkit's own check lets a token that names no resource pass anywhere.
-    if not names_resource(token.resource, resource):
+    if not names_resource(token.resource, resource) or ending.shuts_out(token.user):
         return None
     return Credential(token.user, "write" not in token.scopes, "oauth", str(token.application))
 

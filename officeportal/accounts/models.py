@@ -1,4 +1,5 @@
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -23,3 +24,37 @@ class Token(models.Model):
     @property
     def has_expired(self) -> bool:
         return self.expires is not None and self.expires <= timezone.now()
+
+
+class Exposure(models.Model):
+    """A way into an account that someone other than its owner may hold. It ends when the account gains a role."""
+
+    class Way(models.TextChoices):
+        # They chose where its password links are mailed.
+        ADDRESS = "address"
+        # They were handed a link to set its password.
+        LINK = "link"
+        # They may have set its password, and so may hold whatever was made while signed in.
+        PASSWORD = "password"
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # Empty if it is not known.
+    holder = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    holder_id: int | None
+    way = models.CharField(max_length=10, choices=Way)
+    address = models.EmailField(blank=True)
+    # The account's roles when it was last looked at. Any beyond these is a gain.
+    roles = models.JSONField(default=list)
+    ended = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+        verbose_name = _("record of shared access")
+        verbose_name_plural = _("records of shared access")
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+    def applies_to(self, user: User) -> bool:
+        """An address that the account no longer has opens nothing."""
+        return self.way != self.Way.ADDRESS or self.address == user.email

@@ -1,9 +1,10 @@
 """Who may see and do what. Every service asks here."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from officeportal.company.models import Employee
@@ -12,6 +13,8 @@ from officeportal.core.roles import HR_GROUP as HR_GROUP
 from officeportal.core.roles import is_hr as is_hr
 from officeportal.core.roles import require_hr as require_hr
 from officeportal.core.roles import stored as stored
+
+SUPERUSER = "superuser"
 
 
 def operator() -> User:
@@ -86,8 +89,36 @@ def outranks(user: User, actor: User) -> bool:
 def require_account_control(actor: User, user: User) -> None:
     require_hr(actor)
     if outranks(user, actor):
-        raise PortalError(
-            _("%(username)s is an administrator, so only a superuser may change how they sign in.")
-            % {"username": user.username},
-            "forbidden",
-        )
+        raise sign_in_refusal(user)
+
+
+def sign_in_refusal(user: User) -> PortalError:
+    if user.is_superuser or user.is_staff:
+        message = _("%(username)s is an administrator, so only a superuser may change how they sign in.")
+    else:
+        message = _("%(username)s has a role, such as HR, so only a superuser may change how they sign in.")
+    return PortalError(message % {"username": user.username}, "forbidden")
+
+
+def roles_by_user(only: User | None = None) -> dict[int, set[str]]:
+    """Each user who has more than an employee's rights, with a name for each such right."""
+    users = User.objects.filter(pk=only.pk) if only else User.objects.all()
+    sources = {
+        SUPERUSER: Q(is_superuser=True),
+        "staff": Q(is_staff=True),
+        "hr": Q(groups__name=HR_GROUP),
+    }
+    roles = defaultdict(set)
+    for role, condition in sources.items():
+        for key in users.filter(condition).values_list("pk", flat=True):
+            roles[key].add(role)
+    for path in ("user_permissions", "groups__permissions"):
+        held = users.filter(**{f"{path}__isnull": False})
+        for key, app, name in held.values_list("pk", f"{path}__content_type__app_label", f"{path}__codename"):
+            roles[key].add(f"{app}.{name}")
+    return dict(roles)
+
+
+def guarded_from(actor: User) -> set[int]:
+    """The users whose username, address and password links are not the actor's to touch: others with a role."""
+    return set() if actor.is_superuser else roles_by_user().keys() - {actor.pk}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass
 
@@ -9,9 +10,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from officeportal.company import access
+from officeportal.company import access, superusers
 from officeportal.company.models import Employee
-from officeportal.company.signals import employee_saved
+from officeportal.company.signals import addresses_set, employee_saved
 from officeportal.core.errors import PortalError, validate
 from officeportal.core.notation import plain
 
@@ -25,6 +26,7 @@ class _Change:
     previous: Employee | None
     manager: Employee | None
     user: User | None = None
+    takes_address: bool = False
     refusal: PortalError | None = None
 
 
@@ -34,7 +36,7 @@ def save_employees(actor: User, employees: Sequence[Employee]) -> list[PortalErr
     access.require_hr(actor)
     stored = Employee.objects.select_related("user").in_bulk([employee.pk for employee in employees if employee.pk])
     changes = [_Change(employee, stored.get(employee.pk), employee.manager) for employee in employees]
-    accounts = _Accounts(changes)
+    accounts = _Accounts(actor, changes)
     for change in changes:
         try:
             _check(change.employee)
@@ -60,11 +62,16 @@ def _check(employee: Employee) -> None:
 
 
 class _Accounts:
-    def __init__(self, changes: list[_Change]) -> None:
+    def __init__(self, actor: User, changes: list[_Change]) -> None:
+        if actor.is_superuser and any(change.employee.end_date for change in changes):
+            superusers.lock()  # Before the rows below, so that two such saves cannot wait for each other.
         users = User.objects.values_list("username", "pk", "employee")
         self._by_name = {username.upper(): (pk, employee) for username, pk, employee in users}
         wanted = [change.employee.user_id or self._named(change.employee.code)[0] for change in changes]
-        self._users = User.objects.in_bulk(set(filter(None, wanted)))
+        # Locked, so that nobody gains a role between the checks here and the write.
+        self._users = User.objects.select_for_update(no_key=True).order_by("pk").in_bulk(set(filter(None, wanted)))
+        self._with_role = access.roles_by_user()
+        self._guarded = access.guarded_from(actor)
 
     def _named(self, username: str) -> tuple[int | None, int | None]:
         return self._by_name.get(username.upper(), (None, None))
@@ -76,17 +83,24 @@ class _Accounts:
             is_same_id = Employee.objects.filter(user=user, code__iexact=employee.code).exists()
             message = _("Someone else already signs in as “%(username)s”.") % {"username": user.username}
             raise PortalError(_("This employee ID is taken.") if is_same_id else message)
-        controls = (user.pk, employee.email, employee.end_date)
-        if access.outranks(user, actor) and (
-            not previous or controls != (previous.user_id, previous.email, previous.end_date)
-        ):
-            access.require_account_control(actor, user)
-        if previous and user.username == previous.code != employee.code and not self._named(employee.code)[0]:
+        is_relinked = _is_new_value(change, "user_id")
+        if access.outranks(user, actor) and (is_relinked or _is_new_value(change, "end_date")):
+            raise access.sign_in_refusal(user)
+        has_role = user.pk in self._with_role
+        is_guarded = user.pk in self._guarded
+        # An address is copied only when it is entered: HR may have chosen the stored one.
+        is_entered = employee.email != (previous.email if previous else "")
+        change.takes_address = is_entered or (is_relinked and bool(employee.email) and not has_role)
+        if is_guarded and is_entered and employee.email != user.email:
+            raise access.sign_in_refusal(user)
+        is_named_after_id = previous and user.username == previous.code != employee.code
+        if is_named_after_id and not is_guarded and not self._named(employee.code)[0]:
             user.username = employee.code
         if not user.pk:
             user.set_unusable_password()
         user.first_name = employee.name
-        if employee.email or (previous and previous.email):
+        change.takes_address &= user.email != employee.email
+        if change.takes_address:
             user.email = employee.email
         return user
 
@@ -154,9 +168,14 @@ def _line_refusal(change: _Change, *, is_circle: bool) -> PortalError:
 def _write(actor: User, changes: list[_Change]) -> dict[_Change, PortalError]:
     """If the apps that hear of a change refuse any, nothing is written."""
     before = [vars(copy(change.employee)) for change in changes]
-    _store(actor, changes)
+    leaving = list(filter(_gives_superuser_a_last_day, changes))
     refusals = {}
-    for change in changes:
+    try:
+        with superusers.keeping_one() if leaving else nullcontext():
+            _store(actor, changes)
+    except PortalError as refusal:
+        refusals = dict.fromkeys(leaving, refusal)
+    for change in [] if refusals else changes:
         try:
             employee_saved.send(Employee, actor=actor, employee=change.employee, previous=change.previous)
         except PortalError as refusal:
@@ -168,6 +187,11 @@ def _write(actor: User, changes: list[_Change]) -> dict[_Change, PortalError]:
     return refusals
 
 
+def _gives_superuser_a_last_day(change: _Change) -> bool:
+    is_new = _is_new_value(change, "end_date") or _is_new_value(change, "user_id")
+    return bool(is_new and change.employee.end_date and change.user and change.user.is_superuser)
+
+
 def _store(actor: User, changes: list[_Change]) -> None:
     users = [copy(change.user) for change in changes if change.user]
     _upsert(users, ["username", "first_name", "email"])
@@ -176,6 +200,10 @@ def _store(actor: User, changes: list[_Change]) -> None:
     waiting = [change for change in changes if change.manager and not change.manager.pk]
     for change, user in zip(changes, users, strict=True):
         change.employee.user = user
+    addressed = [change for change in changes if change.takes_address]
+    for is_entered, author in ((True, actor), (False, None)):
+        given = [change.employee.user for change in addressed if _is_new_value(change, "email") == is_entered]
+        addresses_set.send(User, author=author, users=given)
     for change in waiting:
         change.employee.manager = None
     _upsert([change.employee for change in changes], _FIELDS)

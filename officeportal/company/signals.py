@@ -7,3 +7,6 @@ calendar_changing = Signal()
 
 # actor, employee, and previous: the employee as stored before, or None for a new one.
 employee_saved = Signal()
+
+# users: the sign-ins that were given an email address, and author: who chose it, or None if that is not known.
+addresses_set = Signal()

@@ -23,7 +23,9 @@ def save_employee(actor: User, employee: Employee) -> None:
 def delete_employee(actor: User, employee: Employee) -> None:
     """For someone entered by mistake: records that refer to a person protect them from this."""
     user = employee.user
-    access.require_account_control(actor, user)
+    access.require_hr(actor)
+    if user.pk in access.guarded_from(actor):
+        raise access.sign_in_refusal(user)
     employee.delete()
     if not user.is_superuser:
         user.is_active = False

@@ -1,6 +1,10 @@
 """The base of every admin page for HR data: open to HR, and writing only through services."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
@@ -9,15 +13,19 @@ from django.contrib.admin import helpers
 from django.contrib.admin.options import IS_POPUP_VAR, TO_FIELD_VAR
 from django.contrib.admin.utils import unquote
 from django.contrib.auth.models import User
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.forms import ModelForm
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext as _
 from simple_history.admin import SimpleHistoryAdmin
+from simple_history.models import DeletedObject
+from simple_history.template_utils import HistoricalRecordContextHelper
 
 from officeportal.core import roles
 from officeportal.core.errors import PortalError
+from officeportal.core.notation import format_moment, key_of
 
 Record = TypeVar("Record", bound=Model)
 
@@ -28,6 +36,33 @@ _is_hr: WeakKeyDictionary[HttpRequest, bool] = WeakKeyDictionary()
 def actor_of(request: HttpRequest) -> User:
     """The user of a request that has passed a sign-in check."""
     return cast(User, request.user)
+
+
+def is_key(model: type[Model], text: str) -> bool:
+    """Whether the database could be asked for a row with this primary key."""
+    try:
+        model._meta.pk.run_validators(model._meta.pk.to_python(text))
+    except ValidationError:
+        return False
+    return "\0" not in text
+
+
+def all_or_nothing(
+    view: Callable[[], HttpResponse],
+    request: HttpRequest,
+    block: Callable[[], AbstractContextManager[object]] = transaction.atomic,
+) -> HttpResponse:
+    """Runs a POST in a transaction. A PortalError undoes it, and is shown in the place of what the view had to say."""
+    if request.method != "POST":
+        return view()
+    try:
+        with block():
+            return view()
+    except PortalError as refusal:
+        for message in [each for each in messages.get_messages(request) if each.level >= messages.WARNING]:
+            messages.add_message(request, message.level, message.message)
+        messages.error(request, refusal.message)
+        return HttpResponseRedirect(request.get_full_path())
 
 
 class _FormRefused(PortalError):
@@ -118,23 +153,73 @@ class ServiceAdmin(admin.ModelAdmin[Record]):
         }
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._all_or_nothing(super().changelist_view, request, *args, **kwargs)
+        return all_or_nothing(partial(super().changelist_view, request, *args, **kwargs), request)
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._all_or_nothing(super().delete_view, request, *args, **kwargs)
+        return all_or_nothing(partial(super().delete_view, request, *args, **kwargs), request)
 
-    def _all_or_nothing(
-        self, view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any
-    ) -> HttpResponse:
-        if request.method != "POST":
-            return view(request, *args, **kwargs)
-        try:
-            with transaction.atomic():
-                return view(request, *args, **kwargs)
-        except PortalError as refusal:
-            self.message_user(request, refusal.message, messages.ERROR)
-            return HttpResponseRedirect(request.get_full_path())
+
+class _LocalValues(HistoricalRecordContextHelper):  # type: ignore[misc]
+    def prepare_delta_change_value(self, change: Any, value: Any) -> Any:
+        if isinstance(value, datetime):
+            return format_moment(value) + (f":{value:%S}" if value.second else "")
+        if isinstance(value, DeletedObject):
+            # The library takes an empty relation for a deleted row too.
+            return value.pk and _name_by_number(value.model, value.pk)
+        return super().prepare_delta_change_value(change, value)
+
+
+def _name_by_number(model: type[Model], key: object) -> str:
+    return f"{model._meta.verbose_name} #{key}"
+
+
+def _name_of(record: Model) -> str:
+    try:
+        return str(record)
+    except ObjectDoesNotExist:
+        return _name_by_number(type(record), record.pk)
+
+
+@dataclass(frozen=True)
+class _Named:
+    """What the history page needs of a record, whose own name may need rows that are gone."""
+
+    pk: object
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class HistoryAdmin(ServiceAdmin[Record], SimpleHistoryAdmin):  # type: ignore[misc]
     """For a model with `HistoricalRecords`: its history page shows each change's old and new values."""
+
+    def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if not is_key(self.model, unquote(object_id)):
+            raise Http404
+        return super().history_view(request, object_id, extra_context)
+
+    def history_form_view(self, request: HttpRequest, object_id: str, version_id: str, **kwargs: Any) -> Any:
+        # The library would store a version again for anyone who may see it, past the checks of the record's own page.
+        if request.method == "POST" or not self.has_view_permission(request):
+            raise PermissionDenied
+        if not (is_key(self.model, object_id) and key_of(version_id) and version_id.isdecimal()):
+            raise Http404
+        try:
+            return super().history_form_view(request, object_id, version_id, **kwargs)
+        except ObjectDoesNotExist:
+            # It cannot be drawn without the rows that it refers to, but the list of changes can.
+            return HttpResponseRedirect("../")
+
+    def history_view_title(self, request: HttpRequest, obj: Record) -> str:
+        return str(super().history_view_title(request, _name_of(obj)))
+
+    def render_history_view(self, request: HttpRequest, template: str, context: Any, **kwargs: Any) -> Any:
+        if "object" in context:
+            context["object"] = _Named(context["object"].pk, _name_of(context["object"]))
+        return super().render_history_view(request, template, context, **kwargs)
+
+    def get_historical_record_context_helper(self, request: HttpRequest, historical_record: Any) -> Any:
+        return _LocalValues(self.model, historical_record)

@@ -54,6 +54,8 @@ OAUTH2_PROVIDER = {
     "CIMD_ALLOWED_HOSTS": _client_hosts,
     "CIMD_REGISTRATION_PERMISSION_CLASSES": ["oauth2_provider.cimd.HostAllowlistCIMDPermission"],
 }
+# How long a spent refresh token still works, for a second window of the app that holds it too.
+OAUTH_REFRESH_GRACE = timedelta(seconds=30)
 
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)

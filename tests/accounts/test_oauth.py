@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import httpx
 import pytest
 from django.core.serializers import serialize
+from django.db.models import F
 from django.utils import timezone
 from oauth2_provider.models import AccessToken, Application, RefreshToken
 
@@ -110,18 +111,43 @@ def test_it_takes_no_consent_from_another_site(app):
     assert app.browser.post("/oauth/authorize/", data=app.question(allow="true")).status_code == 403
 
 
-def test_it_spends_a_code_or_a_refresh_token_once_even_in_a_race(app):
-    code, tokens = answer(app.browser, app.ask())["code"], app.connect()
+def test_it_spends_a_code_once_even_in_a_race(app):
+    code = answer(app.browser, app.ask())["code"]
     with ThreadPoolExecutor(4) as pool:
-        for spend in (lambda _each: app.redeem(code), lambda _each: app.refresh(tokens)):
-            assert sorted(each.status_code for each in pool.map(spend, range(4))) == [200, 400, 400, 400]
+        assert sorted(each.status_code for each in pool.map(app.redeem, [code] * 4)) == [200, 400, 400, 400]
 
 
-def test_it_refuses_a_refresh_that_another_overtakes_after_its_check(app, monkeypatch, client):
+def end_grace():
+    RefreshToken.objects.update(revoked=F("revoked") - timedelta(seconds=31))
+
+
+def test_it_gives_each_window_that_shares_a_refresh_token_a_pair_of_its_own(portal, app):
+    shared = app.connect("allow_reading")
+    with ThreadPoolExecutor(3) as pool:
+        windows = [each.json() for each in [*pool.map(app.refresh, [shared] * 3), app.refresh(shared)]]
+    assert [each.get("scope") for each in windows] == ["read"] * 4
+    assert app.refresh(shared, scope="read write").json()["error"] == "invalid_scope"
+
+    end_grace()
+    renewed = [app.refresh(each).json() for each in windows]
+    assert [status(portal, each) for each in renewed] == [200] * 4
+    assert app.refresh(shared).json()["error"] == "invalid_grant"
+    assert [status(portal, each) for each in renewed] == [401] * 4
+
+
+def test_it_gives_no_grace_to_another_app_or_after_a_sign_out(portal, people, app):
+    shared = app.connect()
+    first, second = app.refresh(shared).json(), app.refresh(shared).json()
+    assert App(portal, people.li).refresh(shared).json()["error"] == "invalid_grant"
+    app.post("revoke", token=second["refresh_token"])
+    assert (status(portal, first), app.refresh(shared).status_code) == (401, 400)
+
+
+def test_it_refuses_a_refresh_that_a_sign_out_overtakes_after_its_check(app, monkeypatch, client):
     tokens, check = app.connect(), Validator.validate_refresh_token
 
     def check_and_be_overtaken(*arguments):
-        return check(*arguments) and app.refresh(tokens).is_success
+        return check(*arguments) and app.post("revoke", token=tokens["refresh_token"]).is_success
 
     monkeypatch.setattr(Validator, "validate_refresh_token", check_and_be_overtaken)
     form = {"grant_type": "refresh_token", "refresh_token": tokens["refresh_token"]}
@@ -133,6 +159,7 @@ def test_it_rotates_refresh_tokens_and_ends_the_chain_on_a_replay(portal, app):
     first = app.connect()
     second = app.refresh(first).json()
     assert (status(portal, first), status(portal, second)) == (401, 200)
+    end_grace()
     assert app.refresh(first).json()["error"] == "invalid_grant"
     assert (status(portal, second), app.refresh(second).status_code) == (401, 400)
 

@@ -7,8 +7,13 @@ import pytest
 import time_machine
 from django.test import Client
 from django.utils import timezone
+from oauth2_provider.models import AccessToken, Application
 
+from meetingrooms.calendars.feeds import create_feed
+from meetingrooms.models import Feed
 from officeportal.accounts import password_links
+from officeportal.accounts.models import Token
+from officeportal.accounts.tokens import issue_token
 from officeportal.core.errors import PortalError
 from tests.support.jobs import run_jobs
 from tests.support.people import PASSWORD, hire
@@ -121,6 +126,40 @@ def test_it_changes_a_password_given_the_old_one(people, client):
     assert client.post("/accounts/password/", {"old_password": "wrong", **new}).status_code == 200
     assert client.post("/accounts/password/", {"old_password": PASSWORD, **new}).status_code == 302
     assert signs_in("E10086", NEW_PASSWORD)
+
+
+@pytest.mark.parametrize("by_link", [False, True])
+@pytest.mark.parametrize(("tick", "left"), [({}, 2), ({"revoke": "on"}, 1)])
+def test_it_offers_to_revoke_tokens_apps_and_feeds_with_a_new_password(people, client, by_link, tick, left):
+    app = Application.objects.create(name="Editor")
+    for user in (people.zhang, people.li):
+        issue_token(user)
+        create_feed(user)
+        AccessToken.objects.create(user=user, application=app, token=user.username, expires=timezone.now())
+    client.force_login(people.zhang, "officeportal.accounts.backends.EmployeeBackend")
+    page = client.get(link_for(people, people.zhang) if by_link else "/accounts/password/", follow=True)
+    assert "Also revoke my tokens" in page.text
+
+    form = {"old_password": PASSWORD, "new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
+    client.post(page.request["PATH_INFO"], form | tick)
+
+    assert [model.objects.count() for model in (Token, AccessToken, Feed)] == [left] * 3
+    assert (client.get("/tokens/").status_code, signs_in("E10086", NEW_PASSWORD)) == (200, True)
+
+
+def test_it_has_one_page_for_changing_a_password(people, client):
+    client.force_login(people.hr)
+    assert client.get("/admin/password_change/").url == "/accounts/password/"
+
+
+def test_it_mails_another_reset_after_five_minutes(people, settings, mailoutbox):
+    settings.MAIL_ENABLED = True
+    hire("E3", "New", email="new@example.com")
+    for minutes in (0, 4, 6):
+        with time_machine.travel(timedelta(minutes=minutes)):
+            password_links.send_reset("E3")
+            run_jobs()
+    assert len(mailoutbox) == 2
 
 
 def test_it_shuts_a_leaver_out_after_their_last_day(people, client):

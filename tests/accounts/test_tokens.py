@@ -6,13 +6,16 @@ from io import StringIO
 
 import pytest
 import time_machine
+from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
+from django.forms import Form
 from django.utils import timezone
 
 from officeportal.accounts import ratelimit
 from officeportal.accounts.credentials import personal_credential
 from officeportal.accounts.models import Token
 from officeportal.accounts.tokens import issue_token
+from officeportal.accounts.views.tokens import TokenForm
 from tests.support.clients.mcp import Caller
 from tests.support.clients.oauth import App, hidden_fields
 from tests.support.people import hire
@@ -58,6 +61,25 @@ def test_it_shows_a_new_token_once_in_a_configuration(client, people):
     secret = entry["headers"]["Authorization"].removeprefix("Bearer ")
     assert (entry["url"], personal_credential(secret).read_only) == ("http://testserver/mcp", True)
     assert ("no-store" in page["Cache-Control"], secret in client.get("/tokens/").text) == (True, False)
+
+
+def test_it_makes_one_token_when_the_page_is_reloaded(client, people):
+    form = hidden_fields(sign_in(client, people.li).get("/tokens/")) | {"name": "Laptop"}
+    made, reloaded = (client.post("/tokens/", form, follow=True) for _each in range(2))
+    assert (Token.objects.count(), "opt_" in reloaded.text, "is made already" in reloaded.text) == (1, False, True)
+
+    client.post("/tokens/", hidden_fields(made) | {"name": "Laptop"})
+    assert Token.objects.count() == 2
+
+
+def test_it_makes_no_token_for_a_session_that_ends_meanwhile(client, people, monkeypatch):
+    def check_and_be_signed_out(form):
+        User.objects.update(password="!")
+        return Form.is_valid(form)
+
+    monkeypatch.setattr(TokenForm, "is_valid", check_and_be_signed_out)
+    sign_in(client, people.li).post("/tokens/", {"name": "Laptop"})
+    assert Token.objects.count() == 0
 
 
 def test_it_makes_no_token_from_a_bad_form(client, people):

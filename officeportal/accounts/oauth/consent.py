@@ -3,6 +3,7 @@
 from typing import Any
 from urllib.parse import urlsplit
 
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, QueryDict
 from django.utils.decorators import method_decorator
 from django.views.decorators.cache import never_cache
@@ -11,7 +12,10 @@ from oauth2_provider.views import AuthorizationView
 from oauthlib.common import add_params_to_uri
 from oauthlib.oauth2.rfc6749.errors import AccessDeniedError, CustomOAuth2Error
 
+from officeportal.accounts import revocation
 from officeportal.accounts.oauth.addresses import base_url, mcp_url, names_resource
+from officeportal.core.adminbase import actor_of
+from officeportal.core.errors import PortalError
 
 _UNDERSTOOD = (
     *("client_id", "redirect_uri", "response_type", "scope", "state"),
@@ -58,7 +62,10 @@ class ConsentView(AuthorizationView):  # type: ignore[misc]
                 raise OAuthToolkitError(AccessDeniedError(request=credentials["request"]))
             granted = " ".join(scopes) if "allow" in self.answer else "read"
             credentials["resource"] = request.GET.getlist("resource")
-            callback, *_rest = self.create_authorization_response(request, granted, credentials, allow=True)
+            with revocation.while_signed_in(actor_of(request)):
+                callback, *_rest = self.create_authorization_response(request, granted, credentials, allow=True)
+        except PortalError:
+            return redirect_to_login(request.get_full_path())
         except OAuthToolkitError as error:
             response: HttpResponse = self.error_response(error, None)
             return response

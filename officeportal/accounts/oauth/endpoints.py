@@ -56,7 +56,7 @@ class _Token(views.TokenView):  # type: ignore[misc]
         try:
             response: HttpResponse = super().post(request)
         except ObjectDoesNotExist:
-            # The slower of two requests that spend one code or refresh token.
+            # The slower of two requests that spend one code, or a refresh token that has just ended.
             return _error("invalid_grant", "It has been used already.")
         return response
 

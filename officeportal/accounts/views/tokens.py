@@ -1,20 +1,23 @@
 """`/tokens/`: a person's own tokens and connected apps."""
 
 import json
+from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from officeportal.accounts import tokens
+from officeportal.accounts import revocation, tokens
 from officeportal.accounts.oauth import connections
 from officeportal.accounts.oauth.addresses import mcp_url
 from officeportal.core.adminbase import actor_of
+from officeportal.core.errors import PortalError
 
 
 class TokenForm(forms.Form):
@@ -36,6 +39,20 @@ class TokenForm(forms.Form):
         initial=90,
         choices=[(30, _("30 days")), (90, _("90 days")), (365, _("One year")), ("", _("Until revoked"))],
     )
+    # The person's newest token when the form was drawn. A later one of the same name came from this very form.
+    newest = forms.IntegerField(required=False, min_value=0, max_value=2**62, widget=forms.HiddenInput)
+
+
+def _issue_once(user: User, *, newest: int | None, **options: Any) -> str:
+    """Reloading the page sends its form again."""
+    with revocation.while_signed_in(user):
+        if user.tokens.filter(name=options["name"], pk__gt=newest or 0).exists():
+            raise PortalError(
+                _("The token “%(name)s” is made already, and is not shown again. If you missed it, revoke it.")
+                % options,
+                "conflict",
+            )
+        return tokens.issue_token(user, **options)
 
 
 @never_cache
@@ -44,9 +61,14 @@ def show(request: HttpRequest) -> HttpResponse:
     user, secret = actor_of(request), ""
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        # Shown in this response, not after a redirect, which would need it stored somewhere in the clear.
-        secret = tokens.issue_token(user, **form.cleaned_data)
-        form = TokenForm()
+        try:
+            # Shown in this response, not after a redirect, which would need it stored somewhere in the clear.
+            secret = _issue_once(user, **form.cleaned_data)
+        except PortalError as refusal:
+            messages.warning(request, refusal.message)
+            return redirect("tokens")
+    if not form.errors:
+        form = TokenForm(initial={"newest": user.tokens.values_list("pk", flat=True).first()})
     entry = {"type": "http", "url": mcp_url(request), "headers": {"Authorization": f"Bearer {secret}"}}
     context = {
         "form": form,
