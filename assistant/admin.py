@@ -29,10 +29,6 @@ class TurnAdmin(ServiceAdmin[Turn]):
         turns = super().get_queryset(request).select_related("conversation__user")
         return turns.defer("message", "entries", "response", "error", "forms")
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        # A filter typed into the address, such as ?message__contains=…, would reveal a message bit by bit.
-        return lookup.partition("__")[0] in self.list_filter
-
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         response = super().changelist_view(request, *args, **kwargs)
         if "cl" in (context := getattr(response, "context_data", None) or {}):
