@@ -10,3 +10,6 @@ employee_saved = Signal()
 
 # actor, and changes: all who were stored before and saved together, each as they were and as they are. Nobody refuses.
 employees_changed = Signal()
+
+# users: the sign-ins that were given an email address, and author: who chose it, or None if that is not known.
+addresses_set = Signal()
