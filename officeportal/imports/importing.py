@@ -106,6 +106,7 @@ def _store(context: ImportContext) -> None:
     for step in _STEPS:
         step(context)
     report.skipped.sort()
+    report.differences += context.other_labels
     _require_usable_row(batch)
     while unused := list(departments.filter(employees=None, children=None)):
         for department in unused:

@@ -39,8 +39,10 @@ def read_file(name: str, data: bytes, report: ImportReport, progress: Progress, 
     for vendor, tables in exported.items():
         report.layouts.append(vendor.name)
         exports.read_export(batch, vendor, tables)
+    if doubts and not report.layouts:
+        raise PortalError(_("The file was not recognised. %(cause)s") % {"cause": doubts[0]})
     if not report.layouts:
-        raise PortalError(f"{_('The file was not recognised.')} {doubts[0]}" if doubts else _why_not_recognised(unread))
+        raise PortalError(_why_not_recognised(unread))
     report.layouts = list(dict.fromkeys(report.layouts))
     report.notes += [_("The sheet “%(sheet)s” was not recognised.") % {"sheet": sheet.name} for sheet in unread]
     report.notes += doubts

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from attendance.models import Punch
 from tests.imports.exports import dingtalk
-from tests.imports.files import punch_file
+from tests.imports.files import load, punch_file
 from tests.support.clients.browsing import PHONE, accessibility_faults, sideways_overflow
 
 pytestmark = pytest.mark.any_database
@@ -49,3 +49,19 @@ def test_it_shows_progress_on_a_long_file(people, visit):
 
     expect(page.get_by_role("row", name="Punches 120000 0 0")).to_be_visible(timeout=300_000)
     assert any(0 < float(share) < 1 for share in shown)
+
+
+def test_it_lists_where_an_export_differs_from_a_punch_corrected_in_the_admin(people, visit):
+    export = dingtalk([("2025-03-03", "常日班 08:30-18:00", None)], [("2025-03-03", "2025-03-03 08:31", "迟到")])
+    load(export)
+    page = visit(people.hr, f"/admin/attendance/punch/{Punch.objects.get().pk}/change/", width=PHONE)
+    page.locator("[name=time_1]").fill("08:29")
+    page.locator("[name=_save]").click()
+    expect(page.get_by_text("was changed successfully")).to_be_visible()
+
+    page = visit(people.hr, UPLOAD, width=PHONE)
+    choose(page, "三月.xlsx", export)
+    page.get_by_role("button", name="Preview").click()
+
+    expect(page.locator("#differences")).to_contain_text("08:31 was corrected in the portal, to 2025-03-03 08:29")
+    assert (accessibility_faults(page), sideways_overflow(page)) == ([], 0)

@@ -45,8 +45,11 @@ class ImportContext:
         # Who each reference turned out to be, or why it is nobody.
         self.found: dict[Who, Employee | PortalError] = {}
         self.new_people: list[Employee] = []
+        # Where names and departments differ. It may be so for everyone, so they are listed after what moves figures.
+        self.other_labels: list[str] = []
         self._shifts: dict[str | NamedShift, Shift] = {}
         self._departments: dict[str, Department | None] = {}
+        self._exported: dict[str, Department | None] = {}
 
     def known(self, rows: Iterable[PersonalRow]) -> list[PersonalRow]:
         """The rows whose person was found. The others are skipped."""
@@ -70,10 +73,10 @@ class ImportContext:
 
     def exported_department(self, path: str) -> Department | None:
         """The stored one that has this name, or had it."""
-        if not self._departments.get(path):
-            stored = Department.objects.filter(path__iexact=plain(path)).first() or self.former.department(path)
-            return self._departments.setdefault(path, stored) if stored else None
-        return self._departments[path]
+        if path not in self._exported:
+            stored = Department.objects.filter(path__iexact=plain(path)).first()
+            self._exported[path] = stored or self.former.department(path)
+        return self._exported[path] or self._departments.get(path)
 
     def renumbered(self, code: str, name: str = "") -> Employee | None:
         """The one person who has had this ID, under this name if one is given."""
@@ -83,7 +86,8 @@ class ImportContext:
     def keep(self, employee: Employee, field: str, offered: object) -> None:
         """Notes that the file differs from a stored value, which stays."""
         subject = f"{employee}, {_label(employee, field)}"
-        self.report.differences.append(kept(subject, _shown(getattr(employee, field)), offered).note)
+        lines = self.other_labels if field in ("name", "department") else self.report.differences
+        lines.append(kept(subject, _shown(getattr(employee, field)), offered).note)
 
     def shift(self, wanted: str | NamedShift) -> Shift:
         if wanted not in self._shifts:

@@ -39,9 +39,11 @@ def month(page: PageContext) -> HttpResponse | None:
         page.month()
         raise PortalError(_("Your sign-in has no employee record. Ask HR to link one to it."))
     first = page.month()
-    employee = todays_reference(employee, {first}) or ""
     page.show(employee=employee)
     result = tools.check_attendance(page.actor, employee or None, first)
+    # The links to other months need the ID that the person has today.
+    if (todays_id := todays_reference(employee, {first})) != employee:
+        return HttpResponseRedirect(address("attendance", employee=todays_id, month=f"{first:%Y-%m}"))
     page.show(result=result, waiting=list_requests(page.actor, employee or None, month=first, status="pending"))
     if directory.visible_employee(page.actor, employee) == page.employee:
         page.show(is_own=True, day=tools.list_attendance_days(page.actor).first, may_clock_in=settings.CLOCK_IN_ENABLED)

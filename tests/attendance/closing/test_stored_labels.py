@@ -60,6 +60,7 @@ def test_it_shows_the_same_after_people_departments_and_leave_types_change(peopl
     assert "张三" in before[-2]
     assert shown(hr, people) == before
     assert workbook(hr, department="技术部") == before[2]
+    assert "employee=A1" in hr.get("/attendance/", {"employee": "E10086", "month": MONTH}).url
 
 
 def test_it_gives_each_month_of_a_period_its_own_department(people):
