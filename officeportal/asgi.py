@@ -4,12 +4,14 @@ import sys
 from typing import Any
 
 from django.core.asgi import get_asgi_application
+from django.http import HttpResponse
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "officeportal.settings")
 pages = get_asgi_application()
 
 from mcp_endpoint.transport.handler import McpHandler  # noqa: E402
 from officeportal.core.context import caller_address  # noqa: E402
+from officeportal.core.outages import storage  # noqa: E402
 from officeportal.routing import websocket_application  # noqa: E402
 
 mcp = McpHandler()
@@ -37,5 +39,10 @@ async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
     outer = caller_address.set((scope.get("client") or [""])[0])
     try:
         await handler(scope, receive_in_turns, send)
+    except OSError as error:
+        # Django keeps a large body in a temporary file, before any of its own handling of errors.
+        if scope["type"] != "http" or not (cause := storage.report_full_disk(error)):
+            raise
+        await mcp.send_response(HttpResponse(cause, "text/plain; charset=utf-8", status=503), send)
     finally:
         caller_address.reset(outer)

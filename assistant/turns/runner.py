@@ -19,6 +19,7 @@ from assistant.backends import selection
 from assistant.backends.base import ModelError
 from assistant.turns import event_loop, lease, store, stream
 from assistant.turns.store import Ending, Opening
+from officeportal.core.outages import storage
 from officeportal.core.threads import run_write
 
 logger = logging.getLogger(__name__)
@@ -76,7 +77,9 @@ async def _ending(run: Run, loop: Loop) -> Ending:
         return Ending("stopped", _("Stopped."))
     except ModelError as error:
         return Ending("timed_out" if error.timed_out else "failed", str(error))
-    except Exception:
+    except Exception as error:
+        if cause := storage.report_full_disk(error):
+            return Ending("interrupted", cause)
         logger.exception("The turn broke off")
         return store.interrupted()
     finally:
@@ -92,6 +95,9 @@ async def _close(run: Run, ending: Ending) -> None:
                 return
             break
         except db.Error as error:
+            if cause := storage.report_full_disk(error):
+                ending = Ending("interrupted", cause)
+                break
             logger.warning("The end of the turn could not be stored: %s", type(error).__name__)
         except Exception:
             logger.exception("The end of the turn could not be stored")

@@ -23,6 +23,7 @@ from assistant.web.batches import in_batches
 from officeportal.accounts import ratelimit
 from officeportal.core.errors import PortalError
 from officeportal.core.handshake import SIGNED_OUT, Handshake
+from officeportal.core.outages import storage
 from officeportal.core.text import storable
 
 logger = logging.getLogger(__name__)
@@ -127,9 +128,10 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             yield
         except PortalError as error:
             await self._send({"type": "error", "kind": error.kind, "message": error.message})
-        except Exception:
-            logger.exception("The chat socket failed")
-            message = _("Something went wrong on the server. Reload the page to see how far it got.")
+        except Exception as error:
+            if not (message := storage.report_outage(error)):
+                logger.exception("The chat socket failed")
+                message = _("Something went wrong on the server. Reload the page to see how far it got.")
             await self._send({"type": "error", "kind": "failed", "message": message})
 
     async def _send(self, change: drawing.Change) -> None:

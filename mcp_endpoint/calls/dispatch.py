@@ -17,6 +17,7 @@ from mcp_endpoint.registry import AnyTool, all_tools
 from mcp_endpoint.switches import switched_off
 from officeportal.core.context import caller_address, progress_listener
 from officeportal.core.errors import PortalError
+from officeportal.core.outages.storage import naming_full_disk
 from officeportal.core.threads import run_read, run_write
 
 
@@ -84,6 +85,7 @@ async def _run_tool(context: Context, name: str, arguments: dict[str, Any]) -> d
     caller_address.set(origin.address)
     progress_listener.set(_progress_sender(context, reports))
 
+    @naming_full_disk(Failure)
     def work() -> dict[str, Any]:
         return usable_tool(name).run(origin.credential.user, arguments)
 

@@ -21,6 +21,7 @@ from officeportal.accounts import ratelimit
 from officeportal.accounts.credentials import Credential, bearer_of, mcp_credential
 from officeportal.accounts.oauth.addresses import base_url, is_own_origin, mcp_url
 from officeportal.core.context import caller_address
+from officeportal.core.outages import storage
 from officeportal.core.threads import run_read
 
 logger = logging.getLogger(__name__)
@@ -69,6 +70,8 @@ async def _admit(request: HttpRequest) -> Credential:
         async with asyncio.timeout(_ADMISSION_SECONDS):
             credential, seconds = await run_read(_identify_and_count, secret, mcp_url(request))
     except (DatabaseError, TimeoutError) as error:
+        if cause := storage.report_full_disk(error):
+            raise _unavailable(cause) from error
         logger.warning("The database does not answer: %r", error)
         raise _unavailable(_("The database is not answering. Try again in a moment.")) from error
     except ratelimit.CounterUnavailable as error:

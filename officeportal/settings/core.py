@@ -166,6 +166,9 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        # After an error in a batch, psycopg warns that the rest of the batch was dropped.
+        "psycopg": {"level": "ERROR"},
+        "psycopg.pool": {"level": "WARNING"},
         # The MCP client's errors quote what a server sent. The assistant logs the outcome itself.
         **{name: {"level": "WARNING" if LOG_LEVEL == "DEBUG" else "CRITICAL"} for name in ("mcp.client", "client")},
         **{

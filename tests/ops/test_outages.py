@@ -16,10 +16,8 @@ def on_postgresql(tmp_path, demo_dump, postgres_server):
     return Company(tmp_path, postgres_server.url)
 
 
-@pytest.mark.parametrize(("part", "server"), [("database", "postgres_server"), ("redis", "redis_server")])
-def test_it_says_what_is_down_and_recovers_by_itself(on_postgresql, redis_server, request, part, server):
-    on_postgresql.settings |= {"REDIS_URL": redis_server.url, "RATE_LIMIT": "600"}
-    server, hr = request.getfixturevalue(server), on_postgresql.bearer("hr")
+def test_it_says_that_the_database_is_down_and_recovers_by_itself(on_postgresql, postgres_server):
+    server, hr = postgres_server, on_postgresql.bearer("hr")
 
     with on_postgresql.serve() as portal, httpx.Client(base_url=portal.url, timeout=90) as client:
 
@@ -37,7 +35,7 @@ def test_it_says_what_is_down_and_recovers_by_itself(on_postgresql, redis_server
             health, *refusals = pool.map(lambda ask: ask(), [lambda: client.get("/healthz"), chat, call])
         server.start()
 
-        assert (health.status_code, health.json()[part]) == (503, "down")
+        assert (health.status_code, health.json()["database"]) == (503, "down")
         for refusal in refusals:
             assert (refusal.status_code, "try again" in refusal.text.lower()) == (503, True), refusal.text
         wait_until(lambda: client.get("/healthz").is_success)

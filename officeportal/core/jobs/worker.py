@@ -13,6 +13,7 @@ from officeportal.core.errors import PortalError
 from officeportal.core.jobs import queue, schedules
 from officeportal.core.jobs.models import Job
 from officeportal.core.jobs.registry import Queue, job_types
+from officeportal.core.outages import storage
 from officeportal.core.text import storable
 from officeportal.core.threads import release_connection
 
@@ -52,7 +53,7 @@ class Worker:
             try:
                 pause = 0 if step() else _POLL_SECONDS
             except Exception as error:
-                is_outage = isinstance(error, DatabaseError)
+                is_outage = storage.report_full_disk(error) or isinstance(error, DatabaseError)
                 logger.warning("Jobs cannot be run just now: %r", error, exc_info=not is_outage)
                 pause = _OUTAGE_SECONDS
             finally:
@@ -83,10 +84,11 @@ def _run(job: Job) -> None:
         result = job_types()[job.name].function(**job.arguments)
     except Exception as error:
         # The text of an expected error may hold an address, so it goes to the admin and not to the log.
-        is_expected = isinstance(error, PortalError | OSError)
+        full = storage.report_full_disk(error)
+        is_expected = full or isinstance(error, PortalError | OSError)
         message = "Job %s #%d failed in attempt %d: %s"
         logger.warning(message, job.name, job.pk, job.attempts, type(error).__name__, exc_info=not is_expected)
-        cause = error.message if isinstance(error, PortalError) else f"{type(error).__name__}: {error}"
+        cause = error.message if isinstance(error, PortalError) else full or f"{type(error).__name__}: {error}"
         queue.fail(job, storable(cause)[:1000])
     else:
         queue.finish(job, result or "")

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
-from officeportal.ops.backups.files import back_up
+from officeportal.ops.backups.files import BackupError, back_up
 
 
 class Command(BaseCommand):
@@ -17,7 +17,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
             back_up(Path(file))
-        except OSError as error:
-            cause = {"file": file, "cause": error.strerror}
-            raise CommandError(_("The backup could not be written to %(file)s: %(cause)s") % cause) from error
+        except BackupError as error:
+            raise CommandError(error.message) from error
         self.stdout.write(_("Backed up to %(file)s.") % {"file": file})

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils.translation import gettext as _
 
-from officeportal.ops.backups.files import restore
+from officeportal.ops.backups.files import BackupError, restore
 
 
 class Command(BaseCommand):
@@ -17,9 +17,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
             kept = restore(Path(file))
-        except OSError as error:
-            cause = {"file": file, "cause": error.strerror}
-            raise CommandError(_("%(file)s could not be restored: %(cause)s") % cause) from error
+        except BackupError as error:
+            raise CommandError(error.message) from error
         self.stdout.write(_("Restored from %(file)s.") % {"file": file})
         if kept:
             self.stdout.write(_("The data that it replaced is kept in %(file)s.") % {"file": kept})

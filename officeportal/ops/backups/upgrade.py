@@ -37,5 +37,12 @@ def upgrade_database() -> Path | None:
         backup = (
             keep_copy("before-upgrade") if connection.vendor == "sqlite" and schema.needs_upgrade(connection) else None
         )
-        call_command("migrate", verbosity=0)
+        before = schema.applied_migrations(connection) if backup else []
+        try:
+            call_command("migrate", verbosity=0)
+        except Exception:
+            # Each migration is a transaction. A server that is restarted for ever would fill the disk with copies.
+            if backup and schema.applied_migrations(connection) == before:
+                backup.unlink()
+            raise
     return backup
