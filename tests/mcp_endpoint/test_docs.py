@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -66,3 +67,14 @@ def test_it_runs_the_example_of_a_python_client(portal, people):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/mcp.md").read_text(), re.DOTALL)
     command = [sys.executable, "-c", example.replace("https://office.example.com", portal.url)]
     assert subprocess.check_output(command, env=os.environ | {"TOKEN": issue_token(people.li)}, timeout=120) == b"21\n"
+
+
+@pytest.mark.parametrize("key", ["mcpServers", "servers"])
+def test_it_connects_with_the_example_of_a_clients_file(portal, people, key):
+    page = (ROOT / "docs/mcp.md").read_text().replace("https://office.example.com", portal.url)
+    examples = re.findall(r"```json\n(.*?)```", page.replace("opt_…", issue_token(people.li)), re.DOTALL)
+    entry = next(example[key] for example in map(json.loads, examples) if key in example)["office-tools"]
+
+    caller = Caller(portal, headers=entry["headers"])
+
+    assert (entry["type"], entry["url"], "clockIn" in caller.tool_names()) == ("http", caller.url, True)
