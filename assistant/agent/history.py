@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from assistant.agent.messages import Entry, Message, Question, Reply, Step
+from assistant.agent.messages import Entry, Message, Omission, Question, Reply, Step
 
 TURNS = 20
 CHARACTERS = 48_000
@@ -37,6 +37,25 @@ def _exchanges(entries: Sequence[Entry]) -> list[list[Message]]:
     return exchanges
 
 
+def _without_omitted(entries: Sequence[Entry]) -> tuple[list[Entry], bool]:
+    """Also whether the start is left out. A refused question stays until the next, so that it can be tried again."""
+    kept: list[Entry] = []
+    latest, is_refused, was_cut = 0, False, False
+    for entry in entries:
+        if isinstance(entry, Question):
+            if is_refused:
+                del kept[latest:]
+            latest, is_refused = len(kept), False
+        elif isinstance(entry, Reply):
+            is_refused = False
+        elif isinstance(entry, Omission) and entry.of == "latest":
+            is_refused = True
+        elif isinstance(entry, Omission):
+            kept, latest, was_cut = kept[latest:], 0, True
+        kept.append(entry)
+    return kept, was_cut
+
+
 def _size(message: Message) -> int:
     if isinstance(message, Step):
         return min(len(message.text), RESULT_CHARACTERS) + len(message.call.key)
@@ -47,9 +66,10 @@ def recent(entries: Sequence[Entry]) -> tuple[list[Message], bool]:
     """The latest whole exchanges that fit, with a result for every call, and whether any were left out."""
     kept: list[Message] = []
     room = CHARACTERS
+    entries, was_cut = _without_omitted(entries)
     for exchange in reversed(_exchanges(entries)):
         room -= sum(map(_size, exchange))
         if kept and room < 0:
             return kept, True
         kept[:0] = exchange
-    return kept, False
+    return kept, was_cut

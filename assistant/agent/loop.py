@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 
 from assistant.agent import confirmation, history
 from assistant.agent.events import CallStarted
-from assistant.agent.messages import Notice, Question, Reply, RequestedCall, Step
+from assistant.agent.messages import Notice, Omission, Question, Reply, RequestedCall, Step
 from assistant.agent.run import Run, Stopped
-from assistant.backends.base import Prompt
+from assistant.backends.base import Prompt, PromptRefused
 from assistant.mcp_client.toolbox import ServerTool, Toolbox, unknown_outcome
 from assistant.turns import store
 from assistant.turns.store import Ending
@@ -47,12 +47,12 @@ class Loop:
         run.add(Notice(text=cause % {"rounds": ROUNDS}))
         return Ending("answered")
 
-    async def _ask_model(self, *, last_round: bool) -> Reply:
+    def _prompt(self, *ahead: Omission, last_round: bool) -> Prompt:
         run, opening = self._run, self._opening
         if run.is_stopping:
             raise Stopped
-        messages, was_cut = history.recent([*opening.earlier, *run.entries])
-        prompt = Prompt(
+        messages, was_cut = history.recent([*opening.earlier, *run.entries, *ahead])
+        return Prompt(
             messages=messages,
             tools=[] if last_round else self._toolbox.offered,
             asker=opening.asker,
@@ -62,7 +62,34 @@ class Loop:
             history_cut=was_cut or opening.history_cut,
             last_round=last_round,
         )
-        reply = await run.receive(run.model.respond(prompt))
+
+    async def _reply(self, *, last_round: bool) -> Reply:
+        """A provider does not say which message it refuses, so the latest question is tried alone."""
+        run, prompt = self._run, self._prompt(last_round=last_round)
+        try:
+            return await run.receive(run.model.respond(prompt))
+        except PromptRefused:
+            shorter = self._prompt(omission := Omission(of="earlier"), last_round=last_round)
+            if len(shorter.messages) == len(prompt.messages):
+                raise
+        reply = await run.receive(run.model.respond(shorter))
+        run.entries.append(omission)
+        run.add(
+            Notice(
+                text=_(
+                    "The model refused the earlier messages for their length or content, so it goes on without them."
+                )
+            )
+        )
+        return reply
+
+    async def _ask_model(self, *, last_round: bool) -> Reply:
+        run = self._run
+        try:
+            reply = await self._reply(last_round=last_round)
+        except PromptRefused:
+            run.entries.append(Omission(of="latest"))
+            raise
         taken = {""}
         for call in reply.calls:
             call.id = f"call_{secrets.token_hex(12)}" if call.id in taken else call.id

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 # Only "ok" and "error" are a tool's own answer. "unknown": it was sent, and no answer came. The others never ran.
 ResultStatus = Literal["ok", "error", "unknown", "refused", "declined", "expired", "cancelled"]
+ReasoningPlace = Literal["reasoning_content", "reasoning", "content"]
 
 
 class Usage(BaseModel):
@@ -72,6 +73,8 @@ class Reply(BaseModel):
     # JSON that the model gets back with this reply, such as a request that still lacks a detail.
     state: dict[str, Any] = {}
     reasoning: str | None = None
+    # Where the model put its thinking, which is where it gets it back: in a field of this name, or in the text.
+    reasoning_in: ReasoningPlace = "reasoning_content"
     # Set when a language model wrote it. Other replies are replayed to one as plain text.
     by_language_model: bool = False
 
@@ -90,5 +93,13 @@ class Fragment(BaseModel):
     text: str
 
 
+class Omission(BaseModel):
+    """The model's provider refused a prompt, so a part of the conversation is not sent again."""
+
+    kind: Literal["omission"] = "omission"
+    # The latest question with all that followed it, or all that came before it.
+    of: Literal["latest", "earlier"]
+
+
 Message = Question | Reply | Step
-Entry = Message | Notice | Fragment
+Entry = Message | Notice | Fragment | Omission

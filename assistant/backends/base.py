@@ -55,6 +55,16 @@ class ModelError(Exception):
         self.timed_out = timed_out
 
 
+class PromptRefused(ModelError):
+    """For its length or its content, so the same messages would be refused again."""
+
+
+class LengthReached(ModelError):
+    def __init__(self, message: str, text: str) -> None:
+        super().__init__(message)
+        self.text = text
+
+
 @dataclass(frozen=True)
 class Withdrawn:
     """The text streamed so far in this round is void, and the round starts again."""

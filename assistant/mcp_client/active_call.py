@@ -9,7 +9,7 @@ from django.utils import translation
 from mcp import types
 
 from assistant.agent.events import Event, Progress
-from assistant.backends.base import Model, ModelError
+from assistant.backends.base import LengthReached, Model, ModelError
 from assistant.backends.llm.client import LanguageModel
 from assistant.caller import Caller
 from assistant.mcp_client.config import Server
@@ -94,9 +94,11 @@ class ActiveCall:
         body = {"messages": messages, "max_tokens": min(request.max_tokens, MOST_SAMPLE_TOKENS)}
         try:
             with translation.override("en"):
-                text = await self.host.ask_model(model, storable_json(body))
+                text, reason = await self.host.ask_model(model, storable_json(body)), "endTurn"
+        except LengthReached as cut:
+            text, reason = cut.text, "maxTokens"
         except ModelError as error:
             return types.ErrorData(code=types.INTERNAL_ERROR, message=str(error))
         return types.CreateMessageResult(
-            role="assistant", content=types.TextContent(text=text), model=model.name, stop_reason="endTurn"
+            role="assistant", content=types.TextContent(text=text), model=model.name, stop_reason=reason
         )

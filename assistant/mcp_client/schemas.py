@@ -8,9 +8,21 @@ from pydantic_core import from_json, to_json
 from officeportal.core.text import storable_json
 
 _DROPPED = {"$defs", "definitions", "$schema", "$id", "$ref", "title", "pattern", "maxLength", "patternProperties"}
+_DROPPED |= {"if", "then", "else"}
 _NESTED = {"items", "prefixItems", "additionalProperties", "propertyNames", "not", "anyOf", "oneOf", "allOf"}
 # References can multiply a small schema beyond any size.
 _MOST_REFERENCES = 200
+_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
+_TYPE_BY_KEYWORD = {
+    **dict.fromkeys(("properties", "required", "additionalProperties"), "object"),
+    **dict.fromkeys(("items", "prefixItems"), "array"),
+    **dict.fromkeys(("format", "minLength"), "string"),
+    **dict.fromkeys(("minimum", "maximum"), "number"),
+}
+_ANY_VALUE: list[dict[str, Any]] = [
+    *({"type": name} for name in ("string", "number", "boolean", "object")),
+    {"type": "array", "items": {"type": "string"}},
+]
 
 
 class _Flattener:
@@ -50,6 +62,65 @@ def _without_null_branch(schema: dict[str, Any]) -> dict[str, Any]:
     return schema
 
 
+def _take_branches(schema: dict[str, Any], *keys: str) -> list[dict[str, Any]]:
+    taken = [schema.pop(key, None) for key in keys]
+    return [each for branches in taken if isinstance(branches, list) for each in branches if isinstance(each, dict)]
+
+
+def _properties(schema: dict[str, Any]) -> dict[str, Any]:
+    return properties if isinstance(properties := schema.get("properties"), dict) else {}
+
+
+def _merged(schema: dict[str, Any], part: dict[str, Any]) -> dict[str, Any]:
+    merged = part | schema
+    if _properties(part):
+        merged["properties"] = _properties(part) | _properties(schema)
+    if isinstance(part.get("required"), list) and isinstance(schema.get("required"), list):
+        merged["required"] = schema["required"] + [name for name in part["required"] if name not in schema["required"]]
+    return merged
+
+
+def _properties_of_any(branches: list[dict[str, Any]]) -> dict[str, Any]:
+    forms: dict[str, list[Any]] = {}
+    for name, form in (item for branch in branches for item in _properties(branch).items()):
+        if form not in forms.setdefault(name, []):
+            forms[name].append(form)
+    return {name: found[0] if len(found) == 1 else {"anyOf": found} for name, found in forms.items()}
+
+
+def _implied_types(schema: dict[str, Any]) -> list[str]:
+    values = [schema["const"]] if "const" in schema else schema.get("enum")
+    if isinstance(values, list):
+        return list(dict.fromkeys(_TYPES[type(value)] for value in values if value is not None))
+    return [name for keyword, name in _TYPE_BY_KEYWORD.items() if keyword in schema][:1]
+
+
+def _typed(node: Any) -> dict[str, Any]:
+    """Kimi refuses a whole request for one value with no `type`, or with one beside `anyOf`."""
+    schema = dict(node) if isinstance(node, dict) else {}
+    for part in _take_branches(schema, "allOf"):
+        schema = _merged(schema, part)
+    branches = _take_branches(schema, "anyOf", "oneOf")
+    if branches and "properties" in schema:
+        # It stays one object, as the top of a schema must.
+        schema["properties"], branches = _properties_of_any(branches) | _properties(schema), []
+    if not branches and "type" not in schema:
+        types = _implied_types(schema)
+        if len(types) == 1:
+            schema["type"] = types[0]
+        else:
+            branches = [{"type": name} for name in types] or _ANY_VALUE
+    if branches:
+        shared = {key: schema.pop(key) for key in ("type", "items") if key in schema}
+        return schema | {"anyOf": [_typed(shared | branch) for branch in branches]}
+    if "properties" in schema:
+        schema["properties"] = {name: _typed(each) for name, each in _properties(schema).items()}
+    if "items" in schema:
+        items = schema["items"]
+        schema["items"] = _typed({"anyOf": items} if isinstance(items, list) else items)
+    return schema
+
+
 def plain_schema(schema: dict[str, Any]) -> dict[str, Any]:
     return _plain_schema(to_json(schema))
 
@@ -58,4 +129,4 @@ def plain_schema(schema: dict[str, Any]) -> dict[str, Any]:
 def _plain_schema(text: bytes) -> dict[str, Any]:
     """Each person's list is fetched apart, and mostly holds the same schemas."""
     schema = storable_json(from_json(text))
-    return {"type": "object", "properties": {}, **_Flattener(schema).plain(schema)}
+    return _typed({"type": "object", "properties": {}, **_Flattener(schema).plain(schema)})

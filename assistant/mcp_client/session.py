@@ -48,6 +48,22 @@ def _spec(tool: types.Tool) -> ToolSpec:
     )
 
 
+async def _pages(client: Client, meta: Any) -> list[types.ListToolsResult]:
+    """An empty cursor is a cursor. A server that means "the end" by it refuses it, or starts again."""
+    found = [await client.list_tools(meta=meta)]
+    while (cursor := found[-1].next_cursor) is not None and len(found) < MOST_PAGES:
+        try:
+            page = await client.list_tools(cursor=cursor, meta=meta)
+        except MCPError as error:
+            if cursor or isinstance(error, ConnectionClosedError):
+                raise
+            break
+        if any((page.next_cursor, page.tools) == (earlier.next_cursor, earlier.tools) for earlier in found):
+            break
+        found.append(page)
+    return found
+
+
 class Session:
     """The SDK's client must be entered and left in one task, so a task holds it while turns use it."""
 
@@ -179,15 +195,9 @@ class Session:
         return self._listing.tools if self._listing and self._listing.expires > time.monotonic() else None
 
     async def list_tools(self, meta: Any) -> list[ToolSpec]:
-        async def pages(client: Client) -> list[types.ListToolsResult]:
-            found = [await client.list_tools(meta=meta)]
-            while (cursor := found[-1].next_cursor) and len(found) < MOST_PAGES:
-                found.append(await client.list_tools(cursor=cursor, meta=meta))
-            return found
-
         changes = self._changes
         async with asyncio.timeout(self.server.timeout):
-            found = await self._request(pages)
+            found = await self._request(lambda client: _pages(client, meta))
         by_name = {tool.name: tool for page in found for tool in page.tools}
         tools = [_spec(tool) for name, tool in by_name.items() if self.server.offers(name)]
         logger.debug("%s: tools/list gave %d tools in %d pages", self.server.name, len(by_name), len(found))

@@ -37,13 +37,21 @@ class ServerTool:
     def returns_direct(self) -> bool:
         return config.selects(self.server.return_direct, self.spec.name)
 
+    def offered_as(self, name: str) -> ToolSpec:
+        """A Chinese name cannot be offered, so it opens the description."""
+        spec = replace(self.spec, name=name)
+        if self.spec.name.isascii():
+            return spec
+        return replace(spec, description=f"{self.spec.name}: {spec.description or spec.title}")
+
     def step(self, call: RequestedCall, status: ResultStatus, text: str, data: Any = None) -> Step:
         about = {"title": self.spec.title, "writes": not self.spec.read_only, "from_portal": self.server.is_portal}
         return Step(call=call, status=status, text=text, data=data, **about)
 
 
 def _allowed(name: str) -> str:
-    return re.sub("[^a-zA-Z0-9_-]", "_", name)
+    allowed = re.sub("[^a-zA-Z0-9_-]", "_", name)
+    return f"tool_{allowed}" if re.match("[0-9-]", allowed) else allowed
 
 
 def by_offered_name(listings: Sequence[tuple[Server, list[ToolSpec]]]) -> dict[str, ServerTool]:
@@ -53,6 +61,11 @@ def by_offered_name(listings: Sequence[tuple[Server, list[ToolSpec]]]) -> dict[s
         for spec in specs:
             own, prefixed = _allowed(spec.name), _allowed(f"{server.name}_{spec.name}")
             digest = hashlib.sha256(f"{server.name}/{spec.name}".encode()).hexdigest()[:8]
+            if not spec.name.isascii():
+                # 查天气 and 查机票 would both be ___, and which of them kept that would hang on their order.
+                own = _allowed("_".join(re.findall("[a-zA-Z0-9]+", f"{server.name} {spec.name}")) or "tool")
+                named[f"{own[: NAME_LENGTH - 9]}_{digest}"] = ServerTool(server, spec)
+                continue
             free = (name for name in (own, prefixed) if 0 < len(name) <= NAME_LENGTH and name not in named)
             named[next(free, f"{own[: NAME_LENGTH - 9]}_{digest}")] = ServerTool(server, spec)
     return named
@@ -87,7 +100,7 @@ class Toolbox:
 
     @property
     def offered(self) -> list[ToolSpec]:
-        return [replace(tool.spec, name=name) for name, tool in self.tools.items()]
+        return [tool.offered_as(name) for name, tool in self.tools.items()]
 
     def find(self, call: RequestedCall) -> ServerTool | None:
         if call.target:

@@ -20,7 +20,7 @@ from pydantic import Field, TypeAdapter
 from assistant import conversations, language, telemetry
 from assistant.agent import confirmation, history
 from assistant.agent.events import Action, ActionStatus, Started, TurnRecord, TurnStatus
-from assistant.agent.messages import Entry, Notice, Question, Reply, RequestedCall, Step, Usage
+from assistant.agent.messages import Entry, Notice, Omission, Question, Reply, RequestedCall, Step, Usage
 from assistant.backends import selection
 from assistant.backends.base import Asker
 from assistant.caller import Caller
@@ -62,7 +62,7 @@ def started_event(turn: Turn, settled: Action | None = None) -> Started:
 def _is_shown(entry: Entry) -> bool:
     if isinstance(entry, Step):
         return entry.ran
-    return bool(entry.text) if isinstance(entry, Reply) else not isinstance(entry, Question)
+    return bool(entry.text) if isinstance(entry, Reply) else not isinstance(entry, Question | Omission)
 
 
 def turn_record(turn: Turn) -> TurnRecord:

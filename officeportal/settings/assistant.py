@@ -21,7 +21,8 @@ def _base_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError(url)
-    return url.rstrip("/").removesuffix("/chat/completions")
+    address, mark, query = url.partition("?")
+    return address.rstrip("/").removesuffix("/chat/completions") + mark + query
 
 
 def _json_object(text: str) -> dict[str, Any]:

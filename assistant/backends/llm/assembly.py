@@ -1,13 +1,16 @@
 """Puts streamed chunks together into a reply, however a server splits them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field
 from pydantic_core import from_json
 
-from assistant.agent.messages import Reply, RequestedCall, Usage
+from assistant.agent.messages import ReasoningPlace, Reply, RequestedCall, Usage
+from assistant.backends.base import Withdrawn
+from assistant.backends.llm.thinking import InlineThinking, split_at_partial
 from officeportal.core.text import compact_json, storable, storable_json
 
 # How models mark a call, when their server fails to parse it out of the text.
@@ -17,7 +20,6 @@ _CALL_MARKS = (
 )
 _CALL_MARK = re.compile("|".join(map(re.escape, _CALL_MARKS)))
 _MARK_STARTS = {mark[:length] for mark in _CALL_MARKS for length in range(1, len(mark))}
-_LONGEST_MARK = max(map(len, _CALL_MARKS))
 REPLY_CHARACTERS = 400_000
 
 
@@ -36,6 +38,7 @@ class _CallDelta(BaseModel, coerce_numbers_to_str=True):
 class _Delta(BaseModel):
     content: str | None = None
     reasoning_content: str | None = None
+    reasoning: Any = None
     tool_calls: list[_CallDelta] | None = None
 
 
@@ -87,6 +90,8 @@ class Assembly:
         # The end of the text, kept back while it may be the start of a mark.
         self._held = ""
         self._reasoning: str | None = None
+        self._reasoning_in: ReasoningPlace = "reasoning_content"
+        self._inline = InlineThinking()
         self._calls: list[_PartialCall] = []
         self._size = 0
 
@@ -94,19 +99,32 @@ class Assembly:
     def is_too_long(self) -> bool:
         return self._size > REPLY_CHARACTERS
 
-    def add(self, chunk: Chunk) -> str:
-        """Returns the text that can be shown now."""
+    def add(self, chunk: Chunk) -> Iterator[str | Withdrawn]:
+        """Gives the text that can be shown now."""
         if chunk.usage:
             self.usage = Usage(requests=1, **chunk.usage.model_dump(exclude_none=True))
         choice = chunk.choices[0] if chunk.choices else _Choice()
         self.finish_reason = choice.finish_reason or self.finish_reason
         delta = choice.delta or _Delta()
-        self._size += len(delta.content or "") + len(delta.reasoning_content or "")
-        if delta.reasoning_content is not None:
-            self._reasoning = (self._reasoning or "") + storable(delta.reasoning_content)
+        self._size += len(delta.content or "")
+        self._add_reasoning(delta)
         for call in delta.tool_calls or []:
             self._add_call(call)
-        return self._add_text(storable(delta.content or ""))
+        answer = self._inline.answer_in(storable(delta.content or ""))
+        if self._inline.took_back:
+            self._inline.took_back, self.leaked, self._text, self._held = False, False, [], ""
+            yield Withdrawn()
+        if shown := self._add_text(answer):
+            yield shown
+
+    def _add_reasoning(self, delta: _Delta) -> None:
+        # A server that sends both fields has the same text in each.
+        piece = delta.reasoning_content
+        if piece is None and isinstance(delta.reasoning, str) and delta.reasoning:
+            piece, self._reasoning_in = delta.reasoning, "reasoning"
+        if piece is not None:
+            self._size += len(piece)
+            self._reasoning = (self._reasoning or "") + storable(piece)
 
     def _add_text(self, piece: str) -> str:
         if self.leaked:
@@ -115,9 +133,7 @@ class Assembly:
         if mark := _CALL_MARK.search(text):
             self.leaked, shown, self._held = True, text[: mark.start()], ""
         else:
-            starts = range(max(len(text) - _LONGEST_MARK, 0), len(text))
-            cut = next((start for start in starts if text[start:] in _MARK_STARTS), len(text))
-            shown, self._held = text[:cut], text[cut:]
+            shown, self._held = split_at_partial(text, _MARK_STARTS)
         self._text.append(shown)
         return shown
 
@@ -148,6 +164,11 @@ class Assembly:
         self._size += len(piece) + len(function.name or "") + 1
 
     def reply(self) -> Reply:
-        text = "".join(self._text) + self._held
+        text = "".join(self._text) + self._held + self._inline.rest
         calls = [call.whole() for call in self._calls if call.name]
-        return Reply(text=text if text.strip() else "", calls=calls, reasoning=self._reasoning, by_language_model=True)
+        reply = Reply(text=text if text.strip() else "", calls=calls, by_language_model=True)
+        if self._inline.text and not self._reasoning:
+            reply.reasoning, reply.reasoning_in = self._inline.text, "content"
+        else:
+            reply.reasoning, reply.reasoning_in = self._reasoning, self._reasoning_in
+        return reply

@@ -6,6 +6,7 @@ import random
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import cache
+from urllib.parse import parse_qsl
 
 import httpx
 import openai
@@ -14,7 +15,7 @@ from django.utils.translation import gettext as _
 from pydantic_core import to_json
 
 from assistant.agent.messages import Reply
-from assistant.backends.base import ModelError, Output, Prompt, Withdrawn
+from assistant.backends.base import ModelError, Output, Prompt, PromptRefused, Withdrawn
 from assistant.backends.llm import failures, wire
 from assistant.backends.llm.assembly import Assembly, Chunk
 from assistant.backends.llm.failures import PassingError
@@ -30,9 +31,12 @@ _CALL_PROPERLY = "\nYou just wrote a tool call as text, so it did not run. Make 
 def _api(base_url: str, key: str) -> openai.AsyncOpenAI:
     # With no limit on connections, no chat waits for another's.
     http = httpx.AsyncClient(limits=httpx.Limits(max_connections=None, max_keepalive_connections=20))
+    # The library would put the path after a query, such as Azure's `?api-version=`.
+    address, _mark, query = base_url.partition("?")
     # The library wants a key even for a server that has none, and would look for OpenAI's in the environment.
     return openai.AsyncOpenAI(
-        base_url=base_url,
+        base_url=address,
+        default_query=dict(parse_qsl(query, keep_blank_values=True)),
         api_key=key or "none",
         http_client=http,  # type: ignore[arg-type]  # It takes httpx's client too, but names only httpx2's.
         max_retries=0,
@@ -77,6 +81,9 @@ class LanguageModel:
                 yield assembly.usage
                 yield _whole_reply(assembly, body)
                 return
+            except PromptRefused:
+                yield Withdrawn()
+                raise
             except PassingError as error:
                 pause = max(FIRST_PAUSE * 2 ** (attempt - 1) * random.uniform(0.8, 1.2), error.wait)
                 if attempt == ATTEMPTS or asyncio.get_running_loop().time() + pause >= deadline:
@@ -85,11 +92,11 @@ class LanguageModel:
             yield Withdrawn()
             await asyncio.sleep(pause)
 
-    async def _text(self, body: wire.Json, assembly: Assembly) -> AsyncGenerator[str, None]:
+    async def _text(self, body: wire.Json, assembly: Assembly) -> AsyncGenerator[str | Withdrawn, None]:
         try:
             async with aclosing(self._chunks(body)) as chunks:
                 async for chunk in chunks:
-                    if piece := assembly.add(Chunk.model_validate(chunk)):
+                    for piece in assembly.add(Chunk.model_validate(chunk)):
                         yield piece
                     if assembly.is_too_long:
                         assembly.finish_reason = "length"
@@ -102,8 +109,7 @@ class LanguageModel:
         except (openai.APIConnectionError, httpx.RequestError):
             raise PassingError(_("The connection to the model failed. Check LLM_BASE_URL and the network.")) from None
         except openai.APIError as error:
-            cause = _("The model's provider reported an error: %(words)s")
-            raise PassingError(cause % {"words": failures.provider_words(error)}) from None
+            raise failures.of_stream_error(error) from None
         except (ValueError, RecursionError):
             raise _unreadable() from None
 
@@ -140,7 +146,7 @@ def _whole_reply(assembly: Assembly, body: wire.Json) -> Reply:
         system["content"] += _CALL_PROPERLY
         raise PassingError(cause)
     is_empty = not (reply.text or reply.calls)
-    if (assembly.finish_reason or not is_empty) and (failure := failures.of_ending(assembly.finish_reason)):
+    if (assembly.finish_reason or not is_empty) and (failure := failures.of_ending(assembly.finish_reason, reply.text)):
         raise failure
     if is_empty:
         raise _unreadable()

@@ -6,6 +6,7 @@ from typing import Any
 from assistant.agent.history import RESULT_CHARACTERS
 from assistant.agent.messages import Message, Question, Reply, RequestedCall, Step
 from assistant.backends.base import Prompt, ToolSpec
+from assistant.backends.llm import thinking
 from assistant.backends.llm.system import system_prompt
 from officeportal.core.text import compact_json
 
@@ -49,8 +50,10 @@ def _call(call: RequestedCall) -> Json:
 
 def _reply(reply: Reply) -> Json:
     message: Json = {"role": "assistant", "content": reply.text}
-    if reply.reasoning is not None:
-        message["reasoning_content"] = reply.reasoning
+    if reply.reasoning_in == "content":
+        message["content"] = f"{thinking.OPEN}{reply.reasoning}{thinking.CLOSE}{reply.text}"
+    elif reply.reasoning is not None:
+        message[reply.reasoning_in] = reply.reasoning
     if reply.calls and reply.by_language_model:
         message["tool_calls"] = [_call(call) for call in reply.calls]
     return message

@@ -9,7 +9,7 @@ import itertools
 import json
 import re
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 _call_numbers = itertools.count(1)
@@ -63,6 +63,20 @@ def fails(status, message="It failed.", **headers):
     return Answer([body], status, {"Content-Type": "application/json", **headers})
 
 
+def refuses(status, message, **fields):
+    """With a provider's own `code` or `type`."""
+    return replace(fails(status), pieces=[json.dumps({"error": {"message": message, **fields}}).encode()])
+
+
+def schema_faults(schema):
+    branches = [*schema.get("anyOf", []), *schema.get("oneOf", [])] if isinstance(schema, dict) else []
+    if not isinstance(schema, dict) or ("type" in schema) == bool(branches):
+        yield "a schema has no type, or has one beside anyOf"
+        return
+    for each in [*branches, *schema.get("properties", {}).values(), *([schema["items"]] if "items" in schema else [])]:
+        yield from schema_faults(each)
+
+
 def _history_faults(messages):
     waiting = []
     for message in messages:
@@ -90,10 +104,11 @@ def faults(request):
     if request.get("tools") == [] or "tool_choice" in request:
         yield "tools is empty, or tool_choice is forced"
     for tool in request.get("tools", []):
-        if not re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", tool["function"]["name"]):
+        if not re.fullmatch(r"[a-zA-Z_][a-zA-Z0-9_-]{0,63}", tool["function"]["name"]):
             yield "a tool's name is not allowed"
         if re.search(r'"(\$defs|\$ref|pattern|maxLength)": ["{\d]', json.dumps(tool["function"]["parameters"])):
             yield "a schema is not plain"
+        yield from schema_faults(tool["function"]["parameters"])
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -101,6 +116,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
+        self.server.paths.append(self.path)
         answer = self.server.answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))), self.headers)
         try:
             self.send_response(answer.status)
@@ -143,6 +159,7 @@ class ModelServer(ThreadingHTTPServer):
         self._otherwise = otherwise or fails(400, "The script has run out.")
         self.requests = []
         self.headers = []
+        self.paths = []
 
     def answer(self, request, headers):
         self.requests.append(request)

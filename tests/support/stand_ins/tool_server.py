@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 import time
+from functools import partial
 from typing import Annotated
 
 import uvicorn
@@ -39,18 +40,21 @@ def _ask_model() -> Sample:
     return Sample([types.SamplingMessage(role="user", content=types.TextContent(text="A haiku"))], max_tokens=50)
 
 
-async def _paged(context, call_next):
+async def _paged(owner, context, call_next):
     result = await call_next(context)
     if context.method != "tools/list":
         return result
-    start = int((context.params or {}).get("cursor") or 0)
+    cursor = (context.params or {}).get("cursor")
+    if owner and owner.listing:
+        return result | owner.listing(cursor)
+    start = int(cursor or 0)
     more = {"nextCursor": str(start + PAGE)} if start + PAGE < len(result["tools"]) else {}
     return result | {"tools": result["tools"][start : start + PAGE], **more}
 
 
-def build():
+def build(owner=None):
     server = MCPServer("travel", log_level="CRITICAL")
-    server._lowlevel_server.middleware.append(_paged)
+    server._lowlevel_server.middleware.append(partial(_paged, owner))
     arrivals = []
 
     @server.tool(name="weather.now", annotations=READS)
@@ -93,8 +97,8 @@ def build():
         return f"Row {answer.data.row}" if answer.action == "accept" else answer.action
 
     @server.tool(annotations=READS, structured_output=False)
-    async def poem(written: Annotated[types.CreateMessageResult, Resolve(_ask_model)]):
-        return f"Poem: {written.content.text}"
+    async def poem(written: Annotated[types.CreateMessageResult, Resolve(_ask_model)], with_reason: bool = False):
+        return f"Poem: {written.content.text}" + (f" ({written.stop_reason})" if with_reason else "")
 
     @server.tool(annotations=READS, structured_output=False)
     async def grow(context: Context):
@@ -125,6 +129,8 @@ class ToolServer:
         self.port = 0
         self.requests = []
         self.sabotage = []
+        # A function from a cursor to a page, to list other tools than the real ones.
+        self.listing = None
 
     def received(self, method):
         return [body.get("params", {}) for _headers, body in self.requests if body.get("method") == method]
@@ -150,7 +156,7 @@ class ToolServer:
         return await self._app(scope, again, send)
 
     def start(self):
-        self._app = build().sse_app() if self.transport == "sse" else build().streamable_http_app()
+        self._app = build(self).sse_app() if self.transport == "sse" else build(self).streamable_http_app()
         listener = socket.create_server(("127.0.0.1", self.port))
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/{'sse' if self.transport == 'sse' else 'mcp'}"

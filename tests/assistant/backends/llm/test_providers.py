@@ -8,6 +8,7 @@ import pytest
 from assistant.backends import selection
 from assistant.backends.llm.client import LanguageModel
 from tests.support.clients.chatting import a_booking, begin, ran, tool_results
+from tests.support.processes import manage
 from tests.support.stand_ins.model_server import Answer, call_delta, calls, calls_all, chunk, fails, says, stream
 
 ZHANG, LI = '{"query":"张三"}', '{"query":"李四"}'
@@ -98,6 +99,7 @@ def test_it_keeps_its_deadline_against_keep_alive_lines(chat, model, settings):
         Answer([{"error": {"message": "Overloaded"}}]),
         says(),
         fails(429),
+        fails(429, "Your request exceeded model token limit per minute."),
         fails(500),
         fails(503),
     ],
@@ -150,7 +152,7 @@ def test_it_says_when_the_model_cannot_be_reached(chat, model):
     assert "LLM_BASE_URL" in chat.send("Hi").json()["detail"]
 
 
-@pytest.mark.parametrize("finish", [None, "length", "aborted", "insufficient_system_resource", "content_filter"])
+@pytest.mark.parametrize("finish", [None, "length", "aborted", "insufficient_system_resource", "content_filter", "new"])
 def test_it_neither_runs_nor_passes_off_a_cut_answer(chat, model, finish):
     booking = call_delta("bookMeetingRoom", json.dumps(a_booking()), id="a", index=0)
     model.script(otherwise=Answer([chunk(content="I have boo"), booking, chunk(finish)]))
@@ -256,3 +258,12 @@ def test_it_stores_whatever_characters_a_model_sends(chat, model):
     model.script(says("a\0b\ud800c"))
 
     assert chat.say("Hi")["response"] == "a\ufffdb\ufffdc"
+
+
+@pytest.mark.parametrize("path", ["", "/", "/chat/completions"])
+def test_it_keeps_the_base_urls_query_after_the_path(people, model, path):
+    model.script(says("Hi."))
+
+    outcome = manage("chat", "E10086", "Hi", **model.settings | {"LLM_BASE_URL": f"{model.url}{path}?api-version=1/"})
+
+    assert (model.paths, "Hi." in outcome.stdout) == (["/v1/chat/completions?api-version=1%2F"], True)
