@@ -1,8 +1,10 @@
 """What every route of the API shares: who may call it, what it reads, and one shape for errors."""
 
+import logging
 from collections.abc import Mapping
 from typing import IO, Any, cast
 
+from django import db
 from django.contrib.auth.models import User
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -24,6 +26,7 @@ from officeportal.core.context import caller_address
 from officeportal.core.errors import PortalError
 from officeportal.core.outages import storage
 
+logger = logging.getLogger(__name__)
 LARGEST_BODY = 256 * 1024
 
 
@@ -80,6 +83,9 @@ class AssistantView(APIView):
             return Response({"detail": exc.message}, exc.http_status)
         if isinstance(exc, exceptions.UnsupportedMediaType):
             return Response({"detail": _("Send JSON, with the header Content-Type: application/json.")}, 415)
-        if cause := storage.report_outage(exc):
+        if cause := storage.report_full_disk(exc):
             return Response({"detail": cause}, 503)
+        if isinstance(exc, db.OperationalError | db.InterfaceError):
+            logger.warning("The database does not answer: %s", exc)
+            return Response({"detail": _("The database is not answering. Try again in a moment.")}, 503)
         return super().handle_exception(exc)
