@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 from django.core.asgi import get_asgi_application
+from django.http import HttpResponse
 from django.utils import timezone
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "officeportal.settings")
@@ -11,6 +12,7 @@ pages = get_asgi_application()
 
 from mcp_endpoint.transport.handler import McpHandler  # noqa: E402
 from officeportal.core.context import arrived_at, caller_address  # noqa: E402
+from officeportal.core.outages import storage  # noqa: E402
 from officeportal.routing import websocket_application  # noqa: E402
 
 mcp = McpHandler()
@@ -41,6 +43,11 @@ async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
     earlier = arrived_at.set(timezone.now() if scope["type"] == "http" else None)
     try:
         await handler(scope, receive_in_turns, send)
+    except OSError as error:
+        # Django keeps a large body in a temporary file, before any of its own handling of errors.
+        if scope["type"] != "http" or not (cause := storage.report_full_disk(error)):
+            raise
+        await mcp.send_response(HttpResponse(cause, "text/plain; charset=utf-8", status=503), send)
     finally:
         arrived_at.reset(earlier)
         caller_address.reset(outer)

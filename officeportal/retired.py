@@ -4,6 +4,7 @@ import logging
 from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.auth.models import User
+from rest_framework.exceptions import APIException
 
 from attendance.requests.permissions import RequestRights
 from officeportal.company.models import Employee
@@ -15,3 +16,11 @@ outbox = ThreadPoolExecutor(1, "mail")
 
 def may_decide_for(actor: User, employee: Employee) -> bool:
     return RequestRights(actor).decides_for(employee)
+
+
+class CounterUnavailable(Exception):
+    """Nothing raises it: without Redis, each process counts for itself."""
+
+
+class Unavailable(APIException):
+    status_code = 503

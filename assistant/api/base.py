@@ -24,6 +24,7 @@ from assistant.caller import Caller
 from officeportal.accounts.api import BearerAuthentication, RateLimit
 from officeportal.core.context import arrived_at, caller_address
 from officeportal.core.errors import PortalError
+from officeportal.core.outages import storage
 
 logger = logging.getLogger(__name__)
 LARGEST_BODY = 256 * 1024
@@ -83,6 +84,8 @@ class AssistantView(APIView):
             return Response({"detail": exc.message}, exc.http_status)
         if isinstance(exc, exceptions.UnsupportedMediaType):
             return Response({"detail": _("Send JSON, with the header Content-Type: application/json.")}, 415)
+        if cause := storage.report_full_disk(exc):
+            return Response({"detail": cause}, 503)
         if isinstance(exc, db.OperationalError | db.InterfaceError):
             logger.warning("The database does not answer: %s", exc)
             return Response({"detail": _("The database is not answering. Try again in a moment.")}, 503)

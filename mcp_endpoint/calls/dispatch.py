@@ -107,7 +107,7 @@ def _arrival(context: Context) -> datetime:
     """The portal's own assistant passes on when the person spoke or confirmed. Nobody else may name a time."""
     told = (context.meta or {}).get("officeportal/arrivedAt")
     if told and current_origin.get().credential.kind == "assistant":
-        return datetime.fromisoformat(told)
+        return datetime.fromisoformat(str(told))
     return arrived_at.get() or timezone.now()
 
 

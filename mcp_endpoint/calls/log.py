@@ -14,7 +14,6 @@ from datetime import datetime
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from mcp import MCPError, types
@@ -25,6 +24,7 @@ from mcp_endpoint.calls.context import current_origin
 from mcp_endpoint.models import ToolCall
 from mcp_endpoint.registry import all_tools
 from officeportal.core.errors import PortalError
+from officeportal.core.outages import storage
 from officeportal.core.threads import release_connection
 
 logger = logging.getLogger(__name__)
@@ -48,10 +48,9 @@ def with_safe_errors(work: Callable[[], Value]) -> Value:
         return work()
     except PortalError:
         raise
-    except (InterfaceError, OperationalError) as error:
-        logger.warning("The database does not answer: %r", error)
-        raise Failure(_("The database is not answering. Try again in a moment.")) from error
     except Exception as error:
+        if cause := storage.report_outage(error):
+            raise Failure(cause) from error
         logger.exception("A call failed")
         raise Failure(
             _("Something went wrong in the portal. Give your administrator the trace ID %(trace)s.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import APIException, AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
@@ -14,10 +14,6 @@ from officeportal.accounts.credentials import Credential, bearer_of, personal_cr
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView
-
-
-class Unavailable(APIException):
-    status_code = 503
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -36,10 +32,7 @@ class BearerAuthentication(BaseAuthentication):
 
 class RateLimit(BaseThrottle):
     def allow_request(self, request: Request, view: "APIView") -> bool:
-        try:
-            self.seconds = ratelimit.seconds_to_wait(request.user) if request.user.is_authenticated else 0
-        except ratelimit.CounterUnavailable as error:
-            raise Unavailable(str(error)) from error
+        self.seconds = ratelimit.seconds_to_wait(request.user) if request.user.is_authenticated else 0
         return not self.seconds
 
     def wait(self) -> int:

@@ -15,10 +15,6 @@ logger = logging.getLogger(__name__)
 _MINUTE = 60
 
 
-class CounterUnavailable(Exception):
-    """The cache that holds the counts does not answer."""
-
-
 @cache
 def _counters() -> BaseCache:
     # `django.core.cache.cache` would open a new Redis connection for every async request.
@@ -38,12 +34,7 @@ def seconds_over_limit(key: str, limit: int) -> int:
     if not limit:
         return 0
     now = time.time()
-    try:
-        count, began = _count(f"rate:{key}", now)
-    except Exception as error:
-        # Redis is an extra, so its error classes may not be there to name.
-        logger.warning("The rate counter does not answer: %s", error)
-        raise CounterUnavailable(_("Redis is not answering. Try again in a moment.")) from error
+    count, began = _count(f"rate:{key}", now)
     return 0 if count <= limit else max(1, math.ceil(began + _MINUTE - now))
 
 

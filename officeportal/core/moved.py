@@ -244,6 +244,8 @@ NAMES = {
     "attendance.adjustments": {"set_remaining": "attendance.leave.statements:set_remaining"},
     "meetingrooms.spans": {"minute_of": "meetingrooms.spans:minute_of_day", "Span": "meetingrooms.spans:ClockSpan"},
     "meetingrooms.usage": {"Usage": "meetingrooms.availability.usage:MonthUsage"},
+    "officeportal.accounts.api": {"Unavailable": "officeportal.retired:Unavailable"},
+    "officeportal.accounts.ratelimit": {"CounterUnavailable": "officeportal.retired:CounterUnavailable"},
     "officeportal.accounts.views": {
         "make_first_admin": "officeportal.accounts.views.passwords:make_first_admin",
         "SetPassword": "officeportal.accounts.views.passwords:SetPassword",

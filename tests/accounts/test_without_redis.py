@@ -29,8 +29,8 @@ def test_it_serves_every_account_page(transactional_db, people, redis_server):
             send(browser, "/accounts/password/", old_password=PASSWORD, revoke="on", **new),
             send(browser, link[link.index("/accounts/") :], **new),
         ]
-        refusal = app.redeem(answer(app.browser, app.ask())["code"])
+        redeemed = app.redeem(answer(app.browser, app.ask())["code"])
 
     assert [each.status_code for each in statuses] == [302, 302, 200, 302, 200, 302, 302]
     assert [job.arguments["user_id"] for job in Job.objects.filter(name="mail-password-link")] == [user.pk]
-    assert (refusal.status_code, refusal.json()["error"]) == (503, "temporarily_unavailable")
+    assert (redeemed.status_code, redeemed.json()["token_type"]) == (200, "Bearer")

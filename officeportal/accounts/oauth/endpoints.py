@@ -31,11 +31,7 @@ def _guarded(view: View, limit: Callable[[], int]) -> View:
 
     @wraps(view)
     def guarded(request: HttpRequest) -> HttpResponse:
-        try:
-            seconds = ratelimit.seconds_over_limit(f"{request.path}:{request.META.get('REMOTE_ADDR')}", limit())
-        except ratelimit.CounterUnavailable:
-            return _error("temporarily_unavailable", "Redis is not answering.", 503)
-        if seconds:
+        if seconds := ratelimit.seconds_over_limit(f"{request.path}:{request.META.get('REMOTE_ADDR')}", limit()):
             return _error("temporarily_unavailable", "Too many requests.", 429, **{"Retry-After": str(seconds)})
         if request.META.get("QUERY_STRING") or "%00" in request.POST.urlencode():
             return _error("invalid_request", "Send parameters in the body, with no NUL character.")

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -20,9 +18,6 @@ class JobAdmin(ServiceAdmin[Job]):
     list_filter = ["status"]
     ordering = ["-pk"]
     actions = ["retry"]
-
-    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
-        return lookup.partition("__")[0] == "status"
 
     @admin.display(description=_("job"), ordering="name")
     def title(self, job: Job) -> str:
