@@ -25,7 +25,7 @@ def _ask() -> Elicit[Lunch]:
     return Elicit("What would you like?", Lunch)
 
 
-def build():
+def build(_owner=None):
     server = MCPServer("canteen", log_level="CRITICAL")
 
     @server.tool(annotations=READS, structured_output=False)
