@@ -38,10 +38,14 @@ def _with_errors_as_text(xlsx: bytes) -> bytes:
 
 def _errors_in(xls: bytes) -> _Errors:
     errors: _Errors = {}
-    # Its warnings must stay out of the pickle.
-    workbook = xlrd.open_workbook(
-        file_contents=xls, logfile=sys.stderr, ragged_rows=True, ignore_workbook_corruption=True
-    )
+    try:
+        # Its warnings must stay out of the pickle.
+        workbook = xlrd.open_workbook(
+            file_contents=xls, logfile=sys.stderr, ragged_rows=True, ignore_workbook_corruption=True
+        )
+    except Exception:
+        # It is stricter than calamine about the files that devices write, and those have no formulas.
+        return errors
     for sheet in workbook.sheets():
         for row in range(sheet.nrows):
             for column, kind in enumerate(sheet.row_types(row)):

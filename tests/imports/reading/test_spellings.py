@@ -260,3 +260,11 @@ def test_it_takes_a_rosters_look_up_that_found_nothing_for_a_blank(save):
     result = load(save([["工号", "姓名", "部门"], ["A1", "赵一", "#N/A"], ["A2", "钱二", "#REF!"]]))
 
     assert (roster(), list(reasons(result))) == ([("A1", "赵一", None)], [3])
+
+
+def test_it_reads_an_xls_with_half_a_character_in_a_cell_that_it_does_not_need():
+    whole = as_xls([["工号", "姓名", "备注"], ["A1", "赵一", "截断"]])
+
+    load(whole.replace("断".encode("utf-16-le"), b"\x3d\xd8"))
+
+    assert roster() == [("A1", "赵一", None)]
