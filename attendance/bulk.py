@@ -61,8 +61,7 @@ def delete_with_history(actor: User, rows: Sequence[Model]) -> None:
 def keep_first_version(rows: Collection[Model]) -> None:
     """Before HR changes a row that was stored without history. The history then tells a later file what it was."""
     for row in rows:
-        fields = {field.attname: getattr(row, field.attname) for field in _history_of(row).tracked_fields}
-        if not _history_of(row).objects.filter(**fields).exists():
+        if not _history_of(row).objects.filter(**_tracked_values(row)).exists():
             _write_history([row], "+", history_change_reason=_("As it was before the first change"))
 
 
@@ -70,9 +69,12 @@ def _history_of(row: Model) -> Any:
     return get_history_model_for_model(type(row))
 
 
+def _tracked_values(row: Model) -> dict[str, Any]:
+    return {field.attname: getattr(row, field.attname) for field in _history_of(row).tracked_fields}
+
+
 def _write_history(rows: Sequence[Model], kind: str, **about: object) -> None:
     history, now = _history_of(rows[0]), timezone.now()
-    versions = ({field.attname: getattr(row, field.attname) for field in history.tracked_fields} for row in rows)
     history.objects.bulk_create(
-        (history(history_type=kind, history_date=now, **about, **fields) for fields in versions), _BATCH
+        (history(history_type=kind, history_date=now, **about, **_tracked_values(row)) for row in rows), _BATCH
     )

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Mapping
 from typing import IO, Any, cast
 
-from django import db
 from django.contrib.auth.models import User
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -84,9 +83,6 @@ class AssistantView(APIView):
             return Response({"detail": exc.message}, exc.http_status)
         if isinstance(exc, exceptions.UnsupportedMediaType):
             return Response({"detail": _("Send JSON, with the header Content-Type: application/json.")}, 415)
-        if cause := storage.report_full_disk(exc):
+        if cause := storage.report_outage(exc):
             return Response({"detail": cause}, 503)
-        if isinstance(exc, db.OperationalError | db.InterfaceError):
-            logger.warning("The database does not answer: %s", exc)
-            return Response({"detail": _("The database is not answering. Try again in a moment.")}, 503)
         return super().handle_exception(exc)

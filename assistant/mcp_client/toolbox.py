@@ -61,12 +61,12 @@ def by_offered_name(listings: Sequence[tuple[Server, list[ToolSpec]]]) -> dict[s
         for spec in specs:
             own, prefixed = _allowed(spec.name), _allowed(f"{server.name}_{spec.name}")
             digest = hashlib.sha256(f"{server.name}/{spec.name}".encode()).hexdigest()[:8]
+            readable = [own, prefixed]
             if not spec.name.isascii():
                 # 查天气 and 查机票 would both be ___, and which of them kept that would hang on their order.
                 own = _allowed("_".join(re.findall("[a-zA-Z0-9]+", f"{server.name} {spec.name}")) or "tool")
-                named[f"{own[: NAME_LENGTH - 9]}_{digest}"] = ServerTool(server, spec)
-                continue
-            free = (name for name in (own, prefixed) if 0 < len(name) <= NAME_LENGTH and name not in named)
+                readable = []
+            free = (name for name in readable if 0 < len(name) <= NAME_LENGTH and name not in named)
             named[next(free, f"{own[: NAME_LENGTH - 9]}_{digest}")] = ServerTool(server, spec)
     return named
 

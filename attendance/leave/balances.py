@@ -27,7 +27,7 @@ from attendance.rules.schedule import Schedule
 from officeportal.company import directory
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
-from officeportal.core.notation import dates_between
+from officeportal.core.notation import months_between
 
 
 def as_decimal(amount: Fraction) -> Decimal:
@@ -48,7 +48,7 @@ def _draws(request: Request, leave_type: LeaveType, schedule: Schedule) -> Dated
 
 
 def _months(request: Request) -> set[date]:
-    return {day.replace(day=1) for day in dates_between(request.start_date - ONE_DAY, request.end_date + ONE_DAY)}
+    return months_between(request.start_date - ONE_DAY, request.end_date + ONE_DAY)
 
 
 @dataclass

@@ -1,14 +1,10 @@
 from datetime import date
 
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
 
-from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
+from officeportal.core.notation import why_unusual_year
 
 
 def plausible_year(when: date) -> None:
-    if not FIRST_YEAR <= when.year <= LAST_YEAR:
-        raise ValidationError(
-            _("“%(text)s” is outside the years %(first)d to %(last)d.")
-            % {"text": when.year, "first": FIRST_YEAR, "last": LAST_YEAR}
-        )
+    if refusal := why_unusual_year(when.year, when.year):
+        raise ValidationError(refusal)

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from attendance.closing.guards import lock_clock
 from attendance.models import Punch
 from attendance.punches.storing import require_allowed
+from attendance.reports.months import this_month
 from attendance.reports.sheets import open_sheets
 from attendance.rules.days import MARGIN
 from attendance.rules.minutes import ONE_DAY, minute_of
@@ -87,7 +88,7 @@ def _punch_once(actor: User, employee: Employee, now: datetime) -> tuple[Punch, 
 
 
 def _is_in_this_month(employee: Employee, time: datetime) -> bool:
-    first = timezone.localdate().replace(day=1)
+    first = this_month()
     if timezone.localdate(time) - MARGIN >= first:
         return True
     day = _day_of(employee, time)

@@ -3,21 +3,25 @@
 from datetime import date
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 
 from attendance.closing.guards import closed_months
 from attendance.models import ClosedSheet
 from officeportal.company import access, directory
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
-from officeportal.core.notation import dates_between, plain
+from officeportal.core.notation import months_between, plain
+
+
+def _paths_in(sheets: QuerySet[ClosedSheet]) -> list[str]:
+    return directory.with_parents(sheets.values_list("department_path", flat=True).distinct())
 
 
 def department_paths(actor: User, month: date) -> list[str]:
     """The month's departments that hold someone whom the actor may see, and those above them."""
     visible = access.visible_employees(actor)
     if month in closed_months():
-        sheets = ClosedSheet.objects.filter(month=month, employee__in=visible)
-        return directory.with_parents(sheets.values_list("department_path", flat=True).distinct())
+        return _paths_in(ClosedSheet.objects.filter(month=month, employee__in=visible))
     return directory.with_parents(visible.order_by().values_list("department__path", flat=True).distinct())
 
 
@@ -25,10 +29,8 @@ def todays_reference(reference: str | None, months: set[date]) -> str | None:
     """An ID that these months show stands for the person who had it, unless whoever has it today is in them too."""
     if not reference or not (closed := months & closed_months()):
         return reference
-    sheets, holder = (
-        ClosedSheet.objects.filter(month__in=closed),
-        Employee.objects.filter(code__iexact=plain(reference)),
-    )
+    sheets = ClosedSheet.objects.filter(month__in=closed)
+    holder = Employee.objects.filter(code__iexact=plain(reference))
     if (holder if months - closed else sheets.filter(employee__in=holder)).exists():
         return reference
     codes = set(sheets.filter(code__iexact=plain(reference)).values_list("employee__code", flat=True))
@@ -48,7 +50,7 @@ class Members:
         department: str | None = None,
         everyone: bool = True,
     ) -> None:
-        months = {day.replace(day=1) for day in dates_between(first, last)}
+        months = months_between(first, last)
         self.closed = months & closed_months()
         # Under None, those of the open months.
         self._by_month: dict[date | None, dict[int, Employee]] = {}
@@ -66,18 +68,16 @@ class Members:
         )
         people = {person.pk: person for person in visible}
         sheets = ClosedSheet.objects.filter(month__in=self.closed).defer("figures_json", "days_json")
-        if department:
-            then = directory.with_parents(sheets.values_list("department_path", flat=True).distinct())
-            wanted = _Department(department, then)
+        wanted = _Department(department, sheets) if department else None
         if months - self.closed:
             self._by_month[None] = {
                 key: person
                 for key, person in people.items()
-                if not department or wanted.holds(person.department_path, person.department_id)
+                if not wanted or wanted.holds(person.department_path, person.department_id)
             }
         for sheet in sheets.filter(employee__in=visible).order_by("code").iterator():
             person = people.get(sheet.employee_id)
-            if person and (not department or wanted.holds(sheet.department_path, sheet.department_key)):
+            if person and (not wanted or wanted.holds(sheet.department_path, sheet.department_key)):
                 self._by_month.setdefault(sheet.month, {})[person.pk] = sheet.as_then(person)
         if department and not employee and not any(self._by_month.values()):
             directory.require_hr_for_empty(actor, department)
@@ -96,10 +96,10 @@ class Members:
 class _Department:
     """One that closed months know by that name or, since it may have been renamed, today's."""
 
-    def __init__(self, reference: str, closed_paths: list[str]) -> None:
+    def __init__(self, reference: str, sheets: QuerySet[ClosedSheet]) -> None:
         self._keys: set[int] = set()
         try:
-            self._path = directory.find_path(reference, closed_paths)
+            self._path = directory.find_path(reference, _paths_in(sheets))
         except PortalError as refusal:
             if refusal.kind != "not_found":
                 raise

@@ -15,7 +15,7 @@ from attendance.rules.minutes import minute_of
 from attendance.rules.results import Day
 from officeportal.company.models import Employee
 from officeportal.core.context import report_progress
-from officeportal.core.notation import dates_between, last_of_month
+from officeportal.core.notation import last_of_month, months_between
 
 _PROGRESS_EVERY = 200
 
@@ -33,7 +33,7 @@ def open_sheets(
 
 def sheets(people: Collection[Employee], first: date, last: date) -> Iterator[tuple[Employee, list[Day]]]:
     """Each person with those of their days that count, in order."""
-    months = {day.replace(day=1) for day in dates_between(first, last)}
+    months = months_between(first, last)
     closed = months & closed_months()
     if not closed:
         yield from open_sheets(people, first, last)

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from attendance import wording
-from attendance.bulk import Outcome, changed, kept, store_with_history
+from attendance.bulk import NotedOutcome, Outcome, changed, kept, store_with_history
 from attendance.closing.guards import ClosedMonths, lock_people
 from attendance.leave.types import RequestTypes
 from attendance.models import LeaveType, Request
@@ -21,6 +21,7 @@ from attendance.requests.periods import work_dates
 from attendance.rules.days import MARGIN
 from attendance.rules.schedule import Schedule
 from officeportal.company import access
+from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
 
 _Status = Request.Status
@@ -55,6 +56,11 @@ def record_requests(actor: User, rows: Sequence[tuple[Draft, str]]) -> list[Outc
         notices.mark_settled(request for request in recorder.changed if request.pk)
         store_with_history(actor, recorder.changed, ["status", "imported_status"])
     return [outcomes[index] for index in range(len(rows))]
+
+
+def status_change(employee: Employee, request: Request, former: str) -> NotedOutcome:
+    subject = f"{employee} {request.type_name} {wording.period(request)}"
+    return changed(subject, _Status(former).label, request.get_status_display())
 
 
 def _is_old_news(status: str, stored: Request) -> bool:
@@ -124,15 +130,13 @@ class _Recorder:
         self.closed.require_open(work_dates(request, schedule))
         if live and is_news and (request.status in Request.LIVE or id(live) not in self.spoken_for):
             self.closed.require_open(work_dates(live, schedule))
-            subject = f"{request.employee} {live.type_name} {wording.period(live)}"
-            outcome = changed(subject, live.get_status_display(), request.get_status_display())
-            live.status = request.status
+            former, live.status = live.status, request.status
             if live.status == _Status.APPROVED:
                 live.imported_status = live.status
             self.spoken_for.add(id(live))
             if live.pk:
                 self.changed.append(live)
-            return outcome
+            return status_change(request.employee, live, former)
         if request.status in Request.LIVE:
             refuse_clash(request, known, schedule)
         known.append(request)

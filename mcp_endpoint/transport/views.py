@@ -70,10 +70,7 @@ async def _admit(request: HttpRequest) -> Credential:
         async with asyncio.timeout(_ADMISSION_SECONDS):
             credential, seconds = await run_check(_identify_and_count, secret, mcp_url(request))
     except (DatabaseError, TimeoutError) as error:
-        if cause := storage.report_full_disk(error):
-            raise _unavailable(cause) from error
-        logger.warning("The database does not answer: %r", error)
-        raise _unavailable(_("The database is not answering. Try again in a moment.")) from error
+        raise _unavailable(storage.report_full_disk(error) or storage.report_no_answer(error)) from error
     if credential is None:
         raise _unauthorized(request, _("The token is wrong, has expired or was revoked."), 'error="invalid_token", ')
     if seconds:

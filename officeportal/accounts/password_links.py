@@ -100,12 +100,6 @@ def send_to(users: Iterable[User]) -> list[User]:
     return unsent
 
 
-def send(links: Iterable[Link]) -> list[Link]:
-    """`send_to` the links' owners."""
-    by_user = {link.user: link for link in links}
-    return [by_user[user] for user in send_to(by_user)]
-
-
 @job("mail-password-link", gettext_lazy("Mail a link to set a password"), queue="mail")
 def mail_link(user_id: int, is_reset: bool = False) -> None:
     """The link is made only now, since whoever could read it in a job's row or a backup could take the account.

@@ -17,7 +17,7 @@ _MINUTE = 60
 
 @cache
 def _counters() -> BaseCache:
-    # `django.core.cache.cache` would open a new Redis connection for every async request.
+    # `django.core.cache.cache` would make a new cache object for every async request.
     return caches.create_connection("default")
 
 

@@ -18,16 +18,13 @@ from django.utils.translation import gettext as _
 
 from officeportal.adminsite import lookups
 from officeportal.core.adminbase import is_key
-from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
+from officeportal.core.notation import why_unusual_year
 
 
 def _require_usual_year(value: object) -> None:
     """Rules look at the days around a date, and zones shift a moment, so the calendar's ends would overflow."""
-    if isinstance(value, date) and not FIRST_YEAR <= value.year <= LAST_YEAR:
-        raise ValidationError(
-            _("“%(text)s” is outside the years %(first)d to %(last)d."),
-            params={"text": value.isoformat()[:10], "first": FIRST_YEAR, "last": LAST_YEAR},
-        )
+    if isinstance(value, date) and (refusal := why_unusual_year(value.year, value.isoformat()[:10])):
+        raise ValidationError(refusal)
 
 
 class _CheckedForm(forms.ModelForm[Any]):

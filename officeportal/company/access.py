@@ -119,6 +119,11 @@ def roles_by_user(only: User | None = None) -> dict[int, set[str]]:
     return dict(roles)
 
 
-def guarded_from(actor: User) -> set[int]:
-    """The users whose username, address and password links are not the actor's to touch: others with a role."""
-    return set() if actor.is_superuser else roles_by_user().keys() - {actor.pk}
+def guarded_from(actor: User, roles: dict[int, set[str]] | None = None) -> set[int]:
+    """The users whose username, address and password links are not the actor's to touch: others with a role.
+
+    `roles` is `roles_by_user()`, from a caller who has it already.
+    """
+    if actor.is_superuser:
+        return set()
+    return (roles_by_user() if roles is None else roles).keys() - {actor.pk}

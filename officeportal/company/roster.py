@@ -34,6 +34,8 @@ class _Change:
 def save_employees(actor: User, employees: Sequence[Employee]) -> list[PortalError | None]:
     """Gives each one's refusal, or None if it was saved. A manager may be anywhere in the list, saved or not."""
     access.require_hr(actor)
+    if not employees:
+        return []
     stored = Employee.objects.select_related("user").in_bulk([employee.pk for employee in employees if employee.pk])
     changes = [_Change(employee, stored.get(employee.pk), employee.manager) for employee in employees]
     accounts = _Accounts(actor, changes)
@@ -73,7 +75,7 @@ class _Accounts:
         # Locked, so that nobody gains a role between the checks here and the write.
         self._users = User.objects.select_for_update(no_key=True).order_by("pk").in_bulk(set(filter(None, wanted)))
         self._with_role = access.roles_by_user()
-        self._guarded = access.guarded_from(actor)
+        self._guarded = access.guarded_from(actor, self._with_role)
 
     def _named(self, username: str) -> tuple[int | None, int | None]:
         return self._by_name.get(username.upper(), (None, None))

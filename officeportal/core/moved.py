@@ -173,6 +173,7 @@ NAMES = {
     },
     "assistant.web.frames": {"Answer": "assistant.web.frames:FormAnswer"},
     "assistant.wording": {"in_a_line": "assistant.agent.confirmation:summarize_step"},
+    "attendance.adjustments": {"set_remaining": "attendance.leave.statements:set_remaining"},
     "attendance.clockin": {"ClockedIn": "attendance.punches.clocking:RecordedPunch"},
     "attendance.closing": {
         "Closing": "attendance.closing.closing:Closing",
@@ -241,10 +242,10 @@ NAMES = {
     },
     "meetingrooms.booking": {"Outcome": "meetingrooms.bookings.creating:BookingResult"},
     "meetingrooms.booking_admin": {"BookingForm": "meetingrooms.admin.bookings:BookingAdminForm"},
-    "attendance.adjustments": {"set_remaining": "attendance.leave.statements:set_remaining"},
     "meetingrooms.spans": {"minute_of": "meetingrooms.spans:minute_of_day", "Span": "meetingrooms.spans:ClockSpan"},
     "meetingrooms.usage": {"Usage": "meetingrooms.availability.usage:MonthUsage"},
     "officeportal.accounts.api": {"Unavailable": "officeportal.retired:Unavailable"},
+    "officeportal.accounts.password_links": {"send": "officeportal.retired:send"},
     "officeportal.accounts.ratelimit": {"CounterUnavailable": "officeportal.retired:CounterUnavailable"},
     "officeportal.accounts.views": {
         "make_first_admin": "officeportal.accounts.views.passwords:make_first_admin",

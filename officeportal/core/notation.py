@@ -31,13 +31,18 @@ def key_of(reference: int | str) -> int:
     return int(digits) if digits.isdecimal() and len(digits) < 18 else 0
 
 
+def why_unusual_year(year: int, text: object) -> str | None:
+    """The refusal of `text`, which names this year, if it is outside those that the portal works with."""
+    if FIRST_YEAR <= year <= LAST_YEAR:
+        return None
+    message = _("“%(text)s” is outside the years %(first)d to %(last)d.")
+    return message % {"text": text, "first": FIRST_YEAR, "last": LAST_YEAR}
+
+
 def _real_date(text: str, *numbers: str | None) -> date:
     year, month, day = (int(number) for number in numbers if number)
-    if not FIRST_YEAR <= year <= LAST_YEAR:
-        raise PortalError(
-            _("“%(text)s” is outside the years %(first)d to %(last)d.")
-            % {"text": text, "first": FIRST_YEAR, "last": LAST_YEAR}
-        )
+    if refusal := why_unusual_year(year, text):
+        raise PortalError(refusal)
     try:
         return date(year, month, day)
     except ValueError:
@@ -109,3 +114,8 @@ def last_of_month(day: date) -> date:
 def dates_between(first: date, last: date) -> list[date]:
     """Both ends included."""
     return [first + timedelta(days=offset) for offset in range((last - first).days + 1)]
+
+
+def months_between(first: date, last: date) -> set[date]:
+    """The first day of each month that the period touches."""
+    return {day.replace(day=1) for day in dates_between(first, last)}

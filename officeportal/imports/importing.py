@@ -9,9 +9,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max, Model, QuerySet
 from django.utils.translation import gettext as _
 
-from attendance import wording
-from attendance.bulk import changed
 from attendance.models import LeaveType, Request, RotaEntry, Shift, ShiftAssignment
+from attendance.requests.importing import status_change
 from attendance.scheduling.shifts import delete_shift
 from officeportal.company import access, staff
 from officeportal.company.models import Department
@@ -32,12 +31,13 @@ Record = TypeVar("Record", bound=Model)
 
 def _store_people(context: ImportContext) -> None:
     """A last day cancels the requests that wait for days after it, which HR is shown too."""
+    if not (context.batch.roster or context.batch.accounts):
+        return
     pending = list(Request.objects.filter(status=Request.Status.PENDING).values_list("pk", flat=True))
     store_roster(context)
     store_accounts(context)
     for request in Request.objects.filter(status=Request.Status.CANCELLED).in_bulk(pending).values():
-        subject = f"{request.employee} {request.type_name} {wording.period(request)}"
-        context.report.changes.append(changed(subject, Request.Status.PENDING.label, request.get_status_display()).note)
+        context.report.changes.append(status_change(request.employee, request, Request.Status.PENDING).note)
 
 
 _STEPS = (

@@ -78,7 +78,9 @@ def report_outage(error: BaseException | None) -> str | None:
     """The same, for a database that does not answer too."""
     if message := report_full_disk(error):
         return message
-    if not isinstance(error, OperationalError | InterfaceError):
-        return None
+    return report_no_answer(error) if isinstance(error, OperationalError | InterfaceError) else None
+
+
+def report_no_answer(error: BaseException) -> str:
     logger.warning("The database does not answer: %r", error)
     return _("The database is not answering. Try again in a moment.")

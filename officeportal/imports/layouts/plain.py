@@ -148,7 +148,8 @@ class Layout:
 
     def columns(self, table: Table) -> list[str]:
         known = (column for group in (*self.required, self.optional) for column in group)
-        return [column for column in known if table.has(column) and column not in self.misleading(table)]
+        misleading = self.misleading(table)
+        return [column for column in known if table.has(column) and column not in misleading]
 
 
 _PERSON = ("employeeId", "userId", "clockId", "name")
@@ -158,7 +159,12 @@ _ROSTER_COLUMNS = (
 )
 _REQUEST_COLUMNS = ("end", "lastDate", "endDate", "half", "status", "compensation", "reason", "department")
 ROSTER = Layout(
-    "roster", (("employeeId",), ("name",)), _ROSTER_COLUMNS, _roster_row, True, rosters.columns_of_something_else
+    "roster",
+    (("employeeId",), ("name",)),
+    _ROSTER_COLUMNS,
+    _roster_row,
+    blank_keeps_old=True,
+    misleading=rosters.columns_of_something_else,
 )
 # Where a header suits several equally well, the first wins.
 LAYOUTS = (

@@ -10,8 +10,6 @@ from officeportal.core.notation import plain
 
 
 class FormerNames:
-    """Each kind is read once, when a file first names something that is not there."""
-
     def people(self, code: str, name: str = "") -> set[int]:
         """Those who once had this ID and, if one is given, this name beside it."""
         return {

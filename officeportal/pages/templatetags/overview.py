@@ -68,6 +68,7 @@ def _last_month(actor: User, today: date) -> dict[str, Any]:
     """Nothing, if attendance was not kept then."""
     last = today.replace(day=1) - timedelta(days=1)
     first = last.replace(day=1)
-    if (Policy.current().attendance_start or last) > last or not team.members(actor, "", first, last):
+    employed = access.visible_employees(actor).exclude(hire_date__gt=last).exclude(end_date__lt=first)
+    if (Policy.current().attendance_start or last) > last or not employed.exists():
         return {}
     return {"month": f"{first:%Y-%m}", "is_closed": first in closed_months()}
