@@ -12,7 +12,8 @@ from attendance.closing.guards import ClosedMonths, lock_people, refusal
 from attendance.leave import statements
 from attendance.models import Policy, Request
 from attendance.requests import approval, notices
-from attendance.scheduling import rota
+from attendance.scheduling.closed_days import refuse_lost_cycles
+from attendance.scheduling.overlaps import refuse_overlaps
 from officeportal.company import access
 from officeportal.company.models import CalendarOverride, Employee
 from officeportal.company.signals import calendar_changing, employee_saved, employees_changed
@@ -27,7 +28,7 @@ def keep_closed_calendar(dates: set[date], **kwargs: Any) -> None:
 @receiver([post_save, post_delete], sender=CalendarOverride)
 def refuse_overlapping_working_day(raw: bool = False, **kwargs: Any) -> None:
     if not raw:
-        rota.refuse_overlaps()
+        refuse_overlaps()
 
 
 @receiver(employee_saved)
@@ -41,6 +42,7 @@ def follow_employment(actor: User, employee: Employee, previous: Employee | None
         dates = dates_between(max(month, counts_from), last_of_month(month))
         if any(previous.is_employed_on(day) != employee.is_employed_on(day) for day in dates):
             raise refusal(month)
+    refuse_lost_cycles([employee])
     if employee.end_date:
         pending = Request.objects.filter(employee=employee, status=Request.Status.PENDING)
         for request in pending.filter(start_date__gt=employee.end_date):

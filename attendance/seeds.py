@@ -34,6 +34,13 @@ def seed(**kwargs: Any) -> None:
         Policy.objects.create(default_shift=shift)
     if not LeaveType.objects.exists():
         LeaveType.objects.bulk_create(
-            LeaveType(code=code, name_zh=chinese, name_en=english, unit=unit, balance=balance)
+            LeaveType(
+                code=code,
+                name_zh=chinese,
+                name_en=english,
+                unit=unit,
+                balance=balance,
+                breaks_full_attendance=code in ("personal", "sick"),
+            )
             for code, chinese, english, unit, balance in _LEAVE_TYPES
         )

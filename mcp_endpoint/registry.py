@@ -29,6 +29,7 @@ class Tool(Generic[Arguments, Output]):
     idempotent: bool
     unlogged: Collection[str] = ()
     urgent: bool = False
+    listed_to: Callable[[User], bool] | None = None
 
     def __post_init__(self) -> None:
         hints = get_type_hints(self.function)
@@ -103,12 +104,14 @@ def tool(
     idempotent: bool = True,
     unlogged: Collection[str] = (),
     urgent: bool = False,
+    listed_to: Callable[[User], bool] | None = None,
 ) -> Callable[[Callable[Concatenate[User, Arguments], Output]], Tool[Arguments, Output]]:
     """Marks a function as a tool. It takes the acting user first, and its docstring is what a model reads.
 
     `unlogged` names the parameters whose values the call log must not keep. An `urgent` write waits behind no other.
+    `listed_to` says whose role can use it at all. It only shortens the others' lists: the service still checks access.
     """
-    return lambda function: Tool(function, title, writes, destructive, idempotent, unlogged, urgent)
+    return lambda function: Tool(function, title, writes, destructive, idempotent, unlogged, urgent, listed_to)
 
 
 @cache

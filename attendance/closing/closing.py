@@ -12,7 +12,7 @@ from attendance.closing.guards import closed_months, lock_months
 from attendance.models import ClosedMonth, ClosedSheet, Request
 from attendance.reports.facts import schedules_for
 from attendance.reports.months import month_report
-from attendance.reports.sheets import month_figures, open_sheets
+from attendance.reports.sheets import month_figures, open_months
 from attendance.requests import approval
 from attendance.requests.periods import work_dates
 from attendance.rules.days import MARGIN
@@ -80,15 +80,13 @@ def _pending_in(month: date) -> list[Request]:
 def _final_sheets(people: list[Employee], month: date) -> list[ClosedSheet]:
     now = minute_of(timezone.now())
     stored = []
-    for person, days in open_sheets(people, month, last_of_month(month)):
-        if not days:
-            continue
+    for person, days, figures in open_months(people, month):
         if not days[-1].is_over or any(end > now for _start, end in days[-1].approved_overtime):
             raise PortalError(
                 _("%(month)s is not over yet: %(person)s is still working its last day.")
                 % {"month": f"{month:%Y-%m}", "person": person}
             )
-        stored.append(ClosedSheet.of(person, days))
+        stored.append(ClosedSheet.of(person, days, figures))
     return stored
 
 

@@ -1,13 +1,18 @@
 from attendance.models.closing import ClosedMonth, ClosedSheet
+from attendance.models.excuses import Excuse
+from attendance.models.groups import AttendanceGroup, GroupMembership
 from attendance.models.leave import BalanceAdjustment, LeaveType
 from attendance.models.punches import Punch
 from attendance.models.requests import Request
 from attendance.models.schedule import Policy, RotaEntry, Shift, ShiftAssignment
 
 __all__ = [
+    "AttendanceGroup",
     "BalanceAdjustment",
     "ClosedMonth",
     "ClosedSheet",
+    "Excuse",
+    "GroupMembership",
     "LeaveType",
     "Policy",
     "Punch",

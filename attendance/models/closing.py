@@ -63,6 +63,10 @@ class ClosedSheet(models.Model):
     last_day = models.DateField()
     opens = models.IntegerField()
     closes = models.IntegerField()
+    # The kind of a cycle of hours that runs on into the next month.
+    unsettled_cycle = models.CharField(max_length=10, default="")
+    # False if it was closed by version 1, which knew no hours worked, standard days or full attendance.
+    has_hours = models.BooleanField(default=True)
     figures_json = models.TextField()
     # Compressed, since plain it would outweigh the punches many times over.
     days_json = models.BinaryField()
@@ -75,7 +79,8 @@ class ClosedSheet(models.Model):
         return f"{self.employee} {self.month:%Y-%m}"
 
     @classmethod
-    def of(cls, employee: Employee, days: list[Day]) -> "ClosedSheet":
+    def of(cls, employee: Employee, days: list[Day], figures: Figures | None = None) -> "ClosedSheet":
+        figures = figures or Figures.of(days)
         return cls(
             employee=employee,
             month=days[0].date.replace(day=1),
@@ -87,7 +92,8 @@ class ClosedSheet(models.Model):
             last_day=days[-1].date,
             opens=days[0].opens,
             closes=days[-1].closes,
-            figures_json=_FIGURES.dump_json(Figures.of(days)).decode(),
+            unsettled_cycle=figures.cycle_carried.kind if figures.cycle_carried else "",
+            figures_json=_FIGURES.dump_json(figures, exclude_defaults=True).decode(),
             days_json=zlib.compress(_DAYS.dump_json(days, exclude_defaults=True)),
         )
 
@@ -102,7 +108,9 @@ class ClosedSheet(models.Model):
 
     @property
     def figures(self) -> Figures:
-        return _FIGURES.validate_json(self.figures_json)
+        figures = _FIGURES.validate_json(self.figures_json)
+        figures.without_hours = int(not self.has_hours)
+        return figures
 
     @property
     def days(self) -> list[Day]:

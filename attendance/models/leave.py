@@ -33,6 +33,9 @@ class LeaveType(models.Model):
         validators=[MinValueValidator(0)],
         help_text=_("For a fixed allowance: in days, or in hours for a type that is counted in hours."),
     )
+    breaks_full_attendance = models.BooleanField(
+        _("breaks full attendance"), default=False, help_text=_("A month with this leave is not full attendance.")
+    )
     is_active = models.BooleanField(_("can be requested"), default=True)
     history = HistoricalRecords()
 

@@ -1,9 +1,12 @@
+from typing import Self
+
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
 from attendance.models.validators import plausible_year
+from attendance.rules.groups import NoShift
 from attendance.rules.shifts import ShiftRule
 from officeportal.company.models import Employee
 
@@ -14,9 +17,14 @@ class Shift(models.Model):
         _("working hours"),
         max_length=60,
         help_text=_(
-            "One or two spans: 09:00-18:00, 09:00-12:00,13:00-18:00 or 19:30-07:30. A change applies to every month "
+            "Up to three spans: 09:00-18:00, 09:00-12:00,13:00-18:00 or 19:30-07:30. A change applies to every month "
             "that is not closed; to change from a date, add another shift and assign it."
         ),
+    )
+    every_span = models.BooleanField(
+        _("punch for every span"),
+        default=False,
+        help_text=_("Each span has its own clock-in and clock-out, so two spans take four punches."),
     )
     grace_minutes = models.PositiveSmallIntegerField(
         _("grace (minutes)"),
@@ -43,10 +51,12 @@ class Shift(models.Model):
         verbose_name_plural = _("shifts")
 
     def __str__(self) -> str:
-        return self.name if self.hours in self.name else f"{self.name} {self.hours}"
+        return self.as_rule().title
 
     def as_rule(self) -> ShiftRule:
-        return ShiftRule(self.name, self.hours, self.grace_minutes, self.flex_minutes, self.check_next_to_leave)
+        return ShiftRule(
+            self.name, self.hours, self.grace_minutes, self.flex_minutes, self.check_next_to_leave, self.every_span
+        )
 
 
 class ShiftAssignment(models.Model):
@@ -90,6 +100,9 @@ class RotaEntry(models.Model):
         verbose_name=_("shift"),
         help_text=_("Leave it empty for a rest day."),
     )
+    is_free = models.BooleanField(
+        _("free hours"), default=False, help_text=_("With no shift: the day is worked at any hours, or not at all.")
+    )
     # A later export may replace it, which it may not do to what HR has set.
     is_exported = models.BooleanField(default=False, editable=False)
     history = HistoricalRecords(excluded_fields=["is_exported"])
@@ -101,6 +114,14 @@ class RotaEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.employee} {self.date}"
+
+    @property
+    def plan(self) -> Shift | NoShift | None:
+        return NoShift.FREE if self.is_free else self.shift
+
+    def planned(self, plan: Shift | NoShift | None) -> Self:
+        self.shift, self.is_free = plan if isinstance(plan, Shift) else None, plan is NoShift.FREE
+        return self
 
 
 class Policy(models.Model):

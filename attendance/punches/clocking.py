@@ -39,7 +39,14 @@ class RecordedPunch:
 
     @property
     def is_out(self) -> bool:
-        return self.day is not None and self.day.punch_out == minute_of(self.punch.time)
+        return any(each.punch_out == minute_of(self.punch.time) for each in self.day.checks) if self.day else False
+
+    @property
+    def late_minutes(self) -> int:
+        """Those of the span that the punch belongs to. Lateness that counts as absence is told too."""
+        minute = minute_of(self.punch.time)
+        begun = [each for each in self.day.checks if (each.punch_in or minute + 1) <= minute] if self.day else []
+        return begun[-1].late_minutes + begun[-1].absent_late_minutes if begun else 0
 
 
 def _require_office_network() -> None:

@@ -2,16 +2,32 @@
 
 from collections.abc import Collection, Hashable, Iterable
 from datetime import date
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from django.db.models import Aggregate, Model, QuerySet, TextField
 
-from attendance.models import ClosedSheet, LeaveType, Policy, Punch, Request, RotaEntry, Shift, ShiftAssignment
+from attendance.models import (
+    AttendanceGroup,
+    ClosedSheet,
+    Excuse,
+    GroupMembership,
+    LeaveType,
+    Policy,
+    Punch,
+    Request,
+    RotaEntry,
+    Shift,
+    ShiftAssignment,
+)
 from attendance.models.requests import CLAIM_FIELDS, claim_of
 from attendance.rules.days import MARGIN, Facts
+from attendance.rules.groups import NoShift
 from attendance.rules.minutes import ONE_DAY, minute_at, moment_of
 from attendance.rules.overtime import OvertimeRounding
-from attendance.rules.schedule import Layout, Schedule
+from attendance.rules.results import Excused
+from attendance.rules.schedule import Schedule
+from attendance.rules.shifts import ShiftRule
 from officeportal.company.models import Employee
 from officeportal.company.workcalendar import CalendarDay, calendar_days
 from officeportal.core.notation import last_of_month
@@ -54,27 +70,34 @@ def load_schedules(people: Iterable[Employee], first: date, last: date) -> dict[
     return _schedules(people, first - MARGIN, last + MARGIN, Policy.current())
 
 
+def shift_rules() -> dict[str, ShiftRule]:
+    """By name."""
+    return {shift.name: shift.as_rule() for shift in Shift.objects.all()}
+
+
 def _schedules(people: Iterable[Employee], first: date, last: date, policy: Policy) -> dict[int, Schedule]:
     rules = {shift.pk: shift.as_rule() for shift in Shift.objects.all()}
     calendar = _Calendar()
-    layouts: dict[Hashable, Layout] = {}
-    schedules = {
-        person.pk: Schedule(
+    layouts: dict[Hashable, Any] = {}
+    schedules = {}
+    for employee in people:
+        periods = employee.periods
+        schedules[employee.pk] = Schedule(
             calendar,
             rules[policy.default_shift_id],
-            first_day=person.hire_date or date.min,
-            last_day=person.end_date or date.max,
+            first_day=periods[0][0],
+            last_day=periods[-1][1],
+            gaps=tuple((earlier[1], later[0]) for earlier, later in pairwise(periods)),
             layouts=layouts,
         )
-        for person in people
-    }
     for person, start, shift in rows_of(ShiftAssignment, schedules).values_list("employee", "start_date", "shift"):
         if schedule := schedules.get(person):
             schedule.usual[start or date.min] = rules[shift]
+    _add_groups(schedules, {rule.name: rule for rule in rules.values()})
     rota = rows_of(RotaEntry, schedules).filter(date__range=(first, last))
-    for person, day, shift in rota.values_list("employee", "date", "shift").iterator():
+    for person, day, shift, is_free in rota.values_list("employee", "date", "shift", "is_free").iterator():
         if schedule := schedules.get(person):
-            schedule.rota[day] = rules.get(shift)
+            schedule.rota[day] = NoShift.FREE if is_free else rules.get(shift)
     closed = rows_of(ClosedSheet, schedules).filter(month__range=(first.replace(day=1), last_of_month(last)))
     for person, first_day, opens, last_day, closes in closed.values_list(
         "employee", "first_day", "opens", "last_day", "closes"
@@ -82,6 +105,14 @@ def _schedules(people: Iterable[Employee], first: date, last: date, policy: Poli
         if schedule := schedules.get(person):
             schedule.fixed_openings |= {first_day: opens, last_day + ONE_DAY: closes}
     return schedules
+
+
+def _add_groups(schedules: dict[int, Schedule], shifts: dict[str, ShiftRule]) -> None:
+    if memberships := rows_of(GroupMembership, schedules).values_list("employee", "start_date", "group"):
+        groups = {group.pk: group.as_rule(shifts) for group in AttendanceGroup.objects.all()}
+        for person, start, group in memberships:
+            if schedule := schedules.get(person):
+                schedule.groups[start or date.min] = groups[group] if group else None
 
 
 def schedules_for(requests: Collection[Request]) -> dict[int, Schedule]:
@@ -111,6 +142,10 @@ def load_facts(
     for person, minutes in punches.iterator():
         if own := facts.get(person):
             own.punches = list(map(int, minutes.split(",")))
+    excuses = rows_of(Excuse, facts).filter(date__range=(first, last))
+    for person, day, by, reason in excuses.values_list("employee", "date", "excused_by", "reason").iterator():
+        if own := facts.get(person):
+            own.excuses[day] = Excused(by, reason)
     leave_types = LeaveType.objects.in_bulk()
     approved = requests_between(facts, first, last).filter(status=Request.Status.APPROVED)
     for person, leave_type, *values in approved.values_list("employee", "leave_type", *CLAIM_FIELDS).iterator():

@@ -15,7 +15,7 @@ from pydantic.alias_generators import to_snake
 from attendance.closing.guards import closed_months
 from attendance.models import ClosedSheet
 from attendance.reports.members import Members, todays_reference
-from attendance.reports.sheets import month_figures, sheets
+from attendance.reports.sheets import month_figures, open_months
 from attendance.rules.figures import Figures, rounded
 from attendance.rules.results import Day
 from officeportal.company import directory
@@ -37,6 +37,14 @@ FigureName = Literal[
     "leaveDays",
     "overtimeHours",
     "timeOffHours",
+    "workedHours",
+    "scheduledHours",
+    "standardDays",
+    "seriousLateTimes",
+    "corrections",
+    "offsiteDays",
+    "nightShifts",
+    "unscheduledDays",
 ]
 
 
@@ -63,10 +71,12 @@ class PersonalMonth:
 def personal_month(actor: User, reference: str | None, month: date) -> PersonalMonth:
     closed = {month} & closed_months()
     employee = directory.visible_employee(actor, todays_reference(reference, closed))
-    [(employee, days)] = sheets([employee], month, last_of_month(month))
-    if closed and (sheet := ClosedSheet.objects.filter(employee=employee, month=month).first()):
-        employee = sheet.as_then(employee)
-    return PersonalMonth(employee, month, days, Figures.of(days), bool(closed))
+    if not closed:
+        for _person, days, figures in open_months([employee], month):
+            return PersonalMonth(employee, month, days, figures, closed=False)
+    elif sheet := ClosedSheet.objects.filter(employee=employee, month=month).first():
+        return PersonalMonth(sheet.as_then(employee), month, sheet.days, sheet.figures, closed=True)
+    return PersonalMonth(employee, month, [], Figures(), bool(closed))
 
 
 @dataclass(frozen=True)

@@ -7,18 +7,21 @@ from datetime import date
 from functools import lru_cache
 
 from attendance.rules.claims import CORRECTION, LEAVE, OFFSITE, OVERTIME, Claim
+from attendance.rules.cycles import enter_in_cycle
+from attendance.rules.groups import NoShift
+from attendance.rules.judging import Neighbours, judge_free_day, judge_shift, pair_without_due_times
 from attendance.rules.leave import take_leave
 from attendance.rules.minutes import ONE_DAY
-from attendance.rules.overtime import OvertimeRounding, count_overtime
-from attendance.rules.results import Day
-from attendance.rules.schedule import Schedule
-from attendance.rules.shifts import DatedShift
+from attendance.rules.overtime import OvertimeRounding, count_holiday_shift, count_overtime
+from attendance.rules.results import Day, Excused
+from attendance.rules.schedule import Schedule, Slot
+from attendance.rules.shifts import DatedShift, is_night_work
+from attendance.rules.worked import minutes_from_in_to_out, scheduled_time_attended, time_at_work
 from officeportal.core.intervals import Span, length, within, without
 from officeportal.core.notation import dates_between
 
 # The facts must reach this far beyond the days asked for.
 MARGIN = 3 * ONE_DAY
-_DOUBLE_TAP = 5
 
 
 @dataclass(slots=True)
@@ -30,6 +33,7 @@ class Facts:
     exempt: bool = False
     counts_from: date = date.min
     rounding: OvertimeRounding = field(default_factory=OvertimeRounding)
+    excuses: dict[date, Excused] = field(default_factory=dict)
 
 
 @lru_cache(maxsize=16)
@@ -45,25 +49,40 @@ def work_out_days(facts: Facts, first: date, last: date, now: int) -> list[Day]:
         return []
     overtime = [claim for claim in facts.claims if claim.kind == OVERTIME]
     away = [claim for claim in facts.claims if claim.kind in (LEAVE, OFFSITE)]
-    punches = sorted(facts.punches + [claim.span[0] for claim in facts.claims if claim.kind == CORRECTION])
+    corrections = [claim.span[0] for claim in facts.claims if claim.kind == CORRECTION]
+    punches = sorted(facts.punches + corrections)
     dates = _with_neighbours(first, last)
-    shifts, opens = schedule.lay_out(dates, [claim.span for claim in overtime])
+    (shifts, opens), slots = schedule.lay_out_with_slots(dates, [claim.span for claim in overtime])
     cuts = [bisect_left(punches, minute) for minute in opens]
     # A closed month's edge can cut into a shift, so leave is offered to the days beside it too.
     away_by_day = _by_day(away, opens, reach=bool(schedule.fixed_openings))
     overtime_by_day = _by_day(overtime, opens)
     days = []
     for index in range(1, len(dates) - 2):
+        if (slot := slots[index]) is None:
+            continue
+        group, no_shift, _near_holiday = slot
         day = Day(dates[index], opens[index], opens[index + 1])
         day.exempt = facts.exempt
         own = punches[cuts[index] : cuts[index + 1]]
+        duty: Sequence[Span] = ()
+        if facts.excuses and (shifts[index] or no_shift is NoShift.FREE):
+            day.excused = facts.excuses.get(day.date)
         if shift := shifts[index]:
-            _judge_shift(day, shift, own, away_by_day.get(index), shifts[index - 1], shifts[index + 1], now)
+            neighbours = shifts[index - 1], shifts[index + 1]
+            duty = _work_out_shift(day, shift, slot, own, away_by_day.get(index), neighbours, schedule, now)
         else:
-            day.is_over = True
-            _pair_without_due_times(day, own)
-        if index in overtime_by_day and day.opens < day.closes:
-            count_overtime(day, schedule, overtime_by_day[index], facts.rounding, now)
+            _work_out_without_shift(day, no_shift, own, now)
+        if (index in overtime_by_day or (group and group.overtime_by_punches)) and day.opens < day.closes:
+            count_overtime(day, schedule, overtime_by_day.get(index, ()), facts.rounding, now)
+        if day.worked_minutes is None:
+            day.worked_minutes = day.overtime_minutes if day.overtime else 0
+        if corrections:
+            day.corrections = sum(day.opens <= minute < day.closes for minute in corrections)
+        if group:
+            day.group = group.name
+            if group.cycle:
+                _enter_in_cycle(day, group.cycle, duty, schedule)
         days.append(day)
     return days
 
@@ -77,88 +96,58 @@ def _by_day(claims: Sequence[Claim], opens: Sequence[int], reach: int = 0) -> di
     return by_day
 
 
-def _judge_shift(
+def _work_out_shift(
     day: Day,
     shift: DatedShift,
+    slot: Slot,
     punches: Sequence[int],
     away: Sequence[Claim] | None,
-    previous: DatedShift | None,
-    following: DatedShift | None,
+    neighbours: Neighbours,
+    schedule: Schedule,
     now: int,
-) -> None:
-    day.shift, day.hours = shift.rule.name, shift.rule.hours
-    uncovered = _cover(day, shift, away) if away else shift.spans
-    if not uncovered:
-        _pair_without_due_times(day, punches)
-        day.is_over = now >= shift.end
-        day.attended = day.is_over or bool(punches)
-        return
-    if punches:
-        _pair(day, punches, uncovered[0][0], uncovered[-1][1])
-    if not day.exempt:
-        _set_due_times(day, shift, uncovered, previous, following)
-    if shift.rule.flex and day.due_in is not None and day.punch_in is not None:
-        uncovered = _flex(day, shift, uncovered, day.punch_in)
-    day.is_over = now >= uncovered[-1][1]
-    day.absent = day.is_over and not (punches or day.offsite or day.exempt)
-    day.attended = not day.absent and (day.is_over or bool(punches))
-    if day.due_in is not None and not day.absent:
-        if day.punch_in is None:
-            day.missing_in = day.is_over
-            day.not_in = not (day.is_over or punches) and now > day.due_in + shift.rule.flex
-        elif day.punch_in > day.due_in + shift.rule.grace:
-            day.late_minutes = length(within(uncovered, day.opens, day.punch_in))
-    if day.due_out is not None and day.is_over and not day.absent:
-        if day.punch_out is None:
-            day.missing_out = True
-        elif day.punch_out < day.due_out:
-            day.early_minutes = length(within(uncovered, day.punch_out, day.due_out))
-
-
-def _cover(day: Day, shift: DatedShift, away: Sequence[Claim]) -> Sequence[Span]:
-    """Notes the day's leave and off-site work, and gives the working time that is left."""
-    day.leave, uncovered = take_leave(shift, [claim for claim in away if claim.kind == LEAVE])
-    offsite = [claim.span for claim in away if claim.kind == OFFSITE and within(shift.spans, *claim.span)]
-    day.offsite = bool(offsite)
-    return without(uncovered, offsite)
-
-
-def _pair(day: Day, punches: Sequence[int], due_in: int, due_out: int) -> None:
-    earliest, latest = punches[0], punches[-1]
-    if latest - earliest >= _DOUBLE_TAP and latest > due_in and earliest < due_out:
-        day.punch_in, day.punch_out = earliest, latest
-    elif abs(earliest - due_in) <= abs(earliest - due_out):
-        day.punch_in = earliest
+) -> Sequence[Span]:
+    """Gives the working time that is not on leave."""
+    day.shift, day.hours, day.scheduled_minutes = shift.rule.name, shift.rule.hours, shift.minutes
+    duty, uncovered = _cover(day, shift, away) if away else (shift.spans, shift.spans)
+    uncovered = judge_shift(day, shift, uncovered, punches, neighbours, slot.group, now)
+    if shift.is_night and day.attended:
+        day.is_night = not day.leave or is_night_work(duty, shift.nights)
+    is_plain = not (away or day.spans or slot.near_holiday) and day.due_in and day.due_out
+    if is_plain and day.punch_in and day.punch_out:
+        day.worked_minutes = minutes_from_in_to_out(day.punch_in, day.punch_out, shift)
+    elif duty:
+        at_work = time_at_work(day, shift, duty, uncovered, now)
+        day.worked_minutes = length(at_work)
+        if slot.near_holiday:
+            count_holiday_shift(day, schedule, at_work)
     else:
-        day.punch_out = latest
+        day.worked_on_leave = day.punch_out is not None
+    return duty
 
 
-def _pair_without_due_times(day: Day, punches: Sequence[int]) -> None:
-    if punches:
-        day.punch_in = punches[0]
-        day.punch_out = punches[-1] if punches[-1] - punches[0] >= _DOUBLE_TAP else None
+def _cover(day: Day, shift: DatedShift, away: Sequence[Claim]) -> tuple[Sequence[Span], Sequence[Span]]:
+    """Notes the day's leave and off-site work. Gives the working time without the one, and without both."""
+    day.leave, duty = take_leave(shift, [claim for claim in away if claim.kind == LEAVE])
+    offsite = [claim.span for claim in away if claim.kind == OFFSITE and within(shift.spans, *claim.span)]
+    if not offsite:
+        return duty, duty
+    uncovered = without(duty, offsite)
+    day.offsite, day.offsite_spans = True, tuple(without(duty, uncovered))
+    return duty, uncovered
 
 
-def _set_due_times(
-    day: Day, shift: DatedShift, uncovered: Sequence[Span], previous: DatedShift | None, following: DatedShift | None
-) -> None:
-    first, last = uncovered[0][0], uncovered[-1][1]
-    check_covered = shift.rule.check_next_to_leave
-    if (check_covered or first == shift.start) and not (previous and previous.end == first):
-        day.due_in = first
-    if (check_covered or last == shift.end) and not (following and following.start == last):
-        day.due_out = last
+def _work_out_without_shift(day: Day, no_shift: NoShift | None, punches: Sequence[int], now: int) -> None:
+    if no_shift is NoShift.FREE:
+        day.free = True
+        judge_free_day(day, punches, now)
+        if day.punch_in is not None and day.punch_out is not None:
+            day.worked_minutes = day.punch_out - day.punch_in
+    else:
+        day.is_over, day.unscheduled = True, no_shift is NoShift.UNSCHEDULED
+        pair_without_due_times(day, punches)
 
 
-def _flex(day: Day, shift: DatedShift, uncovered: Sequence[Span], punch_in: int) -> Sequence[Span]:
-    """The working time of a flexible shift, moved by as much as the arrival and the shift allow."""
-    first, last = uncovered[0][0], uncovered[-1][1]
-    moved = max(-shift.rule.flex, min(punch_in - first, shift.rule.flex))
-    day.due_in, day.start_moved_by = first + moved, moved
-    if last == shift.end:
-        day.end_moved_by = moved
-        last += moved
-        if day.due_out is not None:
-            day.due_out = last
-    stretched = [*uncovered[:-1], (uncovered[-1][0], last)]
-    return within(stretched, first + moved, last) or [(last, last)]
+def _enter_in_cycle(day: Day, kind: str, duty: Sequence[Span], schedule: Schedule) -> None:
+    # A free day's extra time lies within the time that it worked.
+    attended = (day.worked_minutes or 0) - day.overtime_minutes if day.free else scheduled_time_attended(day, duty)
+    enter_in_cycle(day, kind, attended, is_company_working_day=schedule.calendar[day.date].is_working)

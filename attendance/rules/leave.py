@@ -22,7 +22,7 @@ def covered_by(claim: Claim, shift: DatedShift) -> list[Span]:
     """The working time of a shift that leave or off-site work covers."""
     if not claim.in_halves:
         return within(shift.spans, *claim.span)
-    touched = {half: length(within([half], *claim.span)) for half in shift.halves}
+    touched = {half: length(within(within(shift.spans, *half), *claim.span)) for half in shift.halves}
     most = max(touched, key=touched.__getitem__)
     return [half for half, minutes in touched.items() if minutes > HOUR or (minutes and half == most)]
 

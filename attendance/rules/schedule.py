@@ -5,7 +5,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import accumulate
+from typing import NamedTuple, TypeVar
 
+from attendance.rules.groups import GroupRule, NoShift, Plan
 from attendance.rules.minutes import DAY, HOUR, ONE_DAY, halfway, minute_at
 from attendance.rules.shifts import DatedShift, ShiftRule
 from officeportal.company.workcalendar import CalendarDay
@@ -15,9 +17,23 @@ _OPENS_BEFORE_SHIFT = 4 * HOUR
 _STAYS_OPEN_AFTER_SHIFT = 4 * HOUR
 _REST_DAY_OPENS = 5 * HOUR
 
-
 # The shift of each of some consecutive dates, and when it opens by the shifts alone.
 Layout = tuple[Sequence[DatedShift | None], Sequence[int]]
+Value = TypeVar("Value")
+
+
+class Slot(NamedTuple):
+    """What else the schedule says of a date within employment."""
+
+    group: GroupRule | None
+    no_shift: NoShift | None
+    # The date or the next is a statutory holiday.
+    near_holiday: bool
+
+
+def _in_force(by_start: Mapping[date, Value], day: date) -> Value | None:
+    starts = [start for start in by_start if start <= day]
+    return by_start[max(starts)] if starts else None
 
 
 @dataclass(slots=True)
@@ -26,32 +42,63 @@ class Schedule:
     default: ShiftRule
     # The usual shift from each start date on.
     usual: dict[date, ShiftRule] = field(default_factory=dict)
-    # None is rest.
-    rota: dict[date, ShiftRule | None] = field(default_factory=dict)
+    rota: dict[date, Plan] = field(default_factory=dict)
     first_day: date = date.min
     last_day: date = date.max
     # Openings at the edges of closed months. They stay put, or a punch could count in two months or in none.
     fixed_openings: dict[date, int] = field(default_factory=dict)
     # Shared by schedules with the same calendar and default, since most people have the same days.
-    layouts: dict[Hashable, Layout] = field(default_factory=dict, repr=False, compare=False)
+    layouts: dict[Hashable, tuple[Layout, Sequence[Slot | None]]] = field(
+        default_factory=dict, repr=False, compare=False
+    )
+    # The group from each start date on.
+    groups: dict[date, GroupRule | None] = field(default_factory=dict)
+    # Each last day that a rehire followed, with the new hire date.
+    gaps: tuple[tuple[date, date], ...] = ()
+
+    @property
+    def changes(self) -> list[date]:
+        """The dates that have a rota entry, or on which a usual shift or a group starts."""
+        return sorted({*self.rota, *self.usual, *self.groups})
+
+    def is_employed_on(self, day: date) -> bool:
+        if not self.first_day <= day <= self.last_day:
+            return False
+        return not (self.gaps and any(left < day < back for left, back in self.gaps))
 
     def usual_on(self, day: date) -> ShiftRule:
-        starts = [start for start in self.usual if start <= day]
-        return self.usual[max(starts)] if starts else self.default
+        return (_in_force(self.usual, day) if self.usual else None) or self.default
+
+    def group_on(self, day: date) -> GroupRule | None:
+        return _in_force(self.groups, day) if self.groups else None
+
+    def cycle_on(self, day: date) -> str:
+        group = self.group_on(day)
+        return group.cycle if group and self.is_employed_on(day) else ""
+
+    def plan_on(self, day: date, as_of: date | None = None) -> Plan:
+        """Employed or not. The group and the usual shift are those of `as_of`, by default the date itself."""
+        return self.rota[day] if day in self.rota else self.plan_without_rota(day, as_of)
+
+    def plan_without_rota(self, day: date, as_of: date | None = None) -> Plan:
+        if group := self.group_on(as_of or day):
+            return group.plan_on(self.calendar[day])
+        return self.usual_on(as_of or day) if self.calendar[day].is_working else None
 
     def shift_on(self, day: date) -> DatedShift | None:
-        if not self.first_day <= day <= self.last_day:
-            return None
-        if day in self.rota:
-            rule = self.rota[day]
-            return rule.on(day) if rule else None
-        return self.usual_on(day).on(day) if self.calendar[day].is_working else None
+        plan = self.plan_on(day) if self.is_employed_on(day) else None
+        return plan.on(day) if isinstance(plan, ShiftRule) else None
 
     def lay_out(self, dates: Sequence[date], overtime: Sequence[Span]) -> Layout:
         """The first and the last of these consecutive dates are only there as neighbours."""
-        shifts, usual_opens = self._layout(dates)
+        return self.lay_out_with_slots(dates, overtime)[0]
+
+    def lay_out_with_slots(
+        self, dates: Sequence[date], overtime: Sequence[Span]
+    ) -> tuple[Layout, Sequence[Slot | None]]:
+        (shifts, usual_opens), slots = usual = self._layout(dates)
         if not (overtime or self.fixed_openings):
-            return shifts, usual_opens
+            return usual
         opens = list(usual_opens)
         for start, end in overtime:
             if end - start < DAY:
@@ -59,28 +106,44 @@ class Schedule:
                     opens[index] = max(opens[index], _after_overtime(end, shifts[index]))
         if self.fixed_openings:
             opens = list(map(self.fixed_openings.get, dates, opens))
-        return shifts, _in_order(opens)
+        return (shifts, _in_order(opens)), slots
 
-    def _layout(self, dates: Sequence[date]) -> Layout:
-        employed = max(self.first_day, dates[0]), min(self.last_day, dates[-1])
-        key = dates[0], dates[-1], employed, *self.usual.items()
+    def _layout(self, dates: Sequence[date]) -> tuple[Layout, Sequence[Slot | None]]:
+        first, last = dates[0], dates[-1]
+        employed = max(self.first_day, first), min(self.last_day, last), self.gaps
+        key = first, last, employed, _since(self.usual, first), _since(self.groups, first)
         if not self.rota and (known := self.layouts.get(key)):
             return known
-        shifts = [self.shift_on(day) for day in dates]
-        layout = shifts, _in_order(list(map(_opening, dates, shifts, [None, *shifts])))
+        shifts: list[DatedShift | None] = [None] * len(dates)
+        slots: list[Slot | None] = [None] * len(dates)
+        for index, day in enumerate(dates):
+            if self.is_employed_on(day):
+                if isinstance(plan := self.plan_on(day), ShiftRule):
+                    shifts[index], plan = plan.on(day), None
+                near_holiday = self.calendar[day].is_statutory or self.calendar[day + ONE_DAY].is_statutory
+                slots[index] = Slot(self.group_on(day), plan, near_holiday)
+        layout = (shifts, _in_order(list(map(_opening, dates, shifts, [None, *shifts])))), slots
         if not self.rota:
             self.layouts[key] = layout
         return layout
 
     def ordinary_time(self, day: date, start_moved_by: int = 0, end_moved_by: int = 0) -> list[Span]:
-        """What is never overtime: the shift with its break or, on a rest day, the usual shift's break."""
+        """What is never overtime: the shift with its break or, on a rest day, the usual break."""
         if shift := self.shift_on(day):
             return [(shift.start + min(start_moved_by, 0), shift.end + end_moved_by)]
-        return self.usual_on(day).on(day).breaks
+        if self.plan_on(day) is NoShift.FREE:
+            return []
+        group = self.group_on(day)
+        return list(((group.first_shift if group else None) or self.usual_on(day)).on(day).breaks)
 
     def overlaps_next(self, day: date) -> bool:
         shift, following = self.shift_on(day), self.shift_on(day + ONE_DAY)
         return shift is not None and following is not None and following.start < shift.end
+
+
+def _since(by_start: Mapping[date, Value], first: date) -> Hashable:
+    """The same for two people who have the same from that date on, whenever it started."""
+    return tuple((max(start, first), by_start[start]) for start in sorted(by_start)) if by_start else ()
 
 
 def _opening(day: date, shift: DatedShift | None, previous: DatedShift | None) -> int:

@@ -1,86 +1,39 @@
 """Writes to who works which shift: usual shifts and rota entries."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Max, Min, Q
 from django.utils.translation import gettext as _
 
 from attendance.bulk import Outcome, changed, keep_first_version, kept, store_with_history
-from attendance.closing.guards import ClosedMonths, closed_months, lock_people, refusal
-from attendance.models import ClosedSheet, RotaEntry, Shift, ShiftAssignment
+from attendance.closing.guards import ClosedMonths, lock_people, refusal
+from attendance.models import RotaEntry, Shift, ShiftAssignment
 from attendance.reports.facts import load_schedules, rows_of
+from attendance.rules.groups import NoShift, Plan
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
-from attendance.rules.shifts import ShiftRule
+from attendance.scheduling.closed_days import ClosedDays
+from attendance.scheduling.overlaps import refuse_overlaps, whole_schedules, why_overlapping
+from attendance.wording import plan_name
 from officeportal.company import access
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError, validate
 
-RotaRow = tuple[int, date, Shift | None]
+RotaRow = tuple[int, date, Shift | NoShift | None]
 _NOT_SET = object()
 
 
-def _shown(shift: ShiftRule | None) -> str:
-    return str(Shift(name=shift.name, hours=shift.hours)) if shift else _("Rest day")
-
-
-def _overlap(person: Employee, schedule: Schedule, dates: Iterable[date]) -> PortalError | None:
-    for day in (neighbour for each in dates if each != date.min for neighbour in (each - ONE_DAY, each)):
-        if schedule.overlaps_next(day):
-            return PortalError(
-                _("The shifts of %(person)s on %(day)s and %(next)s would overlap.")
-                % {"person": person, "day": day, "next": day + ONE_DAY},
-                "conflict",
-            )
-    return None
-
-
-def refuse_overlaps(people: Collection[Employee] | None = None) -> None:
-    """Checks what is stored. A shift never overlaps itself, so only a rota entry or a change of shift can."""
-    if people is None:
-        scheduled = Q(pk__in=RotaEntry.objects.values("employee")) | Q(
-            pk__in=ShiftAssignment.objects.values("employee")
-        )
-        people = list(Employee.objects.filter(scheduled))
-    schedules, closed = _whole_schedules(people), closed_months()
-    for person in people:
-        schedule = schedules[person.pk]
-        dates = [day for day in (*schedule.rota, *schedule.usual) if day.replace(day=1) not in closed]
-        if error := _overlap(person, schedule, sorted(dates)):
-            raise error
-
-
-def _whole_schedules(people: Collection[Employee]) -> dict[int, Schedule]:
-    ends = rows_of(RotaEntry, [person.pk for person in people]).aggregate(first=Min("date"), last=Max("date"))
-    anyday = date(2000, 1, 1)
-    return load_schedules(people, ends["first"] or anyday, ends["last"] or anyday)
-
-
-def _closed_spans(people: Collection[int]) -> dict[int, list[tuple[date, date]]]:
-    """The days that each person has in closed months."""
-    spans = defaultdict(list)
-    if ClosedMonths().months:
-        stored = rows_of(ClosedSheet, people).order_by("month")
-        for person, first, last in stored.values_list("employee", "first_day", "last_day"):
-            spans[person].append((first, last))
-    return spans
-
-
-def _closed_refusal(start: date, starts: Iterable[date], closed: list[tuple[date, date]]) -> PortalError | None:
-    """A usual shift holds from its start until the next one's."""
-    until = min((other for other in starts if other > start), default=date.max)
-    return next((refusal(first) for first, last in closed if start <= last and first < until), None)
+def as_plan(shift: Shift | NoShift | None) -> Plan:
+    return shift.as_rule() if isinstance(shift, Shift) else shift
 
 
 def _require_assignment_open(assignment: ShiftAssignment) -> None:
     others = ShiftAssignment.objects.filter(employee=assignment.employee_id).exclude(pk=assignment.pk)
-    closed = _closed_spans([assignment.employee_id])[assignment.employee_id]
     starts = [other.start_date or date.min for other in others]
-    if error := _closed_refusal(assignment.start_date or date.min, starts, closed):
+    person = assignment.employee_id
+    if error := ClosedDays([person]).why_reached(person, assignment.start_date or date.min, starts):
         raise error
 
 
@@ -110,8 +63,8 @@ def set_usual_shifts(actor: User, rows: Sequence[tuple[Employee, Shift, date | N
     """Gives each person a usual shift from a date on, or with None from the beginning."""
     access.require_hr(actor)
     lock_people({person.pk for person, _shift, _start in rows})
-    schedules = _whole_schedules({person for person, _shift, _start in rows})
-    closed = _closed_spans(schedules)
+    schedules = whole_schedules({person for person, _shift, _start in rows})
+    closed = ClosedDays(schedules)
     stored = {(each.employee_id, each.start_date): each for each in rows_of(ShiftAssignment, schedules)}
     assigned: dict[tuple[int, date | None], ShiftAssignment] = {}
     outcomes: list[Outcome] = []
@@ -121,15 +74,15 @@ def set_usual_shifts(actor: User, rows: Sequence[tuple[Employee, Shift, date | N
             outcomes.append("unchanged")
             continue
         before, schedule.usual = schedule.usual, schedule.usual | {since: shift.as_rule()}
-        dates = [day for day in (*schedule.rota, *schedule.usual) if day >= since]
-        if error := _closed_refusal(since, before, closed[person.pk]) or _overlap(person, schedule, dates):
+        dates = [day for day in schedule.changes if day >= since]
+        if error := closed.why_reached(person.pk, since, before) or why_overlapping(person, schedule, dates):
             schedule.usual = before
             outcomes.append(error)
             continue
         assigned[key] = stored.get(key) or ShiftAssignment(employee=person, start_date=start)
         assigned[key].shift = shift
         subject = _("shift from %(date)s") % {"date": start} if start else _("shift")
-        outcomes.append(changed(subject, _shown(former), shift, "updated" if since in before else "created"))
+        outcomes.append(changed(subject, plan_name(former), shift, "updated" if since in before else "created"))
     store_with_history(actor, assigned.values(), ["shift"])
     return outcomes
 
@@ -138,6 +91,8 @@ def set_usual_shifts(actor: User, rows: Sequence[tuple[Employee, Shift, date | N
 def save_rota_entry(actor: User, entry: RotaEntry) -> None:
     access.require_hr(actor)
     validate(entry)
+    if entry.shift and entry.is_free:
+        raise PortalError(_("A day has a shift or free hours, not both."))
     versions = [entry, *RotaEntry.objects.filter(pk=entry.pk)]
     lock_people([version.employee_id for version in versions])
     ClosedMonths().require_open(version.date for version in versions)
@@ -172,7 +127,7 @@ def store_rota(
     people = Employee.objects.in_bulk({person for person, _day, _shift in rows})
     dates = {day for _person, day, _shift in rows}
     schedules = load_schedules(people.values(), min(dates), max(dates))
-    rules = {shift: shift.as_rule() if shift else None for shift in {shift for _person, _day, shift in rows}}
+    rules = {shift: as_plan(shift) for shift in {shift for _person, _day, shift in rows}}
     by_hr = _days_set_by_hr(people, min(dates), max(dates)) if exported else set()
     outcomes: list[Outcome] = []
     first_rows: dict[tuple[int, date], int] = {}
@@ -184,12 +139,12 @@ def store_rota(
         elif stored.get(day, _NOT_SET) == rules[shift] or earlier != index:
             outcomes.append("unchanged")
         elif (person, day) in by_hr or (day in stored and not may_replace):
-            now = _shown(stored[day]) if day in stored else _("no rota entry")
-            outcomes.append(kept(f"{people[person]} {day}", now, _shown(rules[shift])))
+            now = plan_name(stored[day]) if day in stored else _("no rota entry")
+            outcomes.append(kept(f"{people[person]} {day}", now, plan_name(rules[shift])))
         elif day.replace(day=1) in closed:
             outcomes.append(refusal(day))
         elif day in stored:
-            outcomes.append(changed(f"{people[person]} {day}", _shown(stored[day]), _shown(rules[shift])))
+            outcomes.append(changed(f"{people[person]} {day}", plan_name(stored[day]), plan_name(rules[shift])))
         else:
             outcomes.append("created")
     changes = {index: row for index, row in enumerate(rows) if outcomes[index] in ("created", "updated")}
@@ -198,12 +153,12 @@ def store_rota(
         del changes[index]
     RotaEntry.objects.bulk_create(
         (
-            RotaEntry(employee_id=person, date=day, shift=shift, is_exported=exported)
+            RotaEntry(employee_id=person, date=day, is_exported=exported).planned(shift)
             for person, day, shift in changes.values()
         ),
         batch_size=2000,
         update_conflicts=True,
-        update_fields=["shift", "is_exported"],
+        update_fields=["shift", "is_free", "is_exported"],
         unique_fields=["employee", "date"],
     )
     return outcomes
@@ -223,17 +178,17 @@ def _overlapping_rows(
     changes: dict[int, RotaRow], people: dict[int, Employee], schedules: dict[int, Schedule]
 ) -> dict[int, PortalError]:
     """Of two rows that overlap, the later is refused. What it would have replaced may overlap in its turn."""
-    rules = {shift: shift.as_rule() for shift in {row[2] for row in changes.values()} if shift}
+    rules = {shift: as_plan(shift) for shift in {row[2] for row in changes.values()}}
     before = {person: dict(schedule.rota) for person, schedule in schedules.items()}
     for person, day, shift in changes.values():
-        schedules[person].rota[day] = rules[shift] if shift else None
+        schedules[person].rota[day] = rules[shift]
     indexes = {(person, day): index for index, (person, day, _shift) in changes.items()}
     refused = {}
     unchecked = list(indexes)
     while unchecked:
         person, day = key = unchecked.pop()
         schedule = schedules[person]
-        if key in indexes and (error := _overlap(people[person], schedule, [day])):
+        if key in indexes and (error := why_overlapping(people[person], schedule, [day])):
             refused[indexes.pop(key)] = error
             del schedule.rota[day]
             if day in before[person]:

@@ -6,10 +6,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from attendance.closing.guards import ClosedMonths, refusal
-from attendance.models import Policy, Shift
+from attendance.closing.guards import ClosedMonths, lock_months, refusal
+from attendance.models import AttendanceGroup, Policy, Shift
+from attendance.reports.facts import shift_rules
+from attendance.rules.groups import NoShift, read_day
 from attendance.rules.shifts import format_hours, looks_like_hours, parse_hours
-from attendance.scheduling import rota
+from attendance.scheduling.overlaps import refuse_overlapping_pattern, refuse_overlaps
 from officeportal.company import access
 from officeportal.core.errors import PortalError, validate
 from officeportal.core.notation import last_of_month, plain
@@ -19,19 +21,50 @@ from officeportal.core.notation import last_of_month, plain
 def save_shift(actor: User, shift: Shift) -> None:
     """Closed months keep their stored results, so a shift that they used may still change."""
     access.require_hr(actor)
-    former_hours = Shift.objects.filter(pk=shift.pk).values_list("hours", flat=True).first()
+    lock_months(alone=shift.pk is not None)
+    former = Shift.objects.filter(pk=shift.pk).first()
     shift.name, shift.hours = plain(shift.name), format_hours(parse_hours(shift.hours))
-    if shift.name == former_hours and not Shift.objects.filter(name=shift.hours).exists():
+    if former and shift.name == former.hours and not Shift.objects.filter(name=shift.hours).exists():
         shift.name = shift.hours
     validate(shift)
     shift.save()
-    if former_hours not in (None, shift.hours):
-        rota.refuse_overlaps()
+    if former is None:
+        return
+    for group in _groups_working(former):
+        if shift.name != former.name:
+            require_pattern_name(shift.name)
+            group.pattern = "|".join(shift.name if day == former.name else day for day in group.days)
+            group.save_as(actor)
+        refuse_overlapping_pattern(group.as_rule(shift_rules()))
+    if shift.hours != former.hours:
+        refuse_overlaps()
 
 
+def _groups_working(shift: Shift) -> list[AttendanceGroup]:
+    return [group for group in AttendanceGroup.objects.all() if shift.name in map(read_day, group.days)]
+
+
+def require_pattern_name(name: str) -> None:
+    if "|" in name or read_day(name) != name:
+        raise PortalError(_("A shift in a pattern cannot be called “%(name)s”. Give it another name.") % {"name": name})
+
+
+@transaction.atomic
 def delete_shift(actor: User, shift: Shift) -> None:
     access.require_hr(actor)
+    lock_months(alone=True)
+    if groups := _groups_working(shift):
+        raise PortalError(
+            _("%(shift)s is in the pattern of: %(groups)s. Take it out of there first.")
+            % {"shift": shift, "groups": ", ".join(map(str, groups))},
+            "conflict",
+        )
     shift.delete()
+
+
+def ensure_plan(actor: User, day: str | NoShift | None) -> Shift | NoShift | None:
+    """For what `read_day` gives."""
+    return ensure_shift(actor, day) if isinstance(day, str) else day
 
 
 def ensure_shift(actor: User, text: str, *, name: str = "", check_next_to_leave: bool = True) -> Shift:
@@ -67,4 +100,4 @@ def save_policy(actor: User, policy: Policy) -> None:
             raise refusal(month)
     policy.save()
     if policy.default_shift_id != former.default_shift_id:
-        rota.refuse_overlaps()
+        refuse_overlaps()

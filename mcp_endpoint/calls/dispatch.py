@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import datetime
+from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -44,12 +45,17 @@ def describe(tool: AnyTool) -> types.Tool:
 
 async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
     try:
-        off = await run_check(with_safe_errors, switched_off)
+        tools = await run_check(with_safe_errors, _callers_tools)
     except PortalError as failure:
         raise protocol_error(failure) from None
-    read_only = current_origin.get().credential.read_only
-    tools = (tool for tool in all_tools().values() if tool.name not in off and not (tool.writes and read_only))
     return types.ListToolsResult(tools=[describe(tool) for tool in tools])
+
+
+def _callers_tools() -> list[AnyTool]:
+    off, credential = switched_off(), current_origin.get().credential
+    has_role = cache(lambda role: role is None or role(credential.user))
+    usable = (tool for tool in all_tools().values() if not (tool.name in off or (tool.writes and credential.read_only)))
+    return [tool for tool in usable if has_role(tool.listed_to)]
 
 
 async def call_tool(

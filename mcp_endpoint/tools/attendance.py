@@ -43,7 +43,7 @@ def clock_in(actor: User, employee_id: EmployeeId | None = None) -> results.Cloc
         work_date=clocked.work_date,
         kind="out" if clocked.is_out else "in",
         repeated=clocked.repeated,
-        late_minutes=clocked.day.late_minutes if clocked.day else 0,
+        late_minutes=clocked.late_minutes,
     )
 
 

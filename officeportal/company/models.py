@@ -49,6 +49,12 @@ class Employee(Attributed):
     )
     hire_date = models.DateField(_("hire date"), null=True, blank=True)
     end_date = models.DateField(_("last day"), null=True, blank=True)
+    # The first and last day of each employment before the present one, in order, as ISO dates. A rehire adds one.
+    earlier_employment = models.JSONField(_("earlier employment"), default=list, blank=True, editable=False)
+    position = models.CharField(_("position"), max_length=100, blank=True)
+    staff_type = models.CharField(_("staff type"), max_length=100, blank=True)
+    site = models.CharField(_("work site"), max_length=100, blank=True)
+    probation_end = models.DateField(_("probation ends on"), null=True, blank=True)
     clock_id = models.CharField(_("clock number"), max_length=64, blank=True)
     prior_years = models.DecimalField(
         _("years worked before joining"),
@@ -80,8 +86,18 @@ class Employee(Attributed):
     def __str__(self) -> str:
         return f"{self.name} ({self.code})"
 
+    @property
+    def periods(self) -> list[tuple[date, date]]:
+        """The first and last day of each employment, in order. An open end is `date.min` or `date.max`."""
+        earlier = [(date.fromisoformat(first), date.fromisoformat(last)) for first, last in self.earlier_employment]
+        return [*earlier, (self.hire_date or date.min, self.end_date or date.max)]
+
+    def is_employed_between(self, first: date, last: date) -> bool:
+        """On any of those days."""
+        return any(hired <= last and first <= left for hired, left in self.periods)
+
     def is_employed_on(self, day: date) -> bool:
-        return (self.hire_date or day) <= day <= (self.end_date or day)
+        return self.is_employed_between(day, day)
 
     @property
     def has_left(self) -> bool:

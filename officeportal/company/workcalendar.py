@@ -1,9 +1,10 @@
 """Company working days: the country's calendar with its make-up days, then the admin's overrides."""
 
 from calendar import SATURDAY, SUNDAY
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from functools import lru_cache
+from itertools import groupby
 
 import holidays
 from django.conf import settings
@@ -18,6 +19,9 @@ from officeportal.company.signals import calendar_changing
 from officeportal.core.errors import validate
 from officeportal.core.notation import dates_between
 
+# No run of days off reaches further from its holiday.
+_LONGEST_BREAK = timedelta(days=40)
+
 
 @dataclass(frozen=True, slots=True)
 class CalendarDay:
@@ -28,6 +32,8 @@ class CalendarDay:
     # A working day that would usually be a weekend.
     is_make_up: bool = False
     name: str = ""
+    # In the run of days off around a public holiday, or a day off that the company has set.
+    is_holiday_break: bool = False
 
 
 @lru_cache(maxsize=64)
@@ -55,15 +61,19 @@ def _national_year(year: int) -> dict[date, CalendarDay]:
 
 def calendar_days(first: date, last: date) -> dict[date, CalendarDay]:
     """Every date from `first` to `last`, in order, with one query."""
-    years = {year: _national_year(year) for year in range(first.year, last.year + 1)}
-    days = {day: years[day.year][day] for day in dates_between(first, last)}
-    for override in CalendarOverride.objects.filter(date__range=(first, last)):
-        national = days[override.date]
-        make_up = override.is_working and (national.is_make_up or not national.is_working)
+    earliest, latest = first - _LONGEST_BREAK, last + _LONGEST_BREAK
+    years = {year: _national_year(year) for year in range(earliest.year, latest.year + 1)}
+    days = {day: years[day.year][day] for day in dates_between(earliest, latest)}
+    for override in CalendarOverride.objects.filter(date__range=(earliest, latest)):
+        national, working = days[override.date], override.is_working
+        make_up = working and (national.is_make_up or not national.is_working)
         days[override.date] = CalendarDay(
-            override.date, override.is_working, national.is_statutory, make_up, override.name or national.name
+            override.date, working, national.is_statutory, make_up, override.name or national.name, not working
         )
-    return days
+    for run in [list(run) for working, run in groupby(days.values(), lambda day: day.is_working) if not working]:
+        if any(years[day.date.year][day.date].name for day in run):
+            days.update((day.date, replace(day, is_holiday_break=True)) for day in run)
+    return {day: days[day] for day in dates_between(first, last)}
 
 
 def calendar_warnings(first: date, last: date) -> list[str]:

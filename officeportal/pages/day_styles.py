@@ -27,6 +27,9 @@ _MARKS: dict[Status, tuple[StrOrPromise, str]] = {
     "offsite": (pgettext_lazy("mark for off-site", "O"), "info"),
     "overtime": (pgettext_lazy("mark for overtime", "+"), "info"),
     "unverifiedOvertime": ("?", "warning"),
+    "unscheduled": (pgettext_lazy("mark for unscheduled", "U"), "warning"),
+    "excused": (pgettext_lazy("mark for excused", "X"), "info"),
+    "workedOnLeave": (pgettext_lazy("mark for worked on leave", "W"), "warning"),
     "rest": (pgettext_lazy("mark for rest", "–"), "rest"),
     "upcoming": ("·", "upcoming"),
 }

@@ -2,12 +2,13 @@
 
 from datetime import date
 
-from attendance.models import Policy, Punch, Shift
+from attendance.models import AttendanceGroup, Policy, Punch, Shift
 from attendance.punches import storing
 from attendance.reports.facts import load_schedules
 from attendance.requests import importing
 from attendance.requests.drafts import Draft
-from attendance.scheduling import rota, shifts
+from attendance.rules.groups import read_day
+from attendance.scheduling import groups, rota, shifts
 from officeportal.company import access, staff
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import parse_date_or_moment, parse_moment
@@ -37,7 +38,7 @@ def record(user, type, start, end="", status="approved", **more):
 
 def shift(hours, **options):
     if not options:
-        return None if hours == "rest" else shifts.ensure_shift(OPERATOR, hours)
+        return shifts.ensure_plan(OPERATOR, read_day(hours))
     made = Shift(name=f"{hours} {options}", hours=hours, **options)
     shifts.save_shift(OPERATOR, made)
     return made
@@ -46,6 +47,16 @@ def shift(hours, **options):
 def work(user, hours, start=None, **options):
     row = (user.employee, shift(hours, **options), start and date.fromisoformat(start))
     return _stored(rota.set_usual_shifts(OPERATOR, [row]))[0]
+
+
+def group(name, pattern="", start=None, **options):
+    made = AttendanceGroup(name=name, pattern=pattern, pattern_start=start and date.fromisoformat(start), **options)
+    groups.save_group(OPERATOR, made)
+    return made
+
+
+def join(user, group, start=None):
+    return _stored(groups.join_groups(OPERATOR, [(user.employee, group, start and date.fromisoformat(start))]))[0]
 
 
 def usual_shift(employee, day):

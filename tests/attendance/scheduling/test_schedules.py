@@ -39,7 +39,7 @@ def test_it_reads_hours_as_people_write_them(db, written, hours):
         ("早班", "was not found"),
         ("09:00-25:00", "not a shift's hours"),
         ("09:00-18:60", "not a shift's hours"),
-        ("08:00-09:00,10:00-11:00,12:00-13:00", "not a shift's hours"),
+        ("08:00-09:00,10:00-11:00,12:00-13:00,14:00-15:00", "not a shift's hours"),
         ("09:00-13:00,12:00-18:00", "overlap"),
     ],
 )
