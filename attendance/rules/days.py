@@ -14,7 +14,7 @@ from attendance.rules.leave import take_leave
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.overtime import OvertimeRounding, count_holiday_shift, count_overtime
 from attendance.rules.results import Day, Excused
-from attendance.rules.schedule import Schedule, Slot
+from attendance.rules.schedule import Schedule, ScheduledDate
 from attendance.rules.shifts import DatedShift, is_night_work
 from attendance.rules.worked import minutes_from_in_to_out, scheduled_time_attended, time_at_work
 from officeportal.core.intervals import Span, length, within, without
@@ -99,7 +99,7 @@ def _by_day(claims: Sequence[Claim], opens: Sequence[int], reach: int = 0) -> di
 def _work_out_shift(
     day: Day,
     shift: DatedShift,
-    slot: Slot,
+    slot: ScheduledDate,
     punches: Sequence[int],
     away: Sequence[Claim] | None,
     neighbours: Neighbours,

@@ -22,7 +22,7 @@ Layout = tuple[Sequence[DatedShift | None], Sequence[int]]
 Value = TypeVar("Value")
 
 
-class Slot(NamedTuple):
+class ScheduledDate(NamedTuple):
     """What else the schedule says of a date within employment."""
 
     group: GroupRule | None
@@ -48,7 +48,7 @@ class Schedule:
     # Openings at the edges of closed months. They stay put, or a punch could count in two months or in none.
     fixed_openings: dict[date, int] = field(default_factory=dict)
     # Shared by schedules with the same calendar and default, since most people have the same days.
-    layouts: dict[Hashable, tuple[Layout, Sequence[Slot | None]]] = field(
+    layouts: dict[Hashable, tuple[Layout, Sequence[ScheduledDate | None]]] = field(
         default_factory=dict, repr=False, compare=False
     )
     # The group from each start date on.
@@ -95,7 +95,7 @@ class Schedule:
 
     def lay_out_with_slots(
         self, dates: Sequence[date], overtime: Sequence[Span]
-    ) -> tuple[Layout, Sequence[Slot | None]]:
+    ) -> tuple[Layout, Sequence[ScheduledDate | None]]:
         (shifts, usual_opens), slots = usual = self._layout(dates)
         if not (overtime or self.fixed_openings):
             return usual
@@ -108,20 +108,20 @@ class Schedule:
             opens = list(map(self.fixed_openings.get, dates, opens))
         return (shifts, _in_order(opens)), slots
 
-    def _layout(self, dates: Sequence[date]) -> tuple[Layout, Sequence[Slot | None]]:
+    def _layout(self, dates: Sequence[date]) -> tuple[Layout, Sequence[ScheduledDate | None]]:
         first, last = dates[0], dates[-1]
         employed = max(self.first_day, first), min(self.last_day, last), self.gaps
         key = first, last, employed, _since(self.usual, first), _since(self.groups, first)
         if not self.rota and (known := self.layouts.get(key)):
             return known
         shifts: list[DatedShift | None] = [None] * len(dates)
-        slots: list[Slot | None] = [None] * len(dates)
+        slots: list[ScheduledDate | None] = [None] * len(dates)
         for index, day in enumerate(dates):
             if self.is_employed_on(day):
                 if isinstance(plan := self.plan_on(day), ShiftRule):
                     shifts[index], plan = plan.on(day), None
                 near_holiday = self.calendar[day].is_statutory or self.calendar[day + ONE_DAY].is_statutory
-                slots[index] = Slot(self.group_on(day), plan, near_holiday)
+                slots[index] = ScheduledDate(self.group_on(day), plan, near_holiday)
         layout = (shifts, _in_order(list(map(_opening, dates, shifts, [None, *shifts])))), slots
         if not self.rota:
             self.layouts[key] = layout

@@ -19,6 +19,9 @@ MCP_TOOL_MODULES = [
     "mcp_endpoint.tools.requests",
     "mcp_endpoint.tools.rooms",
     "mcp_endpoint.tools.notifications",
+    "mcp_endpoint.tools.rota",
+    "mcp_endpoint.tools.upkeep",
+    "mcp_endpoint.tools.excuses",
     *_words("EXTRA_TOOL_MODULES"),
 ]
 RATE_LIMIT = setting("RATE_LIMIT", 600, whole_number, _("Give the requests a minute for one user, or 0 for no limit."))

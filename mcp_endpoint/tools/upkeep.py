@@ -1,0 +1,1 @@
+"""Tools with which HR keeps people and balances up to date."""
