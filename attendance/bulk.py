@@ -14,6 +14,8 @@ from officeportal.company import access
 from officeportal.core.errors import PortalError
 
 _BATCH = 5000
+# The length of a history's column.
+_REASON = 100
 
 
 class NotedOutcome(str):
@@ -50,10 +52,10 @@ def store_with_history(actor: User, rows: Collection[Model], changed_fields: lis
         bulk_update_with_history(old, type(old[0]), changed_fields, batch_size=500, default_user=access.stored(actor))
 
 
-def delete_with_history(actor: User, rows: Sequence[Model]) -> None:
+def delete_with_history(actor: User, rows: Sequence[Model], reason: str = "") -> None:
     """For rows of one model that nothing refers to. The ORM would write each one's history with a query of its own."""
     if rows:
-        _write_history(rows, "-", history_user=access.stored(actor))
+        _write_history(rows, "-", history_user=access.stored(actor), history_change_reason=reason[:_REASON] or None)
         with connection.cursor() as cursor:
             cursor.executemany(f"DELETE FROM {rows[0]._meta.db_table} WHERE id = %s", [(row.pk,) for row in rows])
 

@@ -1,3 +1,3 @@
-from attendance.admin import closing, leave, punches, requests, schedule
+from attendance.admin import closing, excuses, groups, leave, members, punches, requests, schedule
 
-__all__ = ["closing", "leave", "punches", "requests", "schedule"]
+__all__ = ["closing", "excuses", "groups", "leave", "members", "punches", "requests", "schedule"]

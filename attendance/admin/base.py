@@ -30,19 +30,24 @@ class TaskAdmin(HistoryAdmin[Record]):
         """Does the task, and says what was done."""
         raise NotImplementedError
 
+    def task_initial(self, request: HttpRequest) -> dict[str, Any]:
+        """What the form starts with, from its address."""
+        return {}
+
     def get_urls(self) -> list[URLPattern]:
         name = f"{self.opts.app_label}_{self.opts.model_name}_task"
-        return [path("task/", self.admin_site.admin_view(self._task_view), name=name), *super().get_urls()]
+        return [path("task/", self.admin_site.admin_view(self.task_view), name=name), *super().get_urls()]
 
-    def _task_view(self, request: HttpRequest) -> HttpResponse:
+    def task_view(self, request: HttpRequest) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        form = self.task_form(request.POST if request.method == "POST" else None)
+        form = self.task_form(request.POST if request.method == "POST" else None, initial=self.task_initial(request))
         if form.is_valid():
             try:
                 self.message_user(request, self.run_task(request, form.cleaned_data))
             except PortalError as refusal:
-                form.add_error(None, refusal.message)
+                for line in refusal.message.splitlines():
+                    form.add_error(None, line)
             else:
                 return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
         context = {"title": self.task_title, "help": self.task_help, "form": form, "opts": self.opts}

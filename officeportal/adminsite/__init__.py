@@ -22,7 +22,8 @@ from officeportal.core.notation import key_of
 _APPS = ["imports", "company", "attendance", "meetingrooms", "assistant", "mcp_endpoint", "accounts", "auth", "jobs"]
 _MODELS = [
     *("Employee", "Department"),
-    *("Request", "Punch", "RotaEntry", "ShiftAssignment", "Shift", "BalanceAdjustment", "LeaveType", "ClosedMonth"),
+    *("Request", "Punch", "Excuse", "AttendanceGroup", "GroupMembership", "RotaEntry", "ShiftAssignment", "Shift"),
+    *("BalanceAdjustment", "LeaveType", "ClosedMonth"),
     *("Booking", "Room", "Closure"),
 ]
 

@@ -10,7 +10,8 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from attendance.closing.guards import closed_months
-from attendance.models import Policy, Punch
+from attendance.models import GroupMembership, Policy, Punch
+from attendance.reports.unscheduled import unscheduled_in
 from attendance.requests.queries import waiting_count
 from meetingrooms.models import Room
 from officeportal.company import access
@@ -32,10 +33,12 @@ def overview(actor: User) -> dict[str, Any]:
     if not access.is_hr(actor):
         return {}
     today = timezone.localdate()
+    this_month = today.replace(day=1)
     staff = Employee.objects.exclude(end_date__lt=today)
     steps = {
         "people": Employee.objects.exists(),
         "start": Policy.current().attendance_start is not None,
+        "groups": GroupMembership.objects.exists(),
         "punches": Punch.objects.exists(),
         "rooms": Room.objects.exists(),
     }
@@ -43,6 +46,7 @@ def overview(actor: User) -> dict[str, Any]:
         "steps": steps,
         "is_new": not (steps["people"] and steps["punches"]),
         "warnings": calendar_warnings(today, today + _CALENDAR_NOTICE),
+        "unscheduled": unscheduled_in([(this_month - timedelta(days=1)).replace(day=1), this_month]),
         "waiting": waiting_count(actor),
         "today": team.tally(actor, "", today),
         "without_password": staff.filter(user__password__startswith=UNUSABLE_PASSWORD_PREFIX).count(),

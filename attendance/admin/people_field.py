@@ -1,0 +1,32 @@
+"""A form's field for several people, who are found by typing."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.contrib.admin.widgets import AutocompleteSelectMultiple
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from attendance.models import GroupMembership
+from officeportal.company.models import Employee
+from officeportal.core.adminbase import is_key
+
+
+class _PeopleSelect(AutocompleteSelectMultiple):
+    def optgroups(self, name: str, value: Any, attrs: Any = None) -> Any:
+        """To draw itself again, it would ask the database for what is no key."""
+        return super().optgroups(name, [key for key in value if is_key(Employee, key)], attrs)
+
+
+class PeopleField(forms.ModelMultipleChoiceField[Employee]):
+    def __init__(self) -> None:
+        # Django completes through a relation, and any to an employee will do.
+        widget = _PeopleSelect(GroupMembership._meta.get_field("employee"), admin.site)
+        super().__init__(Employee.objects.all(), label=_("People"), required=False, widget=widget)
+
+    def clean(self, value: Any) -> Any:
+        for key in value or ():
+            if not is_key(Employee, key):
+                raise ValidationError(self.error_messages["invalid_pk_value"], params={"pk": key})
+        return super().clean(value)
