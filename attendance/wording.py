@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from attendance.models import Request
-from attendance.rules.figures import rounded
+from attendance.rules.figures import hours, rounded
 from attendance.rules.groups import NoShift, Plan
-from attendance.rules.minutes import HOUR, moment_of
+from attendance.rules.minutes import moment_of
 from attendance.rules.results import Basis, Day, OvertimeClass, SpanResult, Status
 from attendance.rules.shifts import ShiftRule
 from officeportal.core.intervals import length
@@ -105,7 +105,7 @@ def reason_for(day: Day, leave_names: Mapping[int, str]) -> str:
 
 
 def _hours(minutes: int | Fraction) -> str:
-    return amount(Fraction(minutes) / HOUR, in_hours=True)
+    return amount(hours(minutes), in_hours=True)
 
 
 def _exceptions(day: Day) -> Iterator[str]:
@@ -192,7 +192,7 @@ def _cycle(day: Day) -> Iterator[str]:
     facts = {
         "first": total.first,
         "hours": _hours(total.minutes),
-        "standard": _hours(max(total.standard_minutes, 0)),
+        "standard": _hours(total.standard),
         "overtime": _hours(total.overtime_minutes),
     }
     yield _("Since %(first)s, the cycle has %(hours)s against a standard of %(standard)s.") % facts

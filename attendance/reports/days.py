@@ -1,6 +1,7 @@
 """Days of one person or of many, each with the punches and requests behind its result."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal
@@ -10,20 +11,36 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.closing.guards import closed_months
-from attendance.models import Punch, Request
+from attendance.models import Punch, Request, Shift
 from attendance.reports.facts import load_schedules, requests_between, rows_of
 from attendance.reports.members import Members
 from attendance.reports.sheets import sheets
+from attendance.rules.groups import NoShift, read_day
 from attendance.rules.minutes import minute_of, moment_of
 from attendance.rules.results import Day
 from attendance.rules.schedule import Schedule
+from attendance.rules.shifts import format_hours, looks_like_hours, parse_hours
+from attendance.scheduling.shifts import unknown_shift
 from officeportal.company.models import Employee
 from officeportal.core.database.heavy import taking_turns
 from officeportal.core.errors import PortalError
 from officeportal.core.intervals import overlap
+from officeportal.core.notation import plain
 
 Wanted = Literal[
-    "late", "earlyLeave", "missingPunch", "absent", "leave", "notIn", "offsite", "overtime", "anyException"
+    "late",
+    "earlyLeave",
+    "missingPunch",
+    "absent",
+    "leave",
+    "notIn",
+    "offsite",
+    "overtime",
+    "anyException",
+    "worked",
+    "unscheduled",
+    "workedOnLeave",
+    "excused",
 ]
 
 _LONGEST_RANGE = 731
@@ -58,7 +75,26 @@ def date_range(start: date | None, end: date | None) -> tuple[date, date]:
 
 
 def _matches(day: Day, wanted: Wanted | None) -> bool:
+    if wanted == "worked":
+        return day.was_worked
     return wanted is None or (day.needs_attention if wanted == "anyException" else wanted in day.statuses)
+
+
+def _shift_filter(reference: str | None) -> Callable[[Day], bool]:
+    if not reference:
+        return lambda day: True
+    if (plan := read_day(reference)) is None:
+        return lambda day: not (day.shift or day.free or day.unscheduled)
+    if plan is NoShift.FREE:
+        return lambda day: day.free
+    # Closed months know a shift by the name that it had then.
+    names = {name.casefold() for rows in (Shift.objects, Shift.history) for name in rows.values_list("name", flat=True)}
+    if (name := plain(reference).casefold()) in names:
+        return lambda day: day.shift.casefold() == name
+    if not looks_like_hours(reference):
+        raise unknown_shift(reference)
+    hours = format_hours(parse_hours(reference))
+    return lambda day: day.hours == hours
 
 
 def list_days(
@@ -71,17 +107,19 @@ def list_days(
     wanted: Wanted | None,
     limit: int,
     offset: int,
+    shift: str | None = None,
 ) -> tuple[list[ExplainedDay], int]:
     """A page of days, by person and then date, and how many there are in all."""
     first, last = dates
     members = Members(actor, first, last, employee=employee, department=department, everyone=everyone)
-    people = members.people
+    people = sorted(members.people, key=lambda person: person.code) if members.closed else members.people
     if (person_days := len(people) * ((last - first).days + 1)) > _MOST_DAYS:
         raise PortalError(_("That is too many days for so many people. Name a department, or a shorter period."))
-    page, total = [], 0
+    page, total, has_shift = [], 0, _shift_filter(shift)
     with taking_turns(actor, person_days):
         for person, days in sheets(people, first, last):
-            found = [(known, day) for day in days if _matches(day, wanted) and (known := members.on(person, day.date))]
+            matching = (day for day in days if _matches(day, wanted) and has_shift(day))
+            found = [(known, day) for day in matching if (known := members.on(person, day.date))]
             page += found[max(offset - total, 0) : max(offset + limit - total, 0)]
             total += len(found)
     return _explained(page) if page else [], total

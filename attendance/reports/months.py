@@ -16,7 +16,7 @@ from attendance.closing.guards import closed_months
 from attendance.models import ClosedSheet
 from attendance.reports.members import Members, todays_reference
 from attendance.reports.sheets import month_figures, open_months
-from attendance.rules.figures import Figures, rounded
+from attendance.rules.figures import SINCE_VERSION_1, Figures, rounded
 from attendance.rules.results import Day
 from officeportal.company import directory
 from officeportal.company.models import Employee
@@ -107,6 +107,9 @@ def month_report(
         rows = month_figures(people, month)
     if sort_by:
         attribute = to_snake(sort_by)
+        if attribute in SINCE_VERSION_1 and any(figures.without_hours for _person, figures in rows):
+            message = _("%(month)s was closed before %(figure)s was counted. Sort it by another figure.")
+            raise PortalError(message % {"month": f"{month:%Y-%m}", "figure": sort_by})
         rows.sort(key=lambda row: getattr(row[1], attribute), reverse=True)
         if at_least is not None:
             rows = [row for row in rows if rounded(getattr(row[1], attribute)) >= at_least]

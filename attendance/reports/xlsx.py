@@ -21,7 +21,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
 from attendance.rules.figures import rounded
 
-Cell = str | int | Fraction | date | None
+Cell = str | int | float | Fraction | date | None
 # A title and a width.
 Column = tuple[str, int]
 
@@ -96,4 +96,4 @@ def _cell_after_its_place(cell: Cell, styles: dict[type, int]) -> str:
     if isinstance(cell, date):
         wall = cell.replace(tzinfo=None) if isinstance(cell, datetime) else datetime.combine(cell, time())
         return f' s="{styles[type(cell)]}"><v>{(wall - _EPOCH) / timedelta(days=1):.16g}</v></c>'
-    return f"><v>{rounded(cell):.16g}</v></c>"
+    return f"><v>{cell if isinstance(cell, float) else rounded(cell):.16g}</v></c>"

@@ -14,7 +14,7 @@ from attendance.models import Request
 from attendance.reports.facts import requests_between, schedules_for
 from attendance.requests import notices, permissions
 from attendance.requests.drafts import Draft, complete, new_request
-from attendance.requests.periods import footprint, leave_clashes, length_of, same_claim, work_dates
+from attendance.requests.periods import first_unscheduled, footprint, leave_clashes, length_of, same_claim, work_dates
 from attendance.requests.queries import lock_requests
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
@@ -55,7 +55,15 @@ def _require_acceptable(request: Request, others: list[Request], schedule: Sched
         overnight = touched and request.end_time is not None and request.end_date - ONE_DAY == employee.end_date
         if not overnight:
             raise PortalError(_("Those dates are outside the employment of %(person)s.") % {"person": employee})
-    if request.kind == Request.Kind.LEAVE and not length_of(request, schedule).days:
+    if request.leave_type and request.leave_type.has_balance and (day := first_unscheduled(request, schedule)):
+        raise PortalError(
+            _(
+                "%(person)s is not scheduled on %(day)s yet, so this cannot be counted against the balance. Ask the "
+                "manager or HR to fill in the rota for those days first."
+            )
+            % {"person": employee, "day": day}
+        )
+    if request.kind == Request.Kind.LEAVE and length_of(request, schedule).days == 0:
         raise PortalError(_("There is no working time in that period, so no request is needed. Check the dates."))
     refuse_clash(request, others, schedule)
     require_covered(request, schedule, beside_pending=True)

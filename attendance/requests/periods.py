@@ -8,6 +8,7 @@ from attendance.models import LeaveType, Request
 from attendance.rules.claims import Claim
 from attendance.rules.days import Facts, work_out_days
 from attendance.rules.figures import hours
+from attendance.rules.groups import NoShift
 from attendance.rules.leave import covered_by, take_leave
 from attendance.rules.minutes import DAY, ONE_DAY
 from attendance.rules.results import LeaveTaken
@@ -44,13 +45,25 @@ def leave_by_date(request: Request, schedule: Schedule) -> dict[date, LeaveTaken
     taken = {day: leave for day, shift in shifts.items() for leave in take_leave(shift, [claim])[0]}
     if request.leave_type and request.leave_type.unit == LeaveType.Unit.CALENDAR_DAYS:
         last = request.end_date - ONE_DAY * (request.end_time == time())
-        for day in dates_between(max(request.start_date, schedule.first_day), min(last, schedule.last_day)):
-            if day not in shifts:
+        for day in dates_between(request.start_date, last):
+            if day not in shifts and schedule.is_employed_on(day):
                 halves_out = (day == request.start_date and request.starts_midway) + (
                     day == last and request.ends_midway
                 )
                 taken[day] = LeaveTaken(claim.leave_type, 1 - Fraction(halves_out, 2), 0)
     return taken
+
+
+def first_unscheduled(request: Request, schedule: Schedule) -> date | None:
+    """Until that day has a shift or is rest, nobody can say how long the request is."""
+    is_by_calendar = request.leave_type and request.leave_type.unit == LeaveType.Unit.CALENDAR_DAYS
+    if is_by_calendar or not schedule.groups:
+        return None
+    last = request.end_date
+    if (night := schedule.shift_on(last - ONE_DAY)) and request.as_claim(schedule).span[1] <= night.end:
+        last -= ONE_DAY
+    dates = filter(schedule.is_employed_on, dates_between(request.start_date, last))
+    return next((day for day in dates if schedule.plan_on(day) is NoShift.UNSCHEDULED), None)
 
 
 @dataclass(frozen=True)
@@ -61,6 +74,8 @@ class Length:
 
 def length_of(request: Request, schedule: Schedule) -> Length:
     """For overtime, what would count if all of it were worked."""
+    if request.kind in (Request.Kind.LEAVE, Request.Kind.OFFSITE) and first_unscheduled(request, schedule):
+        return Length()
     if request.kind == Request.Kind.LEAVE:
         taken = leave_by_date(request, schedule).values()
         return Length(sum((each.days for each in taken), Fraction()), hours(sum(each.minutes for each in taken)))

@@ -15,6 +15,11 @@ from attendance.rules.shifts import ShiftRule
 from officeportal.core.notation import dates_between, last_of_month
 
 OVERTIME_LIMIT_HOURS = 36
+# The figures that a month closed by version 1 does not have.
+SINCE_VERSION_1 = (
+    *("worked_hours", "scheduled_hours", "standard_days", "serious_late_times", "corrections", "offsite_days"),
+    *("night_shifts", "unscheduled_days", "leave_hours_by_type", "full_attendance"),
+)
 _PERSONAL = {"personal": True}
 
 Key = TypeVar("Key")
@@ -27,7 +32,7 @@ def rounded(amount: Fraction | int) -> float:
     return (hundredths if amount >= 0 else -hundredths) / 100
 
 
-def hours(minutes: int) -> Fraction:
+def hours(minutes: int | Fraction) -> Fraction:
     return Fraction(minutes, HOUR)
 
 
@@ -63,7 +68,7 @@ class Figures:
     # These two are facts of a whole month: see `of_month`. In a total, the second counts people.
     standard_days: int = 0
     full_attendance: int = 0
-    # The people among these whose month version 1 closed. It knew none of the fields from `worked_minutes` on.
+    # The people among these whose month version 1 closed.
     without_hours: int = 0
     # The rest is one person's, and no total has it. The group is that of their last day.
     group: str = field(default="", metadata=_PERSONAL)
@@ -190,7 +195,7 @@ class Figures:
 
     @property
     def over_overtime_limit(self) -> bool:
-        return self.overtime_hours + self.limit_correction_minutes / HOUR > OVERTIME_LIMIT_HOURS
+        return self.overtime_hours + hours(self.limit_correction_minutes) > OVERTIME_LIMIT_HOURS
 
 
 def _would_be_due(schedule: Schedule, day: date, counted: Sequence[date]) -> bool:

@@ -65,8 +65,13 @@ class CycleHours:
     settled: bool = False
 
     @property
+    def standard(self) -> int | Fraction:
+        """Leave on days that the company rests could take it below zero."""
+        return max(self.standard_minutes, 0)
+
+    @property
     def overtime_minutes(self) -> int:
-        return max(round(self.minutes - max(self.standard_minutes, 0)), 0) if self.settled else 0
+        return max(round(self.minutes - self.standard), 0) if self.settled else 0
 
     @property
     def months(self) -> int:

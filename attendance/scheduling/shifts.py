@@ -62,6 +62,14 @@ def delete_shift(actor: User, shift: Shift) -> None:
     shift.delete()
 
 
+def unknown_shift(text: str) -> PortalError:
+    return PortalError(
+        _("Shift “%(text)s” was not found. Give a shift's name (%(names)s), or hours such as 09:00-18:00.")
+        % {"text": text, "names": "; ".join(Shift.objects.values_list("name", flat=True)[:10])},
+        "not_found",
+    )
+
+
 def ensure_plan(actor: User, day: str | NoShift | None) -> Shift | NoShift | None:
     """For what `read_day` gives."""
     return ensure_shift(actor, day) if isinstance(day, str) else day
@@ -74,11 +82,7 @@ def ensure_shift(actor: User, text: str, *, name: str = "", check_next_to_leave:
     if shift := Shift.objects.filter(name__iexact=name or plain(text)).first():
         return shift
     if not looks_like_hours(text):
-        raise PortalError(
-            _("Shift “%(text)s” was not found. Give a shift's name (%(names)s), or hours such as 09:00-18:00.")
-            % {"text": text, "names": "; ".join(Shift.objects.values_list("name", flat=True)[:10])},
-            "not_found",
-        )
+        raise unknown_shift(text)
     hours = format_hours(parse_hours(text))
     if not name:
         alike = Shift.objects.filter(hours=hours, check_next_to_leave=check_next_to_leave).order_by("pk")

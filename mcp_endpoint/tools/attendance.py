@@ -12,6 +12,7 @@ from attendance.leave.types import leave_names, leave_types_in
 from attendance.punches import clocking
 from attendance.reports.days import Wanted, date_range, list_days
 from attendance.reports.months import FigureName, download_url, month_report, personal_month, this_month
+from attendance.reports.warnings import month_warnings
 from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Text
 from mcp_endpoint.registry import tool
 from mcp_endpoint.tools import attendance_results as results
@@ -58,6 +59,7 @@ def list_attendance_days(
     status: Wanted | None = None,
     limit: Limit = 50,
     offset: Offset = 0,
+    shift: Annotated[Text, Field(description="A shift's name or hours, rest or free")] | None = None,
 ) -> results.AttendanceDays:
     """Days with their shift, punches, requests, result and its reason: who is late, absent, on leave or not in yet,
     and why. Defaults: the caller, today."""
@@ -69,6 +71,7 @@ def list_attendance_days(
         department=department,
         everyone=everyone,
         wanted=status,
+        shift=shift,
         limit=limit,
         offset=offset,
     )
@@ -99,10 +102,10 @@ def attendance_report(
         month=month,
         department=department,
         closed=report.closed,
-        totals=results.MonthFigures(**results.figure_fields(totals, leave_types)),
+        totals=results.TotalFigures(**results.figure_fields(totals, leave_types)),
         leave_names=results.names_of_leave(totals, leave_types),
         download_url=download_url(month, department=department, sortBy=sort_by, atLeast=at_least),
-        warnings=calendar_warnings(month, last_of_month(month)),
+        warnings=month_warnings(month, report.rows),
     )
 
 
@@ -131,7 +134,7 @@ def get_work_calendar(
 @tool(_("Close a month"), writes=True, destructive=True)
 def close_month(actor: User, month: Month, force: bool = False) -> results.MonthClosed:
     """HR only: freeze a finished month's results for payroll (封账). Refused while requests are pending; force
-    rejects them."""
+    rejects them. First show the person the warnings of attendanceReport."""
     closed = closing.close_month(actor, month, force=force)
     totals = closed.totals
     short = [(person, each) for person, each in closed.people if each.absent_days or each.missing_punches]
@@ -151,4 +154,6 @@ def close_month(actor: User, month: Month, force: bool = False) -> results.Month
         ],
         attention_total=len(short),
         download_url=download_url(month),
+        unscheduled_days=totals.unscheduled_days,
+        warnings=month_warnings(month, closed.people),
     )

@@ -5,20 +5,20 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import PlainSerializer, WithJsonSchema
+from pydantic import Field, PlainSerializer, WithJsonSchema
 
 from attendance import wording
 from attendance.leave.types import leave_types_in
 from attendance.models import LeaveType
 from attendance.reports.days import ExplainedDay
 from attendance.reports.months import PersonalMonth
-from attendance.rules.figures import Figures, hours, rounded
+from attendance.reports.warnings import month_warnings
+from attendance.rules.figures import SINCE_VERSION_1, Figures, hours, rounded
+from attendance.rules.groups import NoShift
 from attendance.rules.minutes import moment_of
-from attendance.rules.results import OvertimeClass, Status
+from attendance.rules.results import CycleHours, Day, OvertimeClass, SpanResult, Status
 from mcp_endpoint.fields import MomentText, MonthText, Page, Result
 from officeportal.company.models import Employee
-from officeportal.company.workcalendar import calendar_warnings
-from officeportal.core.notation import last_of_month
 
 
 def _shown(amount: Fraction) -> float:
@@ -64,6 +64,16 @@ class MonthFigures(Result):
     overtime: OvertimeHours
     paid_overtime: OvertimeHours
     time_off_hours: Number
+    # These are null in a month that version 1 closed.
+    worked_hours: Number | None
+    scheduled_hours: Number | None
+    standard_days: int | None
+    serious_late_times: int | None
+    corrections: int | None
+    offsite_days: Number | None
+    night_shifts: int | None
+    unscheduled_days: int | None
+    leave_hours_by_type: dict[str, Number] | None
 
 
 def figure_fields(figures: Figures, leave_types: Mapping[int, LeaveType]) -> dict[str, Any]:
@@ -71,20 +81,59 @@ def figure_fields(figures: Figures, leave_types: Mapping[int, LeaveType]) -> dic
         "leave_by_type": {leave_types[pk].code: days for pk, days in sorted(figures.leave_by_type.items())},
         "overtime": OvertimeHours.of(figures.overtime_minutes),
         "paid_overtime": OvertimeHours.of(figures.paid_overtime_minutes),
+        "leave_hours_by_type": {
+            leave_types[pk].code: hours(minutes) for pk, minutes in sorted(figures.leave_minutes_by_type.items())
+        },
+        "full_attendance": figures.full_attendance,
     }
-    return {name: getattr(figures, name) for name in MonthFigures.model_fields.keys() - reshaped} | reshaped
+    fields = {name: getattr(figures, name) for name in MonthFigures.model_fields.keys() - reshaped} | reshaped
+    return fields | dict.fromkeys(SINCE_VERSION_1 if figures.without_hours else ())
 
 
 def names_of_leave(figures: Figures, leave_types: Mapping[int, LeaveType]) -> dict[str, str]:
     return {leave_types[pk].code: leave_types[pk].name for pk in sorted(figures.leave_by_type)}
 
 
+class TotalFigures(MonthFigures):
+    full_attendance: Annotated[int | None, Field(description="How many people have it")]
+
+
+class HoursCycle(Result):
+    period: str
+    start_date: datetime.date
+    end_date: datetime.date
+    hours: Number
+    standard_hours: Number
+    settled: bool
+    overtime_hours: Number
+
+    @classmethod
+    def of(cls, cycle: CycleHours) -> Self:
+        return cls(
+            period=cycle.kind,
+            start_date=cycle.first,
+            end_date=cycle.last,
+            hours=hours(cycle.minutes),
+            standard_hours=hours(cycle.standard),
+            settled=cycle.settled,
+            overtime_hours=hours(cycle.overtime_minutes),
+        )
+
+
 class PersonFigures(MonthFigures, Whose):
     over_overtime_limit: bool
+    full_attendance: bool | None
+    group: str | None
+    hours_cycle: Annotated[HoursCycle | None, Field(description="The running total under 综合工时")]
 
 
 def person_fields(employee: Employee, figures: Figures, leave_types: Mapping[int, LeaveType]) -> dict[str, Any]:
-    return whose(employee) | figure_fields(figures, leave_types) | {"over_overtime_limit": figures.over_overtime_limit}
+    personal = {
+        "over_overtime_limit": figures.over_overtime_limit,
+        "group": figures.group or None,
+        "hours_cycle": figures.cycle and HoursCycle.of(figures.cycle),
+    }
+    return whose(employee) | figure_fields(figures, leave_types) | personal
 
 
 class Attention(Result):
@@ -116,7 +165,7 @@ class Attendance(PersonFigures):
                 if day.needs_attention
             ],
             calendar={day.date: day.status for day in sheet.days},
-            warnings=calendar_warnings(sheet.month, last_of_month(sheet.month)),
+            warnings=month_warnings(sheet.month, [(sheet.employee, sheet.figures)]),
         )
 
 
@@ -124,7 +173,7 @@ class AttendanceReport(Page[PersonFigures]):
     month: MonthText
     department: str | None
     closed: bool
-    totals: MonthFigures
+    totals: TotalFigures
     leave_names: dict[str, str]
     download_url: str
     warnings: list[str]
@@ -158,6 +207,28 @@ def _moment(minute: int | None) -> datetime.datetime | None:
     return None if minute is None else moment_of(minute)
 
 
+class DaySpan(Result):
+    due_in: MomentText | None
+    due_out: MomentText | None
+    in_time: MomentText | None
+    out_time: MomentText | None
+    missing: list[str]
+
+    @classmethod
+    def of(cls, span: SpanResult) -> Self:
+        return cls(**_punch_fields(span))
+
+
+def _punch_fields(judged: Day | SpanResult) -> dict[str, Any]:
+    return {
+        "due_in": _moment(judged.due_in),
+        "due_out": _moment(judged.due_out),
+        "in_time": _moment(judged.punch_in),
+        "out_time": _moment(judged.punch_out),
+        "missing": ["in"] * judged.missing_in + ["out"] * judged.missing_out,
+    }
+
+
 class AttendanceDay(Whose):
     date: datetime.date
     status: Status
@@ -178,6 +249,12 @@ class AttendanceDay(Whose):
     leave_days: Number
     overtime_hours: Number
     closed: bool
+    worked_minutes: int | None
+    group: str | None
+    spans: Annotated[list[DaySpan], Field(description="If each span of the shift has its own punches")]
+    excused_by: str | None
+    excuse_reason: str | None
+    hours_cycle: Annotated[HoursCycle | None, Field(description="On the last day of a month or a cycle")]
 
     @classmethod
     def of(cls, explained: ExplainedDay, leave_names: Mapping[int, str]) -> Self:
@@ -188,12 +265,9 @@ class AttendanceDay(Whose):
             status=day.status,
             statuses=day.statuses,
             reason=wording.reason_for(day, leave_names),
-            shift=day.shift or None,
+            shift=NoShift.FREE.value if day.free else day.shift or None,
             shift_hours=day.hours or None,
-            due_in=_moment(day.due_in),
-            due_out=_moment(day.due_out),
-            in_time=_moment(day.punch_in),
-            out_time=_moment(day.punch_out),
+            **_punch_fields(day),
             punches=[DayPunch.model_validate(punch) for punch in explained.punches],
             requests=[
                 DayRequest(
@@ -208,10 +282,15 @@ class AttendanceDay(Whose):
             late_minutes=day.late_minutes,
             early_leave_minutes=day.early_minutes,
             missing_punches=day.missing_punches,
-            missing=["in"] * day.missing_in + ["out"] * day.missing_out,
             leave_days=day.leave_days,
             overtime_hours=hours(day.overtime_minutes),
             closed=explained.closed,
+            worked_minutes=day.worked_minutes,
+            group=day.group or None,
+            spans=list(map(DaySpan.of, day.spans)),
+            excused_by=day.excused.by if day.excused else None,
+            excuse_reason=day.excused.reason if day.excused else None,
+            hours_cycle=HoursCycle.of(day.cycle_total) if day.cycle_total else None,
         )
 
 
@@ -253,3 +332,5 @@ class MonthClosed(Result):
     attention: list[Shortfall]
     attention_total: int
     download_url: str
+    unscheduled_days: int
+    warnings: list[str]

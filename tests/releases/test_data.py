@@ -34,6 +34,12 @@ def check_opens_whole(company, recording):
         answers = [hr.call(tool, **arguments)["structuredContent"] for tool, arguments in QUESTIONS]
         expected = json.loads(json.dumps(recording["answers"]).replace(recording["url"], portal.url))
         assert lost(expected, answers) == []
+        closed = hr.call("attendanceReport", month="2025-03")["structuredContent"]
+        assert (closed["closed"], closed["totals"]["workedHours"], closed["items"][0]["fullAttendance"]) == (
+            True,
+            None,
+            None,
+        )
         chat = signed_in(portal, "hr").get(f"/chat/{recording['conversation']}/")
         assert (chat.status_code, "E10086" in chat.text, "A101" in chat.text) == (200, True, True)
 

@@ -12,6 +12,7 @@ from django.utils.dates import WEEKDAYS_ABBR
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from attendance.rules.figures import hours, rounded
 from meetingrooms.models import Room
 from officeportal.core.notation import dates_between, last_of_month
 from officeportal.pages import timeline
@@ -40,6 +41,11 @@ def figure(number: float) -> str:
 
 
 @register.filter
+def in_hours(minutes: int) -> str:
+    return figure(rounded(hours(minutes)))
+
+
+@register.filter
 def percent(share: float) -> str:
     return f"{100 * share:.1f}%"
 
@@ -59,6 +65,11 @@ def day_name(written: str | date) -> str:
 @register.filter
 def month_name(written: str | date) -> str:
     return dateformat.format(_first_of(str(written)), pgettext("date", "F Y"))
+
+
+@register.filter
+def is_past_month(month: str) -> bool:
+    return last_of_month(_first_of(month)) < timezone.localdate()
 
 
 def _first_of(month: str) -> date:

@@ -28,6 +28,8 @@ from officeportal.pages.forms import ClosingForm
 from officeportal.pages.templatetags.cards import address, month_name
 
 _FILTERS: tuple[Wanted, ...] = ("notIn", "late", "earlyLeave", "missingPunch", "absent", "leave")
+# Offered only on a day that has any.
+_RARE_FILTERS: tuple[Wanted, ...] = ("unscheduled", "excused", "workedOnLeave")
 
 
 @page_view("pages/attendance/month.html")
@@ -71,9 +73,13 @@ def _department(page: PageContext, day: date) -> str:
 @page_view("pages/attendance/today.html")
 def today(page: PageContext) -> None:
     date = page.day()
-    department, status = _department(page, date), page.asked_choice("status", (*_FILTERS, "anyException"))
+    department, status = (
+        _department(page, date),
+        page.asked_choice("status", (*_FILTERS, *_RARE_FILTERS, "anyException")),
+    )
     counts = team.tally(page.actor, department, date)
-    page.show(counts=counts, status=status or "", filters=[(each, counts[each]) for each in _FILTERS])
+    filters = [*_FILTERS, *(each for each in _RARE_FILTERS if counts[each] or each == status)]
+    page.show(counts=counts, status=status or "", filters=[(each, counts[each]) for each in filters])
     days = partial(tools.list_attendance_days, page.actor, everyone=True, start_date=date, status=status)
     page.show_list(partial(days, department=department or None))
 
@@ -107,6 +113,11 @@ def report(page: PageContext) -> None:
         "absentDays": _("Days absent"),
         "leaveDays": _("Days of leave"),
         "overtimeHours": _("Overtime hours"),
+        "workedHours": _("Hours worked"),
+        "seriousLateTimes": _("Times seriously late"),
+        "corrections": _("Punch corrections"),
+        "nightShifts": _("Night shifts"),
+        "unscheduledDays": _("Unscheduled days"),
     }
     is_open = notation.last_of_month(first) < timezone.localdate() and first not in closed_months()
     order = page.asked_choice("sort", tuple(orders))

@@ -147,6 +147,7 @@ def _prefilled(page: PageContext) -> Data:
     initial = {"employee": employee, "type": kind, "start_date": date}
     is_correction = kind == Request.Kind.CORRECTION and employee
     day = list_attendance_days(page.actor, employee, start_date=date).first if is_correction else None
-    if day and (due := day.due_out if day.missing == ["out"] else day.due_in):
+    lacking = next((span for span in day.spans if span.missing), day) if day else None
+    if lacking and (due := lacking.due_out if lacking.missing == ["out"] else lacking.due_in):
         initial["start_date"], initial["start_time"] = notation.format_moment(due).split()
     return initial

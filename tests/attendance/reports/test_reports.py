@@ -117,7 +117,7 @@ def test_it_asks_no_more_queries_for_more_people(company, tool, arguments):
 def test_it_writes_a_workbook_of_numbers_and_dates(company, hr, closed):
     if closed:
         close()
-    summary, daily = workbook(hr)
+    summary, daily, grid = workbook(hr)
     assert (summary.title, daily.title, summary.freeze_panes, daily.freeze_panes) == (
         "Summary",
         "Day by day",
@@ -137,6 +137,10 @@ def test_it_writes_a_workbook_of_numbers_and_dates(company, hr, closed):
         "Paid rest-day overtime (hours)": 0,
         "Overtime taken as time off (hours)": 0.33,
         "Month closed": "Yes" if closed else "No",
+        "Standard days": 21,
+        "Scheduled hours": 168,
+        "Personal leave (hours)": 1,
+        "Full attendance": "No",
     }
     assert part(rows(summary)[2], expected) == expected
     expected = {
@@ -146,14 +150,20 @@ def test_it_writes_a_workbook_of_numbers_and_dates(company, hr, closed):
         "Out": datetime(2026, 11, 9, 20, 30),
         "Result": "Late, Overtime",
         "Overtime hours": 2.5,
+        "Hours worked": 10.33,
     }
     assert (len(rows(daily)), part(rows(daily)[68], expected)) == (150, expected)
+    expected = {"Name": "张三", "8 Sun": "Rest", "9 Mon": "Late, Overtime", "30 Mon": "Absent"}
+    assert (len(rows(grid)), part(rows(grid)[2], expected)) == (5, expected)
+    assert "Personal leave 0.13" in rows(grid)[2]["10 Tue"]
+    # Where version 1 had its last columns.
+    assert (summary["AF1"].value, daily["P1"].value) == ("Month closed", "Explanation")
 
 
 def test_it_gives_the_link_the_reports_filters_and_language(company, hr):
     link = report(company.hr, department="研发部", sortBy="lateMinutes", atLeast=1, limit=1)["downloadUrl"]
     book = workbook(hr, link.replace("language=en", "language=zh-hans"))
-    assert book.sheetnames == ["汇总", "每日明细"]
+    assert book.sheetnames == ["汇总", "每日明细", "考勤表"]
     assert [(row["姓名"], row["迟到分钟数"], row["事假（天）"]) for row in rows(book["汇总"])] == [
         ("李四", 30, 0.13),
         ("张三", 15, 0.13),
