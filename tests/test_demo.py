@@ -12,9 +12,13 @@ from attendance.models import Punch, Request
 from meetingrooms.models import Booking
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
+from officeportal.core.jobs import queue, schedules
+from officeportal.core.jobs.models import Job
 from officeportal.demo.company import load_demo
 from officeportal.demo.people import FEWEST
-from tests.support.people import PASSWORD, call
+from officeportal.demo.upkeep import continue_demo
+from tests.support.attendance import OPERATOR
+from tests.support.people import PASSWORD, call, hire
 
 pytestmark = pytest.mark.django_db
 
@@ -42,10 +46,11 @@ def test_it_has_the_people_that_the_readme_names():
     names = ["admin", "hr", "E10002", "E10086", "E10087", "E20001"]
     request = RequestFactory().post("/")
     assert [authenticate(request, username=name, password=PASSWORD).username for name in names] == names
-    assert (Employee.objects.count(), Employee.objects.filter(name="张伟").count()) == (30, 2)
+    assert (Employee.objects.count(), Employee.objects.filter(name="张伟").count()) == (39, 2)
     manager = User.objects.get(username="E10002")
     assert call(manager, "listRequests", toDecide=True)["total"] == 2
     assert call(manager, "listNotifications", unread=True)["total"] == 1
+    assert all(call(User.objects.get(username=name), "listNotifications")["total"] for name in names[1:])
 
 
 @pytest.mark.any_database
@@ -65,9 +70,62 @@ def test_it_gives_the_same_data_on_the_same_day():
 
 
 @pytest.mark.any_database
-def test_it_grows_to_a_given_size():
-    load_demo(PASSWORD, 33)
-    assert Employee.objects.count() == 33
+def test_it_grows_to_a_given_size_with_facts_for_every_day_that_counts():
+    with on("2025-10-18"):
+        load_demo(PASSWORD, 41)
+        months = {month: report(month) for month in ("2025-02", "2025-03", "2025-05", "2025-09", "2025-10")}
+
+    assert [len(rows) for rows in months.values()] == [0, 32, 32, 41, 41]
+    assert max(row["absentDays"] for rows in months.values() for row in rows.values()) <= 1
+    assert [months[month]["E50001"]["workDays"] for month in ("2025-03", "2025-05", "2025-09")] == [21, 0, 23]
+    assert months["2025-05"]["E10086"]["workDays"] == 19
+    september = months["2025-09"]
+    assert [september[code]["scheduledHours"] for code in ("E49001", "E49003", "E49011", "E49021")] == [
+        184,
+        0,
+        200,
+        200,
+    ]
+    assert min(september["E49003"]["workedHours"], september["E49011"]["nightShifts"]) > 0
+    assert september["E49001"]["missingPunches"] <= 1
+
+
+def report(month):
+    return {row["employeeId"]: row for row in call(OPERATOR, "attendanceReport", month=month)["items"]}
+
+
+def run_due_jobs():
+    schedules.add_missing()
+    schedules.enqueue_due()
+    if due := Job.objects.filter(name="demo", finished_at=None).first():
+        due.status, due.worker = Job.Status.RUNNING, "test"
+        due.save()
+        queue.finish(due, continue_demo.function())
+
+
+def test_it_goes_on_after_the_day_of_its_loading_and_leaves_visitors_days_alone():
+    with on("2025-04-08"):
+        load_demo(PASSWORD, FEWEST)
+        zhang, li = (User.objects.get(username=name) for name in ("E10086", "E10087"))
+        call(zhang, "clockIn")
+        leave = call(li, "submitRequest", type="marriage", start="2025-04-09")
+        call(OPERATOR, "decideRequests", requestIds=[leave["requestId"]], approve=True)
+        real = hire("E50001", "真人").employee
+    for day in ("2025-04-09", "2025-04-28"):
+        with on(day, 19):
+            run_due_jobs()
+            april = report("2025-04")
+
+    assert april.pop("E50001")["actualDays"] == Punch.objects.filter(employee=real).count() == 0
+    assert max(row["absentDays"] for row in april.values()) <= 1
+    assert Punch.objects.filter(employee=zhang.employee, time__date="2025-04-08").count() == 1
+    assert not Punch.objects.filter(employee=li.employee, time__date="2025-04-09").exists()
+    assert Punch.objects.filter(employee=li.employee, time__date="2025-04-28").exists()
+
+
+def test_it_invents_nothing_for_a_company_that_only_looks_like_it(people):
+    run_due_jobs()
+    assert not (Job.objects.filter(name="demo").exists() or Punch.objects.exists())
 
 
 def test_it_refuses_a_database_with_employees(people):

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
@@ -10,15 +11,20 @@ from attendance.admin.base import TaskAdmin
 from attendance.closing import closing
 from attendance.models import ClosedMonth
 from attendance.reports.months import this_month
+from attendance.reports.warnings import month_warnings
 from attendance.rules.figures import rounded
 from attendance.rules.minutes import ONE_DAY
 from officeportal.core.adminbase import actor_of
+from officeportal.core.errors import PortalError
 from officeportal.core.notation import parse_month
 
 
 class CloseForm(forms.Form):
     month = forms.CharField(label=_("Month"), max_length=20, initial=lambda: f"{this_month() - ONE_DAY:%Y-%m}")
     force = forms.BooleanField(label=_("Reject its pending requests"), required=False)
+    despite_warnings = forms.BooleanField(
+        label=_("Close it despite warnings"), required=False, help_text=_("Such as days that nobody has scheduled.")
+    )
 
 
 @admin.register(ClosedMonth)
@@ -35,9 +41,17 @@ class ClosedMonthAdmin(TaskAdmin[ClosedMonth]):
     def name(self, record: ClosedMonth) -> str:
         return str(record)
 
+    @transaction.atomic
     def run_task(self, request: HttpRequest, answers: dict[str, Any]) -> str:
         month = parse_month(answers["month"])
-        totals = closing.close_month(actor_of(request), month, force=answers["force"]).totals
+        closed = closing.close_month(actor_of(request), month, force=answers["force"])
+        # Judged on the very figures that would be stored. The refusal undoes the closing.
+        if not (closed.was_closed or answers.get("despite_warnings")) and (
+            warnings := month_warnings(month, closed.people)
+        ):
+            advice = _("The month is still open. To go ahead all the same, tick “Close it despite warnings”.")
+            raise PortalError("\n".join([*warnings, str(advice)]), "conflict")
+        totals = closed.totals
         return _("%(month)s is closed. Absent days: %(absent)g. Missing punches: %(missing)d.") % {
             "month": f"{month:%Y-%m}",
             "absent": rounded(totals.absent_days),

@@ -112,7 +112,7 @@ class PatternMonth:
 
 
 def preview_month(actor: User, draft: AttendanceGroup, month: date) -> PatternMonth:
-    """A copy of the draft, with no members, is saved and then undone, so it is read and refused as the draft will be."""
+    """A copy with no members is saved and then undone, so the pattern is read and refused as it will be in earnest."""
     trial = AttendanceGroup(
         name=_("%(name)s (preview)") % {"name": draft.name[:80]},
         pattern=draft.pattern,

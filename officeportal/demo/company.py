@@ -1,6 +1,6 @@
 """Loads the invented demo company through the same services as real data."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 from django.contrib.auth.hashers import make_password
@@ -9,21 +9,20 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance.models import Punch, Request
-from attendance.punches import storing
+from attendance.models import Policy, Request
 from attendance.requests import importing, notices
 from attendance.requests.drafts import Draft
+from attendance.rules.minutes import ONE_DAY
+from attendance.scheduling import shifts
 from officeportal.company import access
 from officeportal.company.models import Employee
 from officeportal.company.workcalendar import calendar_days
 from officeportal.core.errors import PortalError
-from officeportal.core.notation import last_of_month
-from officeportal.demo import people
+from officeportal.core.notation import dates_between, last_of_month
+from officeportal.demo import people, upkeep, workshop
 from officeportal.demo.meetings import add_meetings
 from officeportal.demo.outcomes import require_stored
-from officeportal.demo.worklife import SHOWCASE_MONTH, InventedRecords, add_day
-
-_PEOPLE_AT_ONCE = 200
+from officeportal.demo.worklife import SHOWCASE_MONTH
 
 
 @transaction.atomic
@@ -35,40 +34,40 @@ def load_demo(password: str, size: int = people.USUAL) -> None:
             _("The demo has %(fewest)d to %(most)d people.") % {"fewest": people.FEWEST, "most": people.MOST}
         )
     actor, today = access.operator(), timezone.localdate()
-    employees = people.hire(actor, people.staff_of(size))
+    after_showcase = last_of_month(SHOWCASE_MONTH) + ONE_DAY
+    recently = today.replace(day=1) - relativedelta(months=3)
+    employees = people.hire(actor, people.staff_of(size), workshop_opens=max(recently, after_showcase))
+    workshop.add_groups(actor, employees)
+    _add_attendance(actor, employees, after_showcase, recently)
     calendar = calendar_days(SHOWCASE_MONTH, last_of_month(SHOWCASE_MONTH)) | calendar_days(
-        today.replace(day=1) - relativedelta(months=3), today + timedelta(days=6)
+        recently, today + timedelta(days=6)
     )
-    working = {day: each.is_working for day, each in calendar.items()}
-    _add_attendance(actor, employees, {day: works for day, works in working.items() if day <= today})
-    _add_waiting_requests(actor, employees, [day for day in working if working[day] and day > today])
-    organizers = [employee.user for employee in employees.values()][: people.USUAL]
-    add_meetings(actor, organizers, [day for day in working if working[day]])
+    working = [day for day, each in calendar.items() if each.is_working]
+    _add_waiting_requests(actor, employees, [day for day in working if day > today])
+    _tell_of_approvals(actor, employees)
+    add_meetings(actor, [employee.user for employee in employees.values()][: people.IN_THE_OFFICE], working)
     _set_passwords(password)
+    upkeep.keep_going()
 
 
-def _add_attendance(actor: User, employees: dict[people.DemoPerson, Employee], days: dict[date, bool]) -> None:
-    this_hour = timezone.localtime().replace(minute=0, second=0, microsecond=0)
-    punching = [person for person in employees if not person.exempt]
-    for first in range(0, len(punching), _PEOPLE_AT_ONCE):
-        facts = InventedRecords()
-        for person in punching[first : first + _PEOPLE_AT_ONCE]:
-            for day, is_working in days.items():
-                # Visitors get to clock in themselves today.
-                if day < this_hour.date() or person not in people.CAST:
-                    add_day(facts, person, employees[person], day, is_working)
-        past_punches = [(employee, time) for employee, time in facts.punches if time < this_hour]
-        require_stored(storing.store_punches(actor, past_punches, Punch.Source.CLOCK))
-        requests = [each for each in facts.requests if not _is_coming_correction(each[0], this_hour)]
-        require_stored(importing.record_requests(actor, requests))
-
-
-def _is_coming_correction(draft: Draft, now: datetime) -> bool:
-    return draft.type == "correction" and draft.start >= now
+def _add_attendance(
+    actor: User, employees: dict[people.DemoPerson, Employee], after_showcase: date, recently: date
+) -> None:
+    """Every day that counts gets its facts. The numbered colleagues may be thousands, so fewer of theirs count."""
+    policy = Policy.current()
+    policy.attendance_start = SHOWCASE_MONTH
+    shifts.save_policy(actor, policy)
+    everyone = list(employees.items())
+    named, numbered = dict(everyone[: people.USUAL]), dict(everyone[people.USUAL :])
+    workshop.stand_down(actor, list(numbered.values()), after_showcase, recently)
+    days = dates_between(SHOWCASE_MONTH, timezone.localdate())
+    require_stored(upkeep.invent_days(actor, named, days))
+    require_stored(upkeep.invent_days(actor, numbered, [day for day in days if not after_showcase <= day < recently]))
 
 
 def _add_waiting_requests(actor: User, employees: dict[people.DemoPerson, Employee], coming_days: list[date]) -> None:
     wishes = {"E10011": ("annual", "回家探亲"), "E10013": ("personal", "搬家"), "E20002": ("offsite", "参加展会")}
+    wishes |= {"E10003": ("personal", "开家长会"), "E49002": ("personal", "陪家人看病")}
     drafts = [
         Draft(employee, wishes[person.code][0], day, reason=wishes[person.code][1])
         for person, employee in employees.items()
@@ -78,6 +77,14 @@ def _add_waiting_requests(actor: User, employees: dict[people.DemoPerson, Employ
     require_stored(importing.record_requests(actor, [(draft, "pending") for draft in drafts]))
     for request in Request.objects.filter(status=Request.Status.PENDING):
         notices.tell_approver(actor, request)
+
+
+def _tell_of_approvals(actor: User, employees: dict[people.DemoPerson, Employee]) -> None:
+    """Staff whom a visitor signs in as hear of their latest request. Those who approve have notices already."""
+    for person in people.CAST:
+        approved = Request.objects.filter(employee=employees[person], status=Request.Status.APPROVED)
+        if not access.is_manager(employees[person].user) and (latest := approved.order_by("start_date").last()):
+            notices.tell_requester(actor, latest)
 
 
 def _set_passwords(password: str) -> None:

@@ -15,6 +15,7 @@ OFFICE_HOURS = "09:00-12:00,13:00-18:00"
 LATE_HOURS = "13:00-17:00,18:00-22:00"
 NIGHT_HOURS = "22:00-06:00"
 _SHIFT_NAMES = {LATE_HOURS: "中班", NIGHT_HOURS: "夜班"}
+FOUR_PUNCHES, TEAM_A, TEAM_B, PART_TIME = "车间常日班", "车间甲班", "车间乙班", "兼职"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class DemoPerson:
     manager: str = ""
     hours: str = OFFICE_HOURS
     exempt: bool = False
+    # Only the workshop's people have one, and it stands in the place of their hours.
+    group: str = ""
 
 
 # Those whom a visitor signs in as.
@@ -66,7 +69,19 @@ _STAFF = [
     DemoPerson("E40004", "袁帅", "客服部", "E40001", LATE_HOURS),
     DemoPerson("E40005", "蒋涛", "客服部", "E40001", NIGHT_HOURS),
 ]
-FEWEST, USUAL, MOST = len(_ESSENTIAL), len(_STAFF), 20_000
+_WORKSHOP = [
+    DemoPerson("E49001", "邓刚", "生产部", "E10000", group=FOUR_PUNCHES),
+    DemoPerson("E49002", "许兰", "生产部", "E49001", group=FOUR_PUNCHES),
+    DemoPerson("E49003", "沈悠", "生产部", "E49001", group=PART_TIME),
+    DemoPerson("E49011", "潘勇", "生产部/甲班", "E49001", group=TEAM_A),
+    DemoPerson("E49012", "杜鹃", "生产部/甲班", "E49011", group=TEAM_A),
+    DemoPerson("E49013", "程亮", "生产部/甲班", "E49011", group=TEAM_A),
+    DemoPerson("E49021", "魏东", "生产部/乙班", "E49001", group=TEAM_B),
+    DemoPerson("E49022", "苏梅", "生产部/乙班", "E49021", group=TEAM_B),
+    DemoPerson("E49023", "卢俊", "生产部/乙班", "E49021", group=TEAM_B),
+]
+IN_THE_OFFICE = len(_STAFF)
+FEWEST, USUAL, MOST = len(_ESSENTIAL), len(_STAFF) + len(_WORKSHOP), 20_000
 
 
 def staff_of(size: int) -> list[DemoPerson]:
@@ -77,15 +92,17 @@ def staff_of(size: int) -> list[DemoPerson]:
         for index in range(size - USUAL)
         for like in [teams[index % len(teams)]]
     ]
-    return [*_STAFF[:size], *extras]
+    return [*_STAFF, *_WORKSHOP, *extras][:size]
 
 
-def hire(actor: User, people: list[DemoPerson]) -> dict[DemoPerson, Employee]:
+def hire(actor: User, people: list[DemoPerson], workshop_opens: date | None = None) -> dict[DemoPerson, Employee]:
     departments = {path: staff.ensure_department(actor, path) for path in dict.fromkeys(p.department for p in people)}
     employees = {person.code: _employee(person) for person in people}
     for person in people:
         employees[person.code].department = departments[person.department]
         employees[person.code].manager = employees.get(person.manager)
+        if person.group and workshop_opens:
+            employees[person.code].hire_date = workshop_opens
     employees["E10001"].user = User.objects.create_user("hr")
     employees["E10001"].user.groups.add(Group.objects.get(name=access.HR_GROUP))
     require_stored(roster.save_employees(actor, list(employees.values())))

@@ -1,12 +1,13 @@
 """Invents punches and requests. Chance is seeded by person and date, so a day always comes out the same."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
+from functools import cache
 from random import Random
 
-from django.utils import timezone
-
 from attendance.requests.drafts import Draft
+from attendance.rules.minutes import HOUR, minute_at, moment_of
+from attendance.rules.shifts import DatedShift, ShiftRule
 from officeportal.company.models import Employee
 from officeportal.demo.people import CAST, OFFICE_HOURS, DemoPerson
 
@@ -34,20 +35,34 @@ class InventedRecords:
     requests: list[tuple[Draft, str]] = field(default_factory=list)
 
 
+@cache
+def _rule_of(hours: str) -> ShiftRule:
+    return ShiftRule(hours, hours)
+
+
 def _kind_of_day(person: DemoPerson, day: date, is_working: bool, luck: Random) -> str:
     if person.code == "E10086" and day.replace(day=1) == SHOWCASE_MONTH:
         return _SHOWCASE.get(day.day, "ordinary" if is_working else "rest")
     if not is_working:
-        return "weekend" if person.hours == OFFICE_HOURS and day.weekday() == 5 and luck.random() < 0.04 else "rest"
+        is_in_office = person.hours == OFFICE_HOURS and not person.group
+        return "weekend" if is_in_office and day.weekday() == 5 and luck.random() < 0.04 else "rest"
     [kind] = luck.choices(list(_CHANCES), list(_CHANCES.values()))
     # Visitors get to spend their annual leave themselves.
     return "ordinary" if kind == "annual" and person in CAST else kind
 
 
-def add_day(facts: InventedRecords, person: DemoPerson, employee: Employee, day: date, is_working: bool) -> None:
+def add_day(
+    facts: InventedRecords,
+    person: DemoPerson,
+    employee: Employee,
+    day: date,
+    is_working: bool,
+    shift: DatedShift | None = None,
+) -> None:
+    """With no shift, the day goes by the person's own hours."""
     luck = Random(f"{person.code} {day}")
-    start = timezone.make_aware(datetime.combine(day, time.fromisoformat(person.hours[:5])))
-    length = (int(person.hours[-5:-3]) - start.hour) % 24
+    shift = shift or _rule_of(person.hours).on(day)
+    start, length = moment_of(shift.start), (shift.end - shift.start) / HOUR
 
     def at(hours: float) -> datetime:
         return start + timedelta(hours=hours)
@@ -82,4 +97,15 @@ def add_day(facts: InventedRecords, person: DemoPerson, employee: Employee, day:
             request(kind, day, None, {"annual": "休假", "sick": "感冒", "offsite": "拜访客户"}[kind])
         case "absent" | "rest":
             punches = []
+    for out, back in shift.breaks if punches and shift.rule.every_span else ():
+        punches += [(out - shift.start + luck.uniform(1, 9)) / HOUR, (back - shift.start - luck.uniform(1, 9)) / HOUR]
     facts.punches += [(employee.pk, at(hours).replace(microsecond=0)) for hours in punches]
+
+
+def add_free_day(facts: InventedRecords, person: DemoPerson, employee: Employee, day: date) -> None:
+    """A few hours, on about three days a week."""
+    luck = Random(f"{person.code} {day}")
+    if luck.random() < 0.4:
+        arrival = minute_at(day, luck.randrange(9 * HOUR, 13 * HOUR))
+        stay = luck.randrange(3 * HOUR, 4 * HOUR)
+        facts.punches += [(employee.pk, moment_of(minute)) for minute in (arrival, arrival + stay)]

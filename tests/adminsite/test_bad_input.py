@@ -129,6 +129,17 @@ def test_it_answers_a_last_day_at_the_calendars_end_in_a_task(client):
     assert [page.status_code for page in pages] == [200, 200]
 
 
+@pytest.mark.parametrize("value", ["E10086", "9" * 30, "a\0", *ENDS])
+def test_it_answers_any_value_in_a_task_or_a_preview(client, value):
+    responses = []
+    for path in (f"{path}task/" for path, model_admin in lists().items() if hasattr(model_admin, "task_form")):
+        typed = dict.fromkeys([*client.get(path).context["form"].fields, "employee"], value)
+        responses += [client.get(path, typed), client.post(path, typed)]
+    for name in ("name", "starting_point", "day_shift", "pattern", "pattern_start", "preview_month"):
+        responses.append(client.post("/admin/attendance/attendancegroup/preview/", {name: value}))
+    assert failed(responses) == []
+
+
 def test_it_lets_a_record_keep_a_date_that_it_has(people):
     key = people.li.employee.pk
     Employee.objects.filter(pk=key).update(end_date=ENDS[0])

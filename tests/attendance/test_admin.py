@@ -1,7 +1,17 @@
 import pytest
 from django.contrib import admin
 
-from attendance.models import BalanceAdjustment, LeaveType, Policy, Punch, Request, RotaEntry, Shift, ShiftAssignment
+from attendance.models import (
+    BalanceAdjustment,
+    ClosedMonth,
+    LeaveType,
+    Policy,
+    Punch,
+    Request,
+    RotaEntry,
+    Shift,
+    ShiftAssignment,
+)
 from tests.attendance.helpers import (
     MONDAY,
     TUESDAY,
@@ -18,7 +28,9 @@ from tests.attendance.helpers import (
     leave_type,
     said,
 )
-from tests.support.attendance import plan, punch, record, shift, work
+from tests.pages.reading import Page
+from tests.support.attendance import group, join, plan, punch, record, shift, work
+from tests.support.people import call
 
 MODELS = [model for model in admin.site._registry if model._meta.app_label == "attendance"]
 
@@ -30,6 +42,8 @@ def test_it_opens_every_page_to_hr_only(hr, people, language):
     punch(people.zhang, f"{MONDAY} 09:00")
     record(people.zhang, "annual", TUESDAY)
     adjust(people.zhang, 1)
+    join(people.li, group("兼职", "free"))
+    call(people.hr, "excuseAttendance", date=TUESDAY, everyone=True, reason="大雪")
     close()
     urls = []
     for model in MODELS:
@@ -37,7 +51,7 @@ def test_it_opens_every_page_to_hr_only(hr, people, language):
         urls += [listing, f"{listing}?q=张三", admin_url(model, "change", pk), admin_url(model, "history", pk)]
         if hasattr(admin.site.get_model_admin(model), "task_form"):
             urls.append(admin_url(model, "task"))
-    assert len(MODELS) == 9
+    assert len(MODELS) == 12
     assert {url: hr.get(url, headers={"Accept-Language": language}).status_code for url in urls} == dict.fromkeys(
         urls, 200
     )
@@ -138,3 +152,38 @@ def test_it_finds_punches_by_id_name_and_department(people, hr, words, found):
         punch(user, "2026-11-09 09:00")
 
     assert hr.get(admin_url(Punch, "changelist"), {"q": words}).context["cl"].result_count == found
+
+
+def test_it_shows_free_days_in_the_rota(hr, people):
+    employee = people.zhang.employee.pk
+    assert "not both" in add(hr, RotaEntry, employee=employee, date=MONDAY, is_free="on", shift=shift("7:00-9:00").pk)
+    add(hr, RotaEntry, employee=employee, date=MONDAY, is_free="on")
+    add(hr, RotaEntry, employee=employee, date=TUESDAY)
+    assert Page(hr.get(admin_url(RotaEntry, "changelist")).text).texts(".field-shift_or_rest") == [
+        "Rest day",
+        "Free hours",
+    ]
+
+
+def test_it_opens_the_history_of_a_deleted_shift_and_of_the_group_that_worked_it(hr):
+    early = shift("07:00-15:00")
+    team = group("甲班", "07:00-15:00|rest")
+    change(hr, early, name="早班")
+    assert "in the pattern of: 甲班" in delete(hr, early)
+    delete(hr, team)
+    assert "deleted successfully" in delete(hr, early)
+    for row in (early, team):
+        history = admin_url(type(row), "history", row.pk)
+        assert "早班" in " ".join(Page(hr.get(history).text).texts(".history p"))
+        versions = type(row).history.filter(id=row.pk)
+        assert {hr.get(f"{history}{each.pk}/", follow=True).status_code for each in versions} == {200}
+
+
+def test_it_warns_of_unscheduled_days_before_it_closes_a_month(hr, people):
+    join(people.li, group("排班"), "2026-11-21")
+    ask(people.zhang, "sick", MONDAY)
+    url, form = admin_url(ClosedMonth, "task"), {"month": "2026-11", "force": "on"}
+    assert "Unscheduled days: 10, of 李四 (E10087)" in said(hr.post(url, form))
+    assert (ClosedMonth.objects.count(), Request.objects.get().status) == (0, "pending")
+    assert "2026-11 is closed" in said(hr.post(url, form | {"despite_warnings": "on"}))
+    assert "2026-10 is closed" in said(hr.post(url, {"month": "2026-10"}))

@@ -1,9 +1,10 @@
+import re
 from datetime import date
 
 from django.contrib.auth.models import User
 
 from tests.pages.reading import Reader
-from tests.support.attendance import amend, set_policy
+from tests.support.attendance import amend, group, join, plan, set_policy
 from tests.support.people import PASSWORD, call
 
 
@@ -39,10 +40,28 @@ def test_it_leaves_out_a_month_before_attendance_started(people, office):
     assert "/attendance/report/?month=2026-02" not in tiles(Reader(people.hr))
 
 
+def test_it_warns_of_unscheduled_days_in_this_month_and_an_open_last_one(people):
+    def warnings():
+        lines = Reader(people.hr).get("/admin/").texts("p.warning")
+        return [re.findall(r"^\w+ 2026|(?<=: )\d+", line) for line in lines]
+
+    by_rota = group("排班")
+    join(people.zhang, group("兼职", "free"))
+    assert warnings() == []
+    join(people.li, by_rota, "2026-02-26")
+    join(people.wang, by_rota, "2026-03-01")
+    amend(people.wang, end_date=date(2026, 3, 20))
+    plan(people.li, {"2026-03-02": "rest", "2026-03-03": "free"})
+    assert warnings() == [["February 2026", "3", "1"], ["March 2026", "49", "2"]]
+    assert call(people.hr, "attendanceReport")["totals"]["unscheduledDays"] == 49
+    call(people.hr, "closeMonth", month="2026-02")
+    assert warnings() == [["March 2026", "49", "2"]]
+
+
 def test_it_guides_a_new_company_through_its_first_steps(admin_user):
     reader = Reader(admin_user)
     steps = reader.get("/admin/").select("ol.tiles a")
-    assert [reader.get(step["href"]).status for step in steps] == [200] * 4
+    assert [reader.get(step["href"]).status for step in steps] == [200] * 5
 
 
 def test_it_lets_a_superuser_add_a_sign_in(people):
