@@ -16,7 +16,7 @@ from attendance.rules.overtime import OvertimeRounding, count_holiday_shift, cou
 from attendance.rules.results import Day, Excused
 from attendance.rules.schedule import Schedule, ScheduledDate
 from attendance.rules.shifts import DatedShift, is_night_work
-from attendance.rules.worked import minutes_from_in_to_out, scheduled_time_attended, time_at_work
+from attendance.rules.worked import minutes_of_plain_day, scheduled_time_attended, time_at_work
 from officeportal.core.intervals import Span, length, within, without
 from officeportal.core.notation import dates_between
 
@@ -52,29 +52,28 @@ def work_out_days(facts: Facts, first: date, last: date, now: int) -> list[Day]:
     corrections = [claim.span[0] for claim in facts.claims if claim.kind == CORRECTION]
     punches = sorted(facts.punches + corrections)
     dates = _with_neighbours(first, last)
-    (shifts, opens), slots = schedule.lay_out_with_slots(dates, [claim.span for claim in overtime])
+    (shifts, opens), scheduled_dates = schedule.lay_out_in_full(dates, [claim.span for claim in overtime])
     cuts = [bisect_left(punches, minute) for minute in opens]
     # A closed month's edge can cut into a shift, so leave is offered to the days beside it too.
     away_by_day = _by_day(away, opens, reach=bool(schedule.fixed_openings))
     overtime_by_day = _by_day(overtime, opens)
     days = []
     for index in range(1, len(dates) - 2):
-        if (slot := slots[index]) is None:
+        if (scheduled := scheduled_dates[index]) is None:
             continue
-        group, no_shift, _near_holiday = slot
+        shift, no_shift, group, _breaks, _near_holiday = scheduled
         day = Day(dates[index], opens[index], opens[index + 1])
         day.exempt = facts.exempt
         own = punches[cuts[index] : cuts[index + 1]]
-        duty: Sequence[Span] = ()
-        if facts.excuses and (shifts[index] or no_shift is NoShift.FREE):
+        if facts.excuses and (shift or no_shift is NoShift.FREE):
             day.excused = facts.excuses.get(day.date)
-        if shift := shifts[index]:
+        if shift:
             neighbours = shifts[index - 1], shifts[index + 1]
-            duty = _work_out_shift(day, shift, slot, own, away_by_day.get(index), neighbours, schedule, now)
+            _work_out_shift(day, shift, scheduled, own, away_by_day.get(index), neighbours, schedule, now)
         else:
             _work_out_without_shift(day, no_shift, own, now)
-        if (index in overtime_by_day or (group and group.overtime_by_punches)) and day.opens < day.closes:
-            count_overtime(day, schedule, overtime_by_day.get(index, ()), facts.rounding, now)
+        if (index in overtime_by_day or (own and group and group.overtime_by_punches)) and day.opens < day.closes:
+            count_overtime(day, schedule, overtime_by_day.get(index, ()), facts.rounding, now, scheduled)
         if day.worked_minutes is None:
             day.worked_minutes = day.overtime_minutes if day.overtime else 0
         if corrections:
@@ -82,7 +81,7 @@ def work_out_days(facts: Facts, first: date, last: date, now: int) -> list[Day]:
         if group:
             day.group = group.name
             if group.cycle:
-                _enter_in_cycle(day, group.cycle, duty, schedule)
+                _enter_in_cycle(day, group.cycle, schedule)
         days.append(day)
     return days
 
@@ -99,30 +98,27 @@ def _by_day(claims: Sequence[Claim], opens: Sequence[int], reach: int = 0) -> di
 def _work_out_shift(
     day: Day,
     shift: DatedShift,
-    slot: ScheduledDate,
+    scheduled: ScheduledDate,
     punches: Sequence[int],
     away: Sequence[Claim] | None,
     neighbours: Neighbours,
     schedule: Schedule,
     now: int,
-) -> Sequence[Span]:
-    """Gives the working time that is not on leave."""
+) -> None:
     day.shift, day.hours, day.scheduled_minutes = shift.rule.name, shift.rule.hours, shift.minutes
     duty, uncovered = _cover(day, shift, away) if away else (shift.spans, shift.spans)
-    uncovered = judge_shift(day, shift, uncovered, punches, neighbours, slot.group, now)
+    uncovered = judge_shift(day, shift, uncovered, punches, neighbours, scheduled.group, now)
     if shift.is_night and day.attended:
         day.is_night = not day.leave or is_night_work(duty, shift.nights)
-    is_plain = not (away or day.spans or slot.near_holiday) and day.due_in and day.due_out
-    if is_plain and day.punch_in and day.punch_out:
-        day.worked_minutes = minutes_from_in_to_out(day.punch_in, day.punch_out, shift)
-    elif duty:
+    if not duty:
+        day.worked_on_leave = day.punch_out is not None
+    elif not (away or scheduled.near_holiday) and (minutes := minutes_of_plain_day(day, shift)) is not None:
+        day.worked_minutes = minutes
+    else:
         at_work = time_at_work(day, shift, duty, uncovered, now)
         day.worked_minutes = length(at_work)
-        if slot.near_holiday:
-            count_holiday_shift(day, schedule, at_work)
-    else:
-        day.worked_on_leave = day.punch_out is not None
-    return duty
+        if scheduled.near_holiday:
+            count_holiday_shift(day, schedule, scheduled, at_work)
 
 
 def _cover(day: Day, shift: DatedShift, away: Sequence[Claim]) -> tuple[Sequence[Span], Sequence[Span]]:
@@ -147,7 +143,7 @@ def _work_out_without_shift(day: Day, no_shift: NoShift | None, punches: Sequenc
         pair_without_due_times(day, punches)
 
 
-def _enter_in_cycle(day: Day, kind: str, duty: Sequence[Span], schedule: Schedule) -> None:
+def _enter_in_cycle(day: Day, kind: str, schedule: Schedule) -> None:
     # A free day's extra time lies within the time that it worked.
-    attended = (day.worked_minutes or 0) - day.overtime_minutes if day.free else scheduled_time_attended(day, duty)
+    attended = (day.worked_minutes or 0) - day.overtime_minutes if day.free else scheduled_time_attended(day)
     enter_in_cycle(day, kind, attended, is_company_working_day=schedule.calendar[day.date].is_working)

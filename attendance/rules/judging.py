@@ -90,7 +90,7 @@ def _judge_spans(
     blocks = [(block, pieces) for block in shift.blocks if (pieces := within(uncovered, *block))]
     breaks = [(earlier[-1][1], later[0][0]) for (_, earlier), (_, later) in pairwise(blocks)]
     cuts = [0, *(_cut(punches, *each) for each in breaks), len(punches)]
-    day.spans = tuple(SpanResult(*block) for block, _pieces in blocks)
+    day.spans = tuple(SpanResult(*block, length(pieces)) for block, pieces in blocks)
     for span, (block, pieces), (begin, end) in zip(day.spans, blocks, pairwise(cuts), strict=True):
         if own := punches[begin:end]:
             _pair(span, own, pieces[0][0], pieces[-1][1])

@@ -84,6 +84,8 @@ class SpanResult:
 
     start: int
     end: int
+    # Its working time that leave and off-site work do not cover.
+    due_minutes: int
     due_in: int | None = None
     due_out: int | None = None
     punch_in: int | None = None

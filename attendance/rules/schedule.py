@@ -16,6 +16,7 @@ from officeportal.core.intervals import Span
 _OPENS_BEFORE_SHIFT = 4 * HOUR
 _STAYS_OPEN_AFTER_SHIFT = 4 * HOUR
 _REST_DAY_OPENS = 5 * HOUR
+_TWO_DAYS = 2 * ONE_DAY
 
 # The shift of each of some consecutive dates, and when it opens by the shifts alone.
 Layout = tuple[Sequence[DatedShift | None], Sequence[int]]
@@ -23,12 +24,21 @@ Value = TypeVar("Value")
 
 
 class ScheduledDate(NamedTuple):
-    """What else the schedule says of a date within employment."""
+    """All that a schedule says of a date."""
 
-    group: GroupRule | None
+    shift: DatedShift | None
     no_shift: NoShift | None
-    # The date or the next is a statutory holiday.
+    group: GroupRule | None
+    # Without a shift, the breaks that are never overtime.
+    usual_breaks: Sequence[Span]
+    # Its day may reach into a statutory holiday.
     near_holiday: bool
+
+    def ordinary_time(self, start_moved_by: int = 0, end_moved_by: int = 0) -> list[Span]:
+        """What is never overtime: the shift with its break or, on a rest day, the usual break."""
+        if self.shift is None:
+            return list(self.usual_breaks)
+        return [(self.shift.start + min(start_moved_by, 0), self.shift.end + end_moved_by)]
 
 
 def _in_force(by_start: Mapping[date, Value], day: date) -> Value | None:
@@ -89,14 +99,27 @@ class Schedule:
         plan = self.plan_on(day) if self.is_employed_on(day) else None
         return plan.on(day) if isinstance(plan, ShiftRule) else None
 
+    def scheduled_on(self, day: date) -> ScheduledDate:
+        plan, group, calendar = self.plan_on(day), self.group_on(day), self.calendar
+        near_holiday = (
+            calendar[day].is_statutory
+            or calendar[day - ONE_DAY].is_statutory
+            or calendar[day + ONE_DAY].is_statutory
+            or calendar[day + _TWO_DAYS].is_statutory
+        )
+        if isinstance(plan, ShiftRule):
+            return ScheduledDate(plan.on(day), None, group, (), near_holiday)
+        usual = (group.first_shift if group else None) or self.usual_on(day)
+        return ScheduledDate(None, plan, group, () if plan is NoShift.FREE else usual.on(day).breaks, near_holiday)
+
     def lay_out(self, dates: Sequence[date], overtime: Sequence[Span]) -> Layout:
         """The first and the last of these consecutive dates are only there as neighbours."""
-        return self.lay_out_with_slots(dates, overtime)[0]
+        return self.lay_out_in_full(dates, overtime)[0]
 
-    def lay_out_with_slots(
+    def lay_out_in_full(
         self, dates: Sequence[date], overtime: Sequence[Span]
     ) -> tuple[Layout, Sequence[ScheduledDate | None]]:
-        (shifts, usual_opens), slots = usual = self._layout(dates)
+        (shifts, usual_opens), scheduled = usual = self._layout(dates)
         if not (overtime or self.fixed_openings):
             return usual
         opens = list(usual_opens)
@@ -106,7 +129,7 @@ class Schedule:
                     opens[index] = max(opens[index], _after_overtime(end, shifts[index]))
         if self.fixed_openings:
             opens = list(map(self.fixed_openings.get, dates, opens))
-        return (shifts, _in_order(opens)), slots
+        return (shifts, _in_order(opens)), scheduled
 
     def _layout(self, dates: Sequence[date]) -> tuple[Layout, Sequence[ScheduledDate | None]]:
         first, last = dates[0], dates[-1]
@@ -114,27 +137,15 @@ class Schedule:
         key = first, last, employed, _since(self.usual, first), _since(self.groups, first)
         if not self.rota and (known := self.layouts.get(key)):
             return known
-        shifts: list[DatedShift | None] = [None] * len(dates)
-        slots: list[ScheduledDate | None] = [None] * len(dates)
-        for index, day in enumerate(dates):
-            if self.is_employed_on(day):
-                if isinstance(plan := self.plan_on(day), ShiftRule):
-                    shifts[index], plan = plan.on(day), None
-                near_holiday = self.calendar[day].is_statutory or self.calendar[day + ONE_DAY].is_statutory
-                slots[index] = ScheduledDate(self.group_on(day), plan, near_holiday)
-        layout = (shifts, _in_order(list(map(_opening, dates, shifts, [None, *shifts])))), slots
+        scheduled = [self.scheduled_on(day) if self.is_employed_on(day) else None for day in dates]
+        shifts = [each.shift if each else None for each in scheduled]
+        layout = (shifts, _in_order(list(map(_opening, dates, shifts, [None, *shifts])))), scheduled
         if not self.rota:
             self.layouts[key] = layout
         return layout
 
     def ordinary_time(self, day: date, start_moved_by: int = 0, end_moved_by: int = 0) -> list[Span]:
-        """What is never overtime: the shift with its break or, on a rest day, the usual break."""
-        if shift := self.shift_on(day):
-            return [(shift.start + min(start_moved_by, 0), shift.end + end_moved_by)]
-        if self.plan_on(day) is NoShift.FREE:
-            return []
-        group = self.group_on(day)
-        return list(((group.first_shift if group else None) or self.usual_on(day)).on(day).breaks)
+        return self.scheduled_on(day).ordinary_time(start_moved_by, end_moved_by)
 
     def overlaps_next(self, day: date) -> bool:
         shift, following = self.shift_on(day), self.shift_on(day + ONE_DAY)

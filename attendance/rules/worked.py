@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from attendance.rules.judging import Judged
 from attendance.rules.results import Day
 from attendance.rules.shifts import DatedShift
-from officeportal.core.intervals import Span, length, within, without
+from officeportal.core.intervals import Span, within, without
 
 
 def time_at_work(day: Day, shift: DatedShift, duty: Sequence[Span], uncovered: Sequence[Span], now: int) -> list[Span]:
@@ -47,19 +47,28 @@ def _stay(day: Day, judged: Judged, duty: Sequence[Span], uncovered: Sequence[Sp
     return [(start, end)]
 
 
-def minutes_from_in_to_out(start: int, end: int, shift: DatedShift) -> int:
-    """What `time_at_work` comes to on a plain day, which most are, in a tenth of its time."""
-    minutes = end - start
-    for break_start, break_end in shift.breaks:
-        if start < break_end and break_start < end:
-            minutes -= (end if end < break_end else break_end) - (start if start > break_start else break_start)
+def minutes_of_plain_day(day: Day, shift: DatedShift) -> int | None:
+    """What `time_at_work` comes to, in a tenth of its time, with no leave or off-site work and every due punch."""
+    minutes = 0
+    for judged in day.spans or (day,):
+        start, end = judged.punch_in, judged.punch_out
+        if start is None or end is None or judged.due_in is None or judged.due_out is None:
+            return None
+        minutes += end - start
+        for break_start, break_end in shift.breaks:
+            if start < break_end and break_start < end:
+                minutes -= (end if end < break_end else break_end) - (start if start > break_start else break_start)
     return minutes
 
 
-def scheduled_time_attended(day: Day, duty: Sequence[Span]) -> int:
+def scheduled_time_attended(day: Day) -> int:
     """One missing punch takes nothing off, as it takes nothing off the actual days. A span with none at all does."""
     if not (day.attended and day.is_over):
         return 0
-    skipped = [(span.start, span.end) for span in day.spans if span.missing_in and span.missing_out]
-    lost = length(without(duty, day.offsite_spans)) - length(without(duty, [*day.offsite_spans, *skipped]))
-    return max(length(duty) - lost - day.late_minutes - day.absent_late_minutes - day.early_minutes, 0)
+    minutes = day.scheduled_minutes - day.late_minutes - day.absent_late_minutes - day.early_minutes
+    for taken in day.leave:
+        minutes -= taken.minutes
+    for span in day.spans:
+        if span.missing_in and span.missing_out:
+            minutes -= span.due_minutes
+    return max(minutes, 0)

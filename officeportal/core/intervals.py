@@ -7,7 +7,10 @@ Span = tuple[int, int]
 
 
 def length(spans: Iterable[Span]) -> int:
-    return sum(end - start for start, end in spans)
+    total = 0
+    for start, end in spans:
+        total += end - start
+    return total
 
 
 def overlap(one: Span, other: Span) -> bool:
@@ -19,8 +22,13 @@ def contains(outer: Span, inner: Span) -> bool:
 
 
 def within(spans: Iterable[Span], first: int, last: int) -> list[Span]:
-    clipped = ((max(start, first), min(end, last)) for start, end in spans)
-    return [(start, end) for start, end in clipped if start < end]
+    # A report calls this for every day of every person, and `max`, `min` and a generator would triple its time.
+    clipped = []
+    for start, end in spans:
+        start, end = start if start > first else first, end if end < last else last
+        if start < end:
+            clipped.append((start, end))
+    return clipped
 
 
 def without(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:

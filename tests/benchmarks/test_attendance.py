@@ -4,6 +4,7 @@ import random
 import time
 import tracemalloc
 from datetime import date, datetime, timedelta
+from itertools import cycle
 
 import pytest
 import time_machine
@@ -12,11 +13,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from attendance.models import LeaveType, Punch, Request, RotaEntry, ShiftAssignment
+from attendance.models import GroupMembership, LeaveType, Punch, Request, RotaEntry, ShiftAssignment
 from attendance.punches import storing
+from attendance.reports.facts import load_schedules
+from attendance.rules.minutes import moment_of
 from officeportal.company.models import Employee
 from officeportal.company.workcalendar import calendar_days
-from tests.support.attendance import OPERATOR, shift
+from officeportal.core.notation import dates_between
+from tests.support.attendance import OPERATOR, group, shift
 from tests.support.people import call
 
 PEOPLE = 10_000
@@ -44,7 +48,7 @@ def copy_people(originals):
     """As many more with the same facts, copied inside the database, which is many times quicker."""
     offset = hire_many(len(originals))[0].pk - originals[0].pk
     with connection.cursor() as cursor:
-        for model in (ShiftAssignment, RotaEntry, Punch, Request):
+        for model in (ShiftAssignment, GroupMembership, RotaEntry, Punch, Request):
             table = model._meta.db_table
             columns = ", ".join(
                 f'"{each.column}"' for each in model._meta.fields if each.name not in ("id", "employee")
@@ -74,6 +78,44 @@ def add_people(count):
         for minute, spread in ((8 * 60, 65), (18 * 60, 150))
     ]
     storing.store_punches(OPERATOR, rows, Punch.Source.CLOCK)
+    add_requests(people, days, chance)
+    return people
+
+
+def kinds_of_group():
+    office, four_punches = "09:00-12:00,13:00-18:00", shift("08:00-12:00,13:30-17:30", every_span=True).name
+    rotation = "08:00-20:00|08:00-20:00|20:00-08:00|20:00-08:00|rest|rest"
+    return [
+        group("大小周", "|".join([*[office] * 6, "rest", *[office] * 5, "rest", "rest"]), follows_holidays=True),
+        group("按打卡", "|".join([*[office] * 5, "rest", "rest"]), overtime="punches", serious_late_minutes=30),
+        group("四次卡", "|".join([*[four_punches] * 6, "rest"])),
+        group("轮班", rotation),
+        group("综合工时", rotation, "2026-03-01", hours_cycle="month"),
+    ]
+
+
+def add_people_in_groups(count, groups):
+    """As many in each. They punch around every due time, and have two requests; a tenth have a week of rota."""
+    chance, people, days = random.Random(1), hire_many(count), dates_between(*MONTH)
+    GroupMembership.objects.bulk_create(
+        GroupMembership(employee=person, group=each) for person, each in zip(people, cycle(groups))
+    )
+    RotaEntry.objects.bulk_create(
+        RotaEntry(employee=person, date=day) for person in chance.sample(people, count // 10) for day in days[:7]
+    )
+    rows = [
+        (person, moment_of(minute))
+        for person, schedule in load_schedules(people, *MONTH).items()
+        for dated in filter(None, map(schedule.shift_on, days))
+        for start, end in (dated.spans if dated.rule.every_span else [(dated.start, dated.end)])
+        for minute in (start - chance.randrange(-2, 30), end + chance.randrange(30))
+    ]
+    storing.store_punches(OPERATOR, rows, Punch.Source.CLOCK)
+    add_requests(people, days, chance)
+    return people
+
+
+def add_requests(people, days, chance):
     annual, evening = LeaveType.objects.get(code="annual"), datetime.min + timedelta(hours=18)
     leave = {"kind": "leave", "leave_type": annual}
     overtime = {"kind": "overtime", "start_time": evening.time(), "end_time": (evening + timedelta(hours=2)).time()}
@@ -82,7 +124,6 @@ def add_people(count):
         for person in people
         for day, fields in zip(chance.sample(days, 2), (leave, overtime), strict=True)
     )
-    return people
 
 
 def peak_megabytes(work):
@@ -96,6 +137,36 @@ def peak_megabytes(work):
 
 def report(size):
     assert call(OPERATOR, "attendanceReport", month="2026-03")["totals"]["workDays"] == 22 * size
+
+
+def fetch_punches():
+    return list(Punch.objects.values_list("employee", "time"))
+
+
+@pytest.mark.django_db
+@time_machine.travel(date(2026, 4, 15))
+def test_it_reports_a_month_with_everyone_in_groups(figure):
+    def grouped_report():
+        with CaptureQueriesContext(connection) as captured:
+            result = call(OPERATOR, "attendanceReport", month="2026-03")
+        assert (result["total"], result["totals"]["absentDays"]) == (Employee.objects.count(), 0)
+        return len(captured)
+
+    originals = add_people_in_groups(1000, kinds_of_group())
+    few = grouped_report()
+    while Employee.objects.count() < PEOPLE:
+        copy_people(originals)
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+    taken, many = seconds(grouped_report), grouped_report()
+    ratio = taken / seconds(fetch_punches)
+    figure(
+        f"A month's report for {PEOPLE:,} people in five kinds of group ({Punch.objects.count():,} punches)",
+        f"{taken:.1f} s, {ratio:.1f} × fetching the punches with values_list",
+        "≤ 3 ×",
+        ratio <= 3,
+    )
+    figure(f"Its queries, for 1,000 and {PEOPLE:,} people", f"{few} and {many}", "equal", few == many)
 
 
 @pytest.mark.django_db
@@ -113,7 +184,7 @@ def test_it_reports_a_month_for_a_large_company(figure):
             memory[size] = peak_megabytes(lambda size=size: report(size))
         taken[size], queries[size] = seconds(lambda size=size: report(size)), len(captured)
         if size == small:
-            ratio = taken[size] / seconds(lambda: list(Punch.objects.values_list("employee", "time")))
+            ratio = taken[size] / seconds(fetch_punches)
             figure(
                 f"A month's report for {size:,} people ({Punch.objects.count():,} punches, {connection.vendor})",
                 f"{taken[size]:.1f} s, {ratio:.1f} × fetching the punches with values_list",

@@ -72,7 +72,8 @@ def results():
     for seed in range(PEOPLE):
         facts, now = _facts(random.Random(seed))
         days = work_out_days(facts, FIRST, FIRST + timedelta(DAYS - 1), now)
-        shown = [asdict(day) | {"status": day.status} for day in days]
+        # Into how many pieces a day's overtime is cut shows nowhere.
+        shown = [asdict(day) | {"status": day.status, "overtime": day.overtime_minutes} for day in days]
         found.append({"days": shown, "figures": asdict(Figures.of(days))})
     return json.loads(json.dumps(found, default=str))
 

@@ -126,6 +126,7 @@ def test_it_refuses_to_end_a_cycle_in_a_closed_month(worker, quarter):
     ):
         with refused("would end the hours cycle of 周一 .W1. in 2026-10"):
             change()
+        worker.employee.refresh_from_db()
     assert cycle(worker, "2026-12") == (825, 496, True)
     reopen_month(OPERATOR, date(2026, 10, 1))
     save_group(OPERATOR, quarter)

@@ -13,13 +13,14 @@ from attendance.rules.cycles import total_cycles
 from attendance.rules.days import Facts, work_out_days
 from attendance.rules.figures import Figures
 from attendance.rules.groups import GroupRule, NoShift
-from attendance.rules.minutes import DAY, ONE_DAY, date_of, minute_at
+from attendance.rules.minutes import DAY, ONE_DAY, minute_at
 from attendance.rules.results import Excused
 from attendance.rules.schedule import Schedule
 from attendance.rules.shifts import ShiftRule
-from attendance.rules.worked import minutes_from_in_to_out
+from attendance.rules.worked import time_at_work
 from officeportal.company.models import Employee
 from officeportal.company.workcalendar import CalendarDay
+from officeportal.core.intervals import length
 from officeportal.core.notation import dates_between
 
 # A short stretch, so that what is drawn meets often.
@@ -166,11 +167,12 @@ def test_it_never_counts_a_minute_as_worked_twice(facts):
         assert day.worked_minutes <= day.closes - day.opens
 
 
-@given(rules, moments, st.integers(0, 1500))
-def test_it_counts_a_plain_day_as_it_would_any(rule, start, minutes):
-    shift = rule.on(date_of(start))
-    expected = len(set(range(start, start + minutes)) - minutes_of(shift.breaks))
-    assert minutes_from_in_to_out(start, start + minutes, shift) == expected
+@given(rules, st.lists(st.integers(-240, 1500), min_size=2, max_size=9))
+def test_it_counts_a_plain_day_as_it_would_any(rule, offsets):
+    shift = rule.on(FIRST)
+    facts = Facts(Schedule(CALENDAR, rule, last_day=FIRST), [shift.start + offset for offset in offsets])
+    [day] = work_out_days(facts, FIRST, FIRST, LATER)
+    assert day.worked_minutes == length(time_at_work(day, shift, shift.spans, shift.spans, LATER))
 
 
 @given(people(), st.sampled_from(DATES))
