@@ -1,19 +1,11 @@
-"""Seeded schedules, punches and requests, and the days that a release makes of them.
-
-To record them, run this file with the release's checkout first on the path:
-    PYTHONPATH=CHECKOUT .venv/bin/python -P tests/releases/days.py tests/releases/v1/days.json.xz
-"""
+"""Seeded schedules, punches and requests, and the days that a release makes of them. `record` runs it there."""
 
 import json
 import lzma
-import os
 import random
-import sys
 from dataclasses import asdict
 from datetime import date, timedelta
 from pathlib import Path
-
-import django
 
 FIRST, DAYS, PEOPLE = date(2026, 9, 27), 9, 400
 HOURS = [
@@ -48,9 +40,9 @@ def _facts(chance):
         return Claim(kind, (start, start + minutes), leave_type, leave_type > 2, chance.random() < 0.3)
 
     dates = [FIRST + timedelta(offset) for offset in range(-9, DAYS + 9)]
-    # Nobody has a shift on the holiday, 1 October, or the night before it: that is overtime now, and was not then.
-    calendar = {day: CalendarDay(day, day.weekday() < 5 and day.day not in (30, 1), day.day == 1) for day in dates}
-    free_to_plan = [day for day in dates if day.day not in (30, 1)]
+    # Nobody has a shift on the holiday, 1 October, or beside it: that can be overtime now, and was not then.
+    calendar = {day: CalendarDay(day, day.weekday() < 5 and day.day not in (30, 1, 2), day.day == 1) for day in dates}
+    free_to_plan = [day for day in dates if day.day not in (30, 1, 2)]
     schedule = Schedule(calendar, rule(), rota={day: rule() for day in chance.sample(free_to_plan, 8)})
     for day in dates[:-1]:
         if schedule.overlaps_next(day):
@@ -78,7 +70,5 @@ def results():
     return json.loads(json.dumps(found, default=str))
 
 
-if __name__ == "__main__":
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "officeportal.settings")
-    django.setup()
-    Path(sys.argv[1]).write_bytes(lzma.compress(json.dumps(results()).encode()))
+def write(path):
+    Path(path).write_bytes(lzma.compress(json.dumps(results()).encode()))

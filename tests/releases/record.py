@@ -94,6 +94,7 @@ def record(checkout, folder, scratch):
     company = Company(scratch / "sqlite", checkout=checkout)
     # The last connection to close folds the write-ahead log into the file.
     company.run("shell", "-c", f"from tests.releases import surface; surface.write({str(folder / 'surface.json')!r})")
+    company.run("shell", "-c", f"from tests.releases import days; days.write({str(folder / 'days.json.xz')!r})")
     assert not (company.home / "officeportal.sqlite3-wal").exists()
     keep("sqlite.database", (company.home / "officeportal.sqlite3").read_bytes())
 
