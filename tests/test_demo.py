@@ -125,7 +125,7 @@ def test_it_goes_on_after_the_day_of_its_loading_and_leaves_visitors_days_alone(
 
 def test_it_invents_nothing_for_a_company_that_only_looks_like_it(people):
     run_due_jobs()
-    assert not (Job.objects.filter(name="demo").exists() or Punch.objects.exists())
+    assert (Job.objects.filter(name="demo").count(), Punch.objects.count()) == (0, 0)
 
 
 def test_it_refuses_a_database_with_employees(people):

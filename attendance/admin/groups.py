@@ -166,7 +166,10 @@ def _calendar(preview: patterns.PatternMonth, month: date) -> dict[str, Any]:
 
 
 def _label(plan: Plan) -> str:
-    return plan.name if isinstance(plan, ShiftRule) else plan_name(plan)
+    if not isinstance(plan, ShiftRule):
+        return plan_name(plan)
+    # A shift that is named after its hours would fill the cell with them.
+    return f"{plan.hours[:5]}-{plan.hours[-5:]}" if plan.name == plan.hours else plan.name
 
 
 def _tone(plan: Plan, day: date) -> str:

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin
 from django.contrib.admin.widgets import AutocompleteSelectMultiple
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from attendance.models import GroupMembership
 from officeportal.company.models import Employee
@@ -23,7 +23,7 @@ class PeopleField(forms.ModelMultipleChoiceField[Employee]):
     def __init__(self) -> None:
         # Django completes through a relation, and any to an employee will do.
         widget = _PeopleSelect(GroupMembership._meta.get_field("employee"), admin.site)
-        super().__init__(Employee.objects.all(), label=_("People"), required=False, widget=widget)
+        super().__init__(Employee.objects.all(), label=pgettext_lazy("chosen", "People"), required=False, widget=widget)
 
     def clean(self, value: Any) -> Any:
         for key in value or ():

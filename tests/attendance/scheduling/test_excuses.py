@@ -36,7 +36,7 @@ def test_it_excuses_a_day_once_and_takes_it_back_with_each_step_in_the_history(p
     undone = [excuse(people.hr, reason="弄错了", everyone=True, undo=True)["total"] for _time in range(2)]
 
     assert (undone, month(people.zhang)["lateTimes"]) == ([1, 0], 1)
-    assert history() == [("+", "hr", "大雪", ""), ("~", "admin", "暴雪", ""), ("-", "hr", "暴雪", "弄错了")]
+    assert history() == [("+", "hr", "大雪", None), ("~", "admin", "暴雪", None), ("-", "hr", "暴雪", "弄错了")]
 
 
 def test_it_leaves_out_of_a_department_those_with_nothing_to_excuse_and_refuses_them_by_name(people):
