@@ -17,7 +17,7 @@ Rows = Sequence[tuple[Employee, Figures]]
 
 
 def month_warnings(month: date, rows: Rows) -> list[str]:
-    return [*calendar_warnings(month, last_of_month(month)), *_unscheduled(rows), *_provisional(month, rows)]
+    return [*calendar_warnings(month, last_of_month(month)), *_unscheduled(rows), *_open_months_of_cycle(month, rows)]
 
 
 def _unscheduled(rows: Rows) -> Iterator[str]:
@@ -31,12 +31,7 @@ def _unscheduled(rows: Rows) -> Iterator[str]:
         }
 
 
-def _provisional(month: date, rows: Rows) -> Iterator[str]:
-    if any(figures.without_hours for _person, figures in rows):
-        yield _(
-            "This month was closed before hours worked, standard days and full attendance were counted, so those "
-            "figures are empty."
-        )
+def _open_months_of_cycle(month: date, rows: Rows) -> Iterator[str]:
     starts = [cycle.first for _person, figures in rows if (cycle := figures.cycle) and cycle.settled]
     earlier = months_between(min(starts), month) - {month} if starts else set()
     if earlier and (still_open := earlier - closed_months()):
