@@ -12,11 +12,11 @@ from attendance.models import Punch, Request
 from meetingrooms.models import Booking
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
-from officeportal.core.jobs import queue, schedules
+from officeportal.core.jobs import schedules
 from officeportal.core.jobs.models import Job
+from officeportal.core.jobs.worker import Worker
 from officeportal.demo.company import load_demo
 from officeportal.demo.people import FEWEST
-from officeportal.demo.upkeep import continue_demo
 from tests.support.attendance import OPERATOR
 from tests.support.people import PASSWORD, call, hire
 
@@ -97,10 +97,8 @@ def report(month):
 def run_due_jobs():
     schedules.add_missing()
     schedules.enqueue_due()
-    if due := Job.objects.filter(name="demo", finished_at=None).first():
-        due.status, due.worker = Job.Status.RUNNING, "test"
-        due.save()
-        queue.finish(due, continue_demo.function())
+    Job.objects.exclude(name="demo").delete()
+    Worker().run_next("default")
 
 
 def test_it_goes_on_after_the_day_of_its_loading_and_leaves_visitors_days_alone():

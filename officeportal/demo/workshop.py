@@ -20,14 +20,17 @@ def add_groups(actor: User, employees: dict[DemoPerson, Employee]) -> None:
     night = Shift(name="车间夜班", hours="20:00-00:00,01:00-05:00,06:00-08:00")
     for shift in (regular, day, night):
         shifts.save_shift(actor, shift)
-    rotating = {"pattern": STARTING_POINTS["two-two-two"].pattern(day, night), "hours_cycle": "month"}
-    options = {
-        FOUR_PUNCHES: {"pattern": STARTING_POINTS["five"].pattern(regular, None), "follows_holidays": True},
-        TEAM_A: rotating | {"pattern_start": date(2025, 4, 1)},
-        TEAM_B: rotating | {"pattern_start": date(2025, 4, 3)},
-        PART_TIME: {"pattern": "free"},
+    rotation = STARTING_POINTS["two-two-two"].pattern(day, night)
+    five_days = STARTING_POINTS["five"].pattern(regular, None)
+    made = {
+        group.name: group
+        for group in (
+            AttendanceGroup(name=FOUR_PUNCHES, pattern=five_days, follows_holidays=True),
+            AttendanceGroup(name=TEAM_A, pattern=rotation, pattern_start=date(2025, 4, 1), hours_cycle="month"),
+            AttendanceGroup(name=TEAM_B, pattern=rotation, pattern_start=date(2025, 4, 3), hours_cycle="month"),
+            AttendanceGroup(name=PART_TIME, pattern="free"),
+        )
     }
-    made = {name: AttendanceGroup(name=name, **fields) for name, fields in options.items()}
     for group in made.values():
         groups.save_group(actor, group)
     require_stored(groups.join_groups(actor, [(each, made[person.group], None) for person, each in members.items()]))
@@ -38,5 +41,5 @@ def stand_down(actor: User, employees: list[Employee], first: date, back: date) 
     if employees and first < back:
         group = AttendanceGroup(name="演示数据未覆盖", pattern="rest")
         groups.save_group(actor, group)
-        rows = [(employee, *step) for employee in employees for step in ((group, first), (None, back))]
+        rows = [(each, into, start) for each in employees for into, start in ((group, first), (None, back))]
         require_stored(groups.join_groups(actor, rows))

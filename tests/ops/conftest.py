@@ -13,6 +13,8 @@ def demo_backup(made_once, empty_database):
         company = Company(path.with_name("demo")).start_from(empty_database)
         (company.home / "demo_password").write_text(PASSWORD)
         company.run("load_demo", "--employees", 9)
+        # Or a test that ran past the full hour would meet the job that invents the next punches.
+        company.execute("DELETE FROM jobs_jobschedule")
         company.run("backup", path)
 
     return made_once("demo.backup", make)
