@@ -42,6 +42,7 @@ def test_it_shows_the_same_march_on_any_day(day, hour):
 def test_it_has_the_people_that_the_readme_names():
     with on("2026-11-18"):
         load_demo(PASSWORD)
+        march, september = report("2025-03"), report("2026-09")
 
     names = ["admin", "hr", "E10002", "E10086", "E10087", "E20001"]
     request = RequestFactory().post("/")
@@ -51,6 +52,12 @@ def test_it_has_the_people_that_the_readme_names():
     assert call(manager, "listRequests", toDecide=True)["total"] == 2
     assert call(manager, "listNotifications", unread=True)["total"] == 1
     assert all(call(User.objects.get(username=name), "listNotifications")["total"] for name in names[1:])
+    # The workshop came later. A rotation has 20 shifts of 10 hours in any 30 days.
+    assert len(march) == 30
+    workshop = [september[code] for code in ("E49001", "E49003", "E49011", "E49021")]
+    assert [row["scheduledHours"] for row in workshop] == [176, 0, 200, 200]
+    assert [row["nightShifts"] > 0 for row in workshop] == [False, False, True, True]
+    assert all(row["workedHours"] and row["missingPunches"] <= 2 for row in workshop)
 
 
 @pytest.mark.any_database
@@ -72,22 +79,13 @@ def test_it_gives_the_same_data_on_the_same_day():
 @pytest.mark.any_database
 def test_it_grows_to_a_given_size_with_facts_for_every_day_that_counts():
     with on("2025-10-18"):
-        load_demo(PASSWORD, 41)
+        load_demo(PASSWORD, 33)
         months = {month: report(month) for month in ("2025-02", "2025-03", "2025-05", "2025-09", "2025-10")}
 
-    assert [len(rows) for rows in months.values()] == [0, 32, 32, 41, 41]
+    assert [len(rows) for rows in months.values()] == [0, 33, 33, 33, 33]
     assert max(row["absentDays"] for rows in months.values() for row in rows.values()) <= 1
     assert [months[month]["E50001"]["workDays"] for month in ("2025-03", "2025-05", "2025-09")] == [21, 0, 23]
     assert months["2025-05"]["E10086"]["workDays"] == 19
-    september = months["2025-09"]
-    assert [september[code]["scheduledHours"] for code in ("E49001", "E49003", "E49011", "E49021")] == [
-        184,
-        0,
-        200,
-        200,
-    ]
-    assert min(september["E49003"]["workedHours"], september["E49011"]["nightShifts"]) > 0
-    assert september["E49001"]["missingPunches"] <= 1
 
 
 def report(month):

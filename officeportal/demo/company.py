@@ -27,6 +27,7 @@ from officeportal.demo.worklife import SHOWCASE_MONTH
 
 @transaction.atomic
 def load_demo(password: str, size: int = people.USUAL) -> None:
+    """`size` counts the office. At its usual size it has the workshop too; any other is the whole headcount."""
     if Employee.objects.exists() or User.objects.filter(username__iexact="hr").exists():
         raise PortalError(_("The demo needs an empty database, and this one has employees."), "conflict")
     if not people.FEWEST <= size <= people.MOST:
@@ -36,7 +37,8 @@ def load_demo(password: str, size: int = people.USUAL) -> None:
     actor, today = access.operator(), timezone.localdate()
     after_showcase = last_of_month(SHOWCASE_MONTH) + ONE_DAY
     recently = today.replace(day=1) - relativedelta(months=3)
-    employees = people.hire(actor, people.staff_of(size), workshop_opens=max(recently, after_showcase))
+    staff = people.staff_of(size) + (people.WORKSHOP if size == people.USUAL else [])
+    employees = people.hire(actor, staff, workshop_opens=max(recently, after_showcase))
     workshop.add_groups(actor, employees)
     _add_attendance(actor, employees, after_showcase, recently)
     calendar = calendar_days(SHOWCASE_MONTH, last_of_month(SHOWCASE_MONTH)) | calendar_days(
@@ -45,7 +47,7 @@ def load_demo(password: str, size: int = people.USUAL) -> None:
     working = [day for day, each in calendar.items() if each.is_working]
     _add_waiting_requests(actor, employees, [day for day in working if day > today])
     _tell_of_approvals(actor, employees)
-    add_meetings(actor, [employee.user for employee in employees.values()][: people.IN_THE_OFFICE], working)
+    add_meetings(actor, [employee.user for employee in employees.values()][: people.USUAL], working)
     _set_passwords(password)
     upkeep.keep_going()
 
@@ -57,8 +59,9 @@ def _add_attendance(
     policy = Policy.current()
     policy.attendance_start = SHOWCASE_MONTH
     shifts.save_policy(actor, policy)
-    everyone = list(employees.items())
-    named, numbered = dict(everyone[: people.USUAL]), dict(everyone[people.USUAL :])
+    with_a_name = {*people.staff_of(people.USUAL), *people.WORKSHOP}
+    named = {person: employee for person, employee in employees.items() if person in with_a_name}
+    numbered = {person: employee for person, employee in employees.items() if person not in with_a_name}
     workshop.stand_down(actor, list(numbered.values()), after_showcase, recently)
     days = dates_between(SHOWCASE_MONTH, timezone.localdate())
     require_stored(upkeep.invent_days(actor, named, days))

@@ -69,7 +69,7 @@ _STAFF = [
     DemoPerson("E40004", "袁帅", "客服部", "E40001", LATE_HOURS),
     DemoPerson("E40005", "蒋涛", "客服部", "E40001", NIGHT_HOURS),
 ]
-_WORKSHOP = [
+WORKSHOP = [
     DemoPerson("E49001", "邓刚", "生产部", "E10000", group=FOUR_PUNCHES),
     DemoPerson("E49002", "许兰", "生产部", "E49001", group=FOUR_PUNCHES),
     DemoPerson("E49003", "沈悠", "生产部", "E49001", group=PART_TIME),
@@ -80,8 +80,7 @@ _WORKSHOP = [
     DemoPerson("E49022", "苏梅", "生产部/乙班", "E49021", group=TEAM_B),
     DemoPerson("E49023", "卢俊", "生产部/乙班", "E49021", group=TEAM_B),
 ]
-IN_THE_OFFICE = len(_STAFF)
-FEWEST, USUAL, MOST = len(_ESSENTIAL), len(_STAFF) + len(_WORKSHOP), 20_000
+FEWEST, USUAL, MOST = len(_ESSENTIAL), len(_STAFF), 20_000
 
 
 def staff_of(size: int) -> list[DemoPerson]:
@@ -92,7 +91,7 @@ def staff_of(size: int) -> list[DemoPerson]:
         for index in range(size - USUAL)
         for like in [teams[index % len(teams)]]
     ]
-    return [*_STAFF, *_WORKSHOP, *extras][:size]
+    return [*_STAFF[:size], *extras]
 
 
 def hire(actor: User, people: list[DemoPerson], workshop_opens: date | None = None) -> dict[DemoPerson, Employee]:

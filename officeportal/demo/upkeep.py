@@ -21,7 +21,7 @@ from officeportal.company.models import Employee
 from officeportal.core.jobs.models import JobSchedule
 from officeportal.core.jobs.registry import job
 from officeportal.core.notation import dates_between
-from officeportal.demo.people import CAST, MOST, DemoPerson, staff_of
+from officeportal.demo.people import CAST, MOST, WORKSHOP, DemoPerson, staff_of
 from officeportal.demo.worklife import InventedRecords, add_day, add_free_day
 
 _PEOPLE_AT_ONCE = 200
@@ -48,7 +48,8 @@ def continue_demo() -> str:
     """Whoever has been added or renamed is not the demo's. What a visitor's changes make it refuse is left out."""
     today, reached = timezone.localdate(), date.fromisoformat(JobSchedule.objects.get(name=_JOB).result)
     stored = {(employee.code, employee.name): employee for employee in Employee.objects.all()}
-    employees = {person: stored[key] for person in staff_of(MOST) if (key := (person.code, person.name)) in stored}
+    invented = [*staff_of(MOST), *WORKSHOP]
+    employees = {person: stored[key] for person in invented if (key := (person.code, person.name)) in stored}
     # A night shift of the day before may have been under way.
     invent_days(access.operator(), employees, dates_between(min(reached, today) - ONE_DAY, today))
     return str(today)
