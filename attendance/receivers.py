@@ -1,5 +1,6 @@
 """What a change to the calendar or to an employee means for attendance."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
@@ -10,13 +11,16 @@ from django.utils.translation import gettext as _
 
 from attendance.closing.guards import ClosedMonths, lock_people, refusal
 from attendance.leave import statements
-from attendance.models import Policy, Request
+from attendance.models import ClosedSheet, Policy, Request
+from attendance.reports.facts import rows_of
 from attendance.requests import approval, notices
 from attendance.scheduling.closed_days import refuse_lost_cycles
 from attendance.scheduling.overlaps import refuse_overlaps
 from officeportal.company import access
 from officeportal.company.models import CalendarOverride, Employee
-from officeportal.company.signals import calendar_changing, employee_saved, employees_changed
+from officeportal.company.signals import calendar_changing, employee_saved, employees_changed, transferring
+from officeportal.company.transfers import Move
+from officeportal.core.errors import PortalError
 from officeportal.core.notation import dates_between, last_of_month
 
 
@@ -34,7 +38,7 @@ def refuse_overlapping_working_day(raw: bool = False, **kwargs: Any) -> None:
 @receiver(employee_saved)
 def follow_employment(actor: User, employee: Employee, previous: Employee | None, **kwargs: Any) -> None:
     """Someone new has no results in a closed month, and adding them gives them none."""
-    if previous is None or (previous.hire_date, previous.end_date) == (employee.hire_date, employee.end_date):
+    if previous is None or previous.periods == employee.periods:
         return
     lock_people([employee.pk])
     counts_from = Policy.current().attendance_start or date.min
@@ -43,10 +47,28 @@ def follow_employment(actor: User, employee: Employee, previous: Employee | None
         if any(previous.is_employed_on(day) != employee.is_employed_on(day) for day in dates):
             raise refusal(month)
     refuse_lost_cycles([employee])
-    if employee.end_date:
-        pending = Request.objects.filter(employee=employee, status=Request.Status.PENDING)
-        for request in pending.filter(start_date__gt=employee.end_date):
-            approval.settle(actor, request, Request.Status.CANCELLED, _("Cancelled because it is after the last day."))
+    if employee.end_date or employee.earlier_employment:
+        comment = _("Cancelled because it is after the last day.")
+        for request in Request.objects.filter(employee=employee, status=Request.Status.PENDING):
+            if employee.has_left_by(request.start_date):
+                approval.settle(actor, request, Request.Status.CANCELLED, comment)
+
+
+@receiver(transferring)
+def keep_closed_departments(moves: Sequence[Move], **kwargs: Any) -> dict[Move, PortalError]:
+    by_person = {move.employee.pk: move for move in moves}
+    sheets = rows_of(ClosedSheet, by_person).filter(month__in=ClosedMonths().months).order_by("month")
+    refusals: dict[Move, PortalError] = {}
+    for person, month, stored in sheets.values_list("employee", "month", "department_key"):
+        if (move := by_person.get(person)) and move not in refusals:
+            before, after = (timeline.in_month(move.employee, month) for timeline in (move.before, move.after))
+            if after != before and (after and after.pk) != stored:
+                message = _(
+                    "This would change the department of %(person)s in %(month)s, which is closed. Give a later date, "
+                    "or reopen that month in the admin."
+                )
+                refusals[move] = PortalError(message % {"person": move.employee, "month": f"{month:%Y-%m}"}, "conflict")
+    return refusals
 
 
 @receiver(employee_saved)

@@ -18,7 +18,7 @@ from attendance.requests.periods import work_dates
 from attendance.rules.days import MARGIN
 from attendance.rules.figures import Figures
 from attendance.rules.minutes import minute_of
-from officeportal.company import access
+from officeportal.company import access, transfers
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import last_of_month
@@ -58,7 +58,7 @@ def close_month(actor: User, month: date, *, force: bool = False) -> Closing:
     comment = _("Rejected because %(month)s was closed while it was pending.") % {"month": f"{month:%Y-%m}"}
     for request in pending:
         approval.settle(actor, request, Request.Status.REJECTED, comment)
-    people = list(Employee.objects.select_related("department"))
+    people = transfers.as_in_month(list(Employee.objects.select_related("department")), month)
     ClosedSheet.objects.bulk_create(_final_sheets(people, month), batch_size=500)
     record = ClosedMonth.objects.filter(month=month).first() or ClosedMonth(month=month)
     record.keep_leave_types()

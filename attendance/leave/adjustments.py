@@ -59,7 +59,7 @@ def carry_over(actor: User, leave_type: LeaveType, year: int, *, cap: Decimal | 
     moves = []
     for account in accounts:
         person, left = account.employee, as_decimal(account.ledger(year).left_for_good)
-        stays = (person.hire_date or date.min).year <= year < (person.end_date or date.max).year
+        stays = person.is_employed_on(date(year, 12, 31)) and person.is_employed_on(date(year + 1, 1, 1))
         if stays and (amount := left if cap is None else min(left, cap)) > 0:
             whose = {"employee": person, "leave_type": leave_type}
             moves += [

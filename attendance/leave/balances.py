@@ -14,12 +14,12 @@ from django.utils.translation import gettext as _
 
 from attendance import wording
 from attendance.closing.guards import closed_months
+from attendance.leave.allowances import employed_share, statutory_allowance
 from attendance.models import BalanceAdjustment, ClosedSheet, LeaveType, Request
 from attendance.reports.facts import rows_of, schedules_for
 from attendance.reports.sheets import month_figures
 from attendance.requests.periods import leave_by_date
 from attendance.rules.figures import hours, rounded
-from attendance.rules.leave import share_of_year, statutory_days
 from attendance.rules.ledger import Dated, Ledger, total
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.results import LeaveTaken
@@ -90,8 +90,8 @@ class Account:
         if self.leave_type.is_in_lieu:
             return Fraction()
         if self.leave_type.balance == LeaveType.Balance.STATUTORY:
-            return statutory_days(on, person.hire_date, person.end_date, person.prior_years)
-        return share_of_year(Fraction(self.leave_type.allowance), on.year, person.hire_date, person.end_date)
+            return statutory_allowance(person, on)
+        return employed_share(Fraction(self.leave_type.allowance), person, on.year)
 
     def _running_ledger(self, year: int) -> Ledger:
         """Time in lieu runs on from year to year, so leave already booked for a later one counts in this one."""
@@ -209,7 +209,7 @@ def list_accounts(
     """A page of accounts, one for each person and type that has a balance, and how many there are in all."""
     people = directory.visible_people(actor, employee=employee, department=department, everyone=everyone)
     if not employee and (department or everyone):
-        people = people.exclude(hire_date__year__gt=year).exclude(end_date__year__lt=year)
+        people = directory.employed_between(people, date(year, 1, 1), date(year, 12, 31))
     leave_types = list(LeaveType.objects.filter(is_active=True).exclude(balance=LeaveType.Balance.NONE))
     if not leave_types:
         return [], 0

@@ -22,6 +22,7 @@ from attendance.reports.facts import rows_of
 from attendance.rules.ledger import total
 from officeportal.company import access
 from officeportal.company.models import Employee
+from officeportal.company.rehires import undo_rehire
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
 
@@ -77,21 +78,27 @@ def _state(account: Account, year: int, remaining: Fraction) -> Outcome:
 def follow_employment(actor: User, changes: Sequence[tuple[Employee, Employee]]) -> None:
     """Each change is a person as they were and as they are. The allowance that they had was only a guess."""
     people = {
-        new.pk: (old, new)
-        for old, new in changes
-        if (old.hire_date, old.end_date, old.prior_years) != (new.hire_date, new.end_date, new.prior_years)
+        new.pk: (old, new) for old, new in changes if (old.periods, old.prior_years) != (new.periods, new.prior_years)
     }
 
     def accounts(statement: BalanceAdjustment) -> tuple[Account, Account]:
-        old, new = people.get(statement.employee_id, (statement.employee, statement.employee))
+        versions = people.get(statement.employee_id, (statement.employee, statement.employee))
+        old, new = (_without_later_rehires(each, statement.stated_on or date.min) for each in versions)
         # Leaving after the statement is news, and cuts the allowance as it would for anyone.
         if min(old.end_date or date.max, new.end_date or date.max) >= (statement.stated_on or date.min):
-            new = copy(new)
             new.end_date = old.end_date
         return Account(old, statement.leave_type), Account(new, statement.leave_type)
 
     if people:
         _restate(actor, rows_of(BalanceAdjustment, people), accounts)
+
+
+def _without_later_rehires(person: Employee, stated_on: date) -> Employee:
+    """Coming back after the statement is news too."""
+    person = copy(person)
+    while person.earlier_employment and person.periods[-1][0] > stated_on:
+        undo_rehire(person)
+    return person
 
 
 def follow_leave_type(actor: User, old: LeaveType, new: LeaveType) -> None:

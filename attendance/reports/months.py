@@ -18,7 +18,7 @@ from attendance.reports.members import Members, todays_reference
 from attendance.reports.sheets import month_figures, open_months
 from attendance.rules.figures import Figures, rounded
 from attendance.rules.results import Day
-from officeportal.company import directory
+from officeportal.company import directory, transfers
 from officeportal.company.models import Employee
 from officeportal.core.addresses import absolute_url
 from officeportal.core.database.heavy import taking_turns
@@ -72,6 +72,7 @@ def personal_month(actor: User, reference: str | None, month: date) -> PersonalM
     closed = {month} & closed_months()
     employee = directory.visible_employee(actor, todays_reference(reference, closed))
     if not closed:
+        [employee] = transfers.as_in_month([employee], month)
         for _person, days, figures in open_months([employee], month):
             return PersonalMonth(employee, month, days, figures, closed=False)
     elif sheet := ClosedSheet.objects.filter(employee=employee, month=month).first():

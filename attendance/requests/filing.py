@@ -20,6 +20,7 @@ from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
 from officeportal.company import access
 from officeportal.core.errors import PortalError, validate
+from officeportal.core.notation import dates_between
 
 
 def _nearby(request: Request, others: Iterable[Request]) -> list[Request]:
@@ -51,8 +52,11 @@ def _other_live(request: Request) -> list[Request]:
 def _require_acceptable(request: Request, others: list[Request], schedule: Schedule) -> None:
     employee = request.employee
     touched = footprint(request, schedule)
-    if not employee.is_employed_on(request.start_date) or not employee.is_employed_on(request.end_date):
-        overnight = touched and request.end_time is not None and request.end_date - ONE_DAY == employee.end_date
+    if outside := [
+        day for day in dates_between(request.start_date, request.end_date) if not employee.is_employed_on(day)
+    ]:
+        is_morning_after = outside == [request.end_date] and employee.is_employed_on(request.end_date - ONE_DAY)
+        overnight = touched and request.end_time is not None and is_morning_after
         if not overnight:
             raise PortalError(_("Those dates are outside the employment of %(person)s.") % {"person": employee})
     if request.kind == Request.Kind.LEAVE and not length_of(request, schedule).days:

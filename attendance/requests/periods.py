@@ -44,8 +44,8 @@ def leave_by_date(request: Request, schedule: Schedule) -> dict[date, LeaveTaken
     taken = {day: leave for day, shift in shifts.items() for leave in take_leave(shift, [claim])[0]}
     if request.leave_type and request.leave_type.unit == LeaveType.Unit.CALENDAR_DAYS:
         last = request.end_date - ONE_DAY * (request.end_time == time())
-        for day in dates_between(max(request.start_date, schedule.first_day), min(last, schedule.last_day)):
-            if day not in shifts:
+        for day in dates_between(request.start_date, last):
+            if day not in shifts and schedule.is_employed_on(day):
                 halves_out = (day == request.start_date and request.starts_midway) + (
                     day == last and request.ends_midway
                 )

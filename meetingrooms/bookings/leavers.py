@@ -18,9 +18,13 @@ def follow_employee(actor: User, employee: Employee, previous: Employee | None, 
     new_sign_in = previous is not None and previous.user_id != employee.user_id
     if previous and new_sign_in:
         Booking.objects.filter(organizer=previous.user_id).update(organizer=employee.user)
-    if employee.end_date and (new_sign_in or not previous or previous.end_date != employee.end_date):
+    has_last_day = employee.end_date or employee.earlier_employment
+    if has_last_day and (new_sign_in or not previous or previous.periods != employee.periods):
         with sole_writer():
-            release(actor, Booking.objects.live().filter(organizer=employee.user, date__gt=employee.end_date))
+            away = Booking.objects.live().filter(organizer=employee.user, date__gt=employee.periods[0][1])
+            for period in employee.periods[1:]:
+                away = away.exclude(date__range=period)
+            release(actor, away)
 
 
 @receiver(post_delete, sender=Employee)

@@ -60,7 +60,7 @@ def require_seats(room: Room, attendees: int | None) -> None:
 
 def require_employed(organizer: User, day: date) -> None:
     # Read afresh: the last day may have been set since the organiser was loaded.
-    if leaver := Employee.objects.filter(user=organizer, end_date__lt=day).first():
+    if (leaver := Employee.objects.filter(user=organizer).first()) and leaver.has_left_by(day):
         raise PortalError(
             _("%(person)s cannot organise a meeting on %(date)s, which is after their last day.")
             % {"person": leaver, "date": day}

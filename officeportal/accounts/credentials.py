@@ -20,14 +20,15 @@ from officeportal.core.errors import PortalError
 _SIGNED_PREFIX = "ops_"
 _SIGNED_LIFE = timedelta(minutes=30)
 _SALT = "officeportal.accounts.credentials"
+_MAY_HAVE_LEFT = "(employee.end_date IS NOT NULL OR employee.earlier_employment <> '[]') AS may_have_left"
 # Asked on every call, where the ORM would take several times longer to write them than they take to run.
-_USER = """
-SELECT account.*, employee.end_date AS last_day
+_USER = f"""
+SELECT account.*, {_MAY_HAVE_LEFT}
 FROM auth_user account LEFT JOIN company_employee employee ON employee.user_id = account.id
 WHERE account.id = %s
 """
-_TOKEN_HOLDER = """
-SELECT account.*, employee.end_date AS last_day, token.name AS token_name, token.read_only
+_TOKEN_HOLDER = f"""
+SELECT account.*, {_MAY_HAVE_LEFT}, token.name AS token_name, token.read_only
 FROM accounts_token token
 JOIN auth_user account ON account.id = token.user_id
 LEFT JOIN company_employee employee ON employee.user_id = account.id
@@ -82,7 +83,7 @@ def _current_user(query: str, *parameters: object) -> Any:
     user: Any
     for user in User.objects.raw(query, parameters):
         # Few have a last day, so the employee is seldom read.
-        if user.is_active and (user.last_day is None or access.can_sign_in(user)) and not ending.shuts_out(user):
+        if user.is_active and (not user.may_have_left or access.can_sign_in(user)) and not ending.shuts_out(user):
             return user
     return None
 

@@ -1,6 +1,7 @@
 """Finds people and departments by what someone typed. Everyone may look up names, IDs and departments."""
 
 from collections.abc import Collection, Iterable
+from datetime import date
 
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
@@ -95,6 +96,25 @@ def in_department(people: QuerySet[Employee], reference: str | None) -> QuerySet
     return people.filter(department__in=departments_under(find_department(reference).path)) if reference else people
 
 
+def _rehired_after(day: date) -> QuerySet[Employee]:
+    """Their earlier periods are JSON, which the two databases cannot search alike. They are few."""
+    rehired = Employee.objects.filter(hire_date__gt=day).exclude(earlier_employment=[])
+    return rehired.order_by().only("hire_date", "end_date", "earlier_employment")
+
+
+def employed_between(people: QuerySet[Employee], first: date, last: date) -> QuerySet[Employee]:
+    """Narrows people to those employed on any of these days, in their present employment or an earlier one."""
+    earlier = [person.pk for person in _rehired_after(first) if person.is_employed_between(first, last)]
+    return people.filter(~Q(hire_date__gt=last) & ~Q(end_date__lt=first) | Q(pk__in=earlier))
+
+
+def without_leavers(people: QuerySet[Employee]) -> QuerySet[Employee]:
+    """Someone who is rehired is a leaver until the new hire date."""
+    today = timezone.localdate()
+    away = [person.pk for person in _rehired_after(today) if person.has_left]
+    return people.exclude(end_date__lt=today).exclude(pk__in=away)
+
+
 def visible_people(actor: User, *, employee: str | None, department: str | None, everyone: bool) -> QuerySet[Employee]:
     """Whom a read is about: one person (by default the actor), or all whom the actor may see."""
     if employee or not (department or everyone):
@@ -126,7 +146,7 @@ def search_employees(actor: User, *, query: str | None, department: str | None) 
     """People whose ID, name or department holds every word of the query. Only HR finds leavers."""
     people = in_department(Employee.objects.select_related("department"), department)
     if not access.is_hr(actor):
-        people = people.exclude(end_date__lt=timezone.localdate())
+        people = without_leavers(people)
     for word in plain(query or "").split():
         people = people.filter(mentions(word))
     return people

@@ -99,13 +99,57 @@ class Employee(Attributed):
     def is_employed_on(self, day: date) -> bool:
         return self.is_employed_between(day, day)
 
+    def has_left_by(self, day: date) -> bool:
+        """The day is after a last day, and before any rehire."""
+        return self.periods[0][1] < day and not self.is_employed_on(day)
+
     @property
     def has_left(self) -> bool:
-        return self.end_date is not None and self.end_date < timezone.localdate()
+        return self.has_left_by(timezone.localdate())
+
+    @property
+    def awaits_rehire(self) -> bool:
+        return bool(self.earlier_employment) and self.periods[-1][0] > timezone.localdate()
+
+    @property
+    def stays(self) -> bool:
+        """No day from today on is after a last day."""
+        return not (self.end_date or self.awaits_rehire)
 
     @property
     def department_path(self) -> str:
         return self.department.path if self.department else ""
+
+
+class Transfer(Attributed):
+    """Someone's transfers form a chain, each from where the one before led. `transfers.py` keeps it so."""
+
+    employee = models.ForeignKey(
+        Employee, models.CASCADE, db_index=False, related_name="transfers", verbose_name=_("employee")
+    )
+    date = models.DateField(_("effective date"))
+    origin = models.ForeignKey(
+        Department, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("former department")
+    )
+    destination = models.ForeignKey(
+        Department, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("new department")
+    )
+    history = HistoricalRecords()
+
+    class Meta:
+        ordering = ["-date", "-pk"]
+        verbose_name = _("transfer")
+        verbose_name_plural = _("transfers")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["employee", "date"],
+                name="one_transfer_a_day",
+                violation_error_message=_("They already have a transfer on that date."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.employee} {self.date}"
 
 
 class CalendarOverride(models.Model):

@@ -5,16 +5,18 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import nullcontext
 from copy import copy
 from dataclasses import dataclass
+from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from officeportal.company import access, superusers
+from officeportal.company import access, rehires, superusers, transfers
 from officeportal.company.models import Employee
 from officeportal.company.signals import addresses_set, employee_saved, employees_changed
 from officeportal.core.errors import PortalError, validate
-from officeportal.core.notation import plain
+from officeportal.core.notation import plain, why_unusual_year
 
 _FIELDS = [field.attname for field in Employee._meta.fields if not field.primary_key]
 _BATCH = 2000
@@ -25,26 +27,44 @@ class _Change:
     employee: Employee
     previous: Employee | None
     manager: Employee | None
+    effective: date | None
+    move: transfers.Move | None = None
     user: User | None = None
     takes_address: bool = False
     refusal: PortalError | None = None
 
 
 @transaction.atomic
-def save_employees(actor: User, employees: Sequence[Employee]) -> list[PortalError | None]:
-    """Gives each one's refusal, or None if it was saved. A manager may be anywhere in the list, saved or not."""
+def save_employees(
+    actor: User, employees: Sequence[Employee], effective: Sequence[date | None] = ()
+) -> list[PortalError | None]:
+    """Gives each one's refusal, or None if it was saved. A manager may be anywhere in the list, saved or not.
+
+    A hire date after the stored last day is a rehire. A date in `effective` says that the person is in their record's
+    department from that date on, even if it is today's: so give one only where a department was entered. Without one,
+    another department is a correction or, in a rehire, a transfer on the hire date. Afterwards each record holds what
+    is stored, which is today's department. `transfers.load_timelines` tells beforehand whether a date changes anything.
+    """
     access.require_hr(actor)
     if not employees:
         return []
-    stored = Employee.objects.select_related("user").in_bulk([employee.pk for employee in employees if employee.pk])
-    changes = [_Change(employee, stored.get(employee.pk), employee.manager) for employee in employees]
+    keys = [employee.pk for employee in employees if employee.pk]
+    stored = Employee.objects.select_related("user", "department").in_bulk(keys)
+    changes = [
+        _Change(employee, stored.get(employee.pk), employee.manager, day)
+        for employee, day in zip(employees, effective or [None] * len(employees), strict=True)
+    ]
+    for change in changes:
+        if change.previous:
+            rehires.keep_earlier_period(change.employee, change.previous)
     accounts = _Accounts(actor, changes)
     for change in changes:
         try:
-            _check(change.employee)
+            _check(change.employee, change.effective)
             change.user = accounts.sign_in_for(actor, change)
         except PortalError as refusal:
             change.refusal = refusal
+    _plan_moves([change for change in changes if not change.refusal])
     # Each refusal changes the end state, and so may bring on others.
     while accepted := [change for change in changes if not change.refusal]:
         refusals = dict([*_duplicates(accepted), *_broken_lines(accepted)]) or _write(actor, accepted)
@@ -52,22 +72,49 @@ def save_employees(actor: User, employees: Sequence[Employee]) -> list[PortalErr
             break
         for change, cause in refusals.items():
             change.refusal = cause
+    transfers.store_moves(actor, [change.move for change in changes if change.move and not change.refusal])
     changed = [(change.previous, change.employee) for change in changes if change.previous and not change.refusal]
     employees_changed.send(Employee, actor=actor, changes=changed)
     return [change.refusal for change in changes]
 
 
-def _check(employee: Employee) -> None:
+def _check(employee: Employee, effective: date | None) -> None:
     employee.code, employee.clock_id = plain(employee.code), plain(employee.clock_id)
     employee.name = " ".join(employee.name.split())
     validate(employee, queries=False)
-    if employee.hire_date and employee.end_date and employee.end_date < employee.hire_date:
-        raise PortalError(_("The last day is before the hire date."))
+    rehires.require_in_order(employee)
+    if effective and (cause := why_unusual_year(effective.year, effective)):
+        raise PortalError(cause)
+
+
+def _plan_moves(changes: list[_Change]) -> None:
+    timelines = transfers.load_timelines([change.previous for change in changes if change.previous])
+    dated: dict[transfers.Move, _Change] = {}
+    for change in changes:
+        employee, previous, day = change.employee, change.previous, change.effective
+        if not previous:
+            continue
+        before = after = timelines.get(previous.pk) or transfers.Timeline(previous.department)
+        is_rehire = len(employee.earlier_employment) > len(previous.earlier_employment)
+        if day or _is_new_value(change, "department_id"):
+            day = day or (employee.hire_date if is_rehire or employee.awaits_rehire else None)
+            after = before.moved(day, employee.department) if day else before.corrected(employee.department)
+        employee.department = after.on(timezone.localdate())
+        move = transfers.Move(employee, before, after)
+        if notes := move.notes:
+            change.move = move
+            dated |= {move: change} if day else {}
+        if _is_new_value(change, "earlier_employment"):
+            notes.insert(0, _("rehired") if is_rehire else _("rehire undone"))
+        if notes:
+            employee.explain_change("; ".join(notes))
+    for move, refusal in transfers.refusals_of(list(dated)).items():
+        dated[move].refusal = refusal
 
 
 class _Accounts:
     def __init__(self, actor: User, changes: list[_Change]) -> None:
-        if actor.is_superuser and any(change.employee.end_date for change in changes):
+        if actor.is_superuser and not all(change.employee.stays for change in changes):
             superusers.lock()  # Before the rows below, so that two such saves cannot wait for each other.
         users = User.objects.values_list("username", "pk", "employee")
         self._by_name = {username.upper(): (pk, employee) for username, pk, employee in users}
@@ -88,7 +135,7 @@ class _Accounts:
             message = _("Someone else already signs in as “%(username)s”.") % {"username": user.username}
             raise PortalError(_("This employee ID is taken.") if is_same_id else message)
         is_relinked = _is_new_value(change, "user_id")
-        if access.outranks(user, actor) and (is_relinked or _is_new_value(change, "end_date")):
+        if access.outranks(user, actor) and (is_relinked or _moves_last_day(change)):
             raise access.sign_in_refusal(user)
         has_role = user.pk in self._with_role
         is_guarded = user.pk in self._guarded
@@ -128,6 +175,12 @@ def _duplicates(changes: list[_Change]) -> Iterator[tuple[_Change, PortalError]]
 
 def _is_new_value(change: _Change, field: str) -> bool:
     return not change.previous or getattr(change.previous, field) != getattr(change.employee, field)
+
+
+def _moves_last_day(change: _Change) -> bool:
+    """Or a rehire's first day, on which they can sign in again."""
+    fields = ["end_date", "earlier_employment", *(["hire_date"] if change.employee.earlier_employment else [])]
+    return any(_is_new_value(change, field) for field in fields)
 
 
 def _key(employee: Employee | None) -> Hashable:
@@ -192,8 +245,8 @@ def _write(actor: User, changes: list[_Change]) -> dict[_Change, PortalError]:
 
 
 def _gives_superuser_a_last_day(change: _Change) -> bool:
-    is_new = _is_new_value(change, "end_date") or _is_new_value(change, "user_id")
-    return bool(is_new and change.employee.end_date and change.user and change.user.is_superuser)
+    is_new = _moves_last_day(change) or _is_new_value(change, "user_id")
+    return bool(is_new and not change.employee.stays and change.user and change.user.is_superuser)
 
 
 def _store(actor: User, changes: list[_Change]) -> None:

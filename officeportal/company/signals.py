@@ -11,5 +11,9 @@ employee_saved = Signal()
 # actor, and changes: all who were stored before and saved together, each as they were and as they are. Nobody refuses.
 employees_changed = Signal()
 
+# moves: the transfers that are about to be made or taken back, as `transfers.Move`s. A receiver does not raise: it
+# returns the refusal of each one that it refuses.
+transferring = Signal()
+
 # users: the sign-ins that were given an email address, and author: who chose it, or None if that is not known.
 addresses_set = Signal()

@@ -1,5 +1,7 @@
 """Writes to employees and departments."""
 
+from datetime import date
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -13,9 +15,9 @@ from officeportal.core.notation import plain
 _DEEPEST_DEPARTMENT = 20
 
 
-def save_employee(actor: User, employee: Employee) -> None:
-    """Adds or changes an employee. A new one gets a sign-in, with no password yet."""
-    if refusal := save_employees(actor, [employee])[0]:
+def save_employee(actor: User, employee: Employee, effective: date | None = None) -> None:
+    """Adds or changes an employee, as `save_employees` does. A new one gets a sign-in, with no password yet."""
+    if refusal := save_employees(actor, [employee], [effective])[0]:
         raise refusal
 
 

@@ -18,7 +18,7 @@ def lock() -> None:
 
 def _reliability(user: User) -> tuple[bool, bool]:
     employee = access.employee_of(user)
-    return user.has_usable_password(), not (employee and employee.end_date)
+    return user.has_usable_password(), not employee or employee.stays
 
 
 def _most_reliable() -> tuple[bool, ...]:

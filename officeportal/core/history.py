@@ -5,6 +5,9 @@ from django.db import models
 
 from officeportal.core.roles import stored
 
+# The width of the library's column.
+_LONGEST_REASON = 100
+
 
 class Attributed(models.Model):
     """For a model with `HistoricalRecords`, which reads these two attributes when the record is saved."""
@@ -19,5 +22,9 @@ class Attributed(models.Model):
         self._history_user = stored(actor)
         self.save()
 
+    def delete_as(self, actor: User) -> None:
+        self._history_user = stored(actor)
+        self.delete()
+
     def explain_change(self, reason: str) -> None:
-        self._change_reason = reason
+        self._change_reason = reason if len(reason) <= _LONGEST_REASON else f"{reason[: _LONGEST_REASON - 1]}…"

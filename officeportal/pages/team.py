@@ -13,7 +13,7 @@ from officeportal.company.models import Employee
 def members(actor: User, department: str, first: date, last: date) -> list[Employee]:
     """By department, then ID."""
     people = Members(actor, first, last, department=department).people
-    employed = (each for each in people if (each.hire_date or first) <= last and (each.end_date or last) >= first)
+    employed = (each for each in people if each.is_employed_between(first, last))
     return sorted(employed, key=lambda each: each.department_path)
 
 
