@@ -8,6 +8,7 @@ from attendance.models import LeaveType, Request
 from attendance.rules.claims import Claim
 from attendance.rules.days import Facts, work_out_days
 from attendance.rules.figures import hours
+from attendance.rules.groups import NoShift
 from attendance.rules.leave import covered_by, take_leave
 from attendance.rules.minutes import DAY, ONE_DAY
 from attendance.rules.results import LeaveTaken
@@ -53,6 +54,18 @@ def leave_by_date(request: Request, schedule: Schedule) -> dict[date, LeaveTaken
     return taken
 
 
+def first_unscheduled(request: Request, schedule: Schedule) -> date | None:
+    """Until that day has a shift or is rest, nobody can say how long the request is."""
+    is_by_calendar = request.leave_type and request.leave_type.unit == LeaveType.Unit.CALENDAR_DAYS
+    if is_by_calendar or not schedule.groups:
+        return None
+    last = request.end_date
+    if (night := schedule.shift_on(last - ONE_DAY)) and request.as_claim(schedule).span[1] <= night.end:
+        last -= ONE_DAY
+    dates = filter(schedule.is_employed_on, dates_between(request.start_date, last))
+    return next((day for day in dates if schedule.plan_on(day) is NoShift.UNSCHEDULED), None)
+
+
 @dataclass(frozen=True)
 class Length:
     days: Fraction | None = None
@@ -61,6 +74,8 @@ class Length:
 
 def length_of(request: Request, schedule: Schedule) -> Length:
     """For overtime, what would count if all of it were worked."""
+    if request.kind in (Request.Kind.LEAVE, Request.Kind.OFFSITE) and first_unscheduled(request, schedule):
+        return Length()
     if request.kind == Request.Kind.LEAVE:
         taken = leave_by_date(request, schedule).values()
         return Length(sum((each.days for each in taken), Fraction()), hours(sum(each.minutes for each in taken)))
