@@ -1,4 +1,4 @@
-"""Adds `accounts` to the admin's pages for employees and users. `company` may not import it."""
+"""Adds `accounts` and `attendance` to the admin's pages for employees and users. `company` may import neither."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,9 +11,14 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.forms import ModelForm
 from django.http import FileResponse, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from attendance.models import GroupMembership
+from attendance.reports.facts import load_schedules
 from officeportal.accounts import password_links
 from officeportal.accounts.exposures import recording
 from officeportal.accounts.models import Exposure
@@ -46,6 +51,25 @@ admin.site.unregister([Employee, User])
 class EmployeeWithSignInAdmin(EmployeeAdmin):
     list_filter = [PasswordFilter, *EmployeeAdmin.list_filter]
     actions = ["mail_password_links", "export_password_links"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Employee | None = None) -> list[str]:
+        return [*super().get_readonly_fields(request, obj), "todays_group"]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Employee | None = None) -> list[Any]:
+        *others, (title, attendance) = super().get_fieldsets(request, obj)
+        return [*others, (title, {"fields": [*(["todays_group"] if obj else []), *attendance["fields"]]})]
+
+    @admin.display(description=_("attendance group"))
+    def todays_group(self, employee: Employee) -> str:
+        today = timezone.localdate()
+        group = load_schedules([employee], today, today)[employee.pk].group_on(today)
+        name = group.name if group else str(_("no group"))
+        if not self.admin_site.is_registered(GroupMembership):
+            return name
+        address = reverse(
+            "admin:attendance_groupmembership_add", query={"employee": employee.pk, "start_date": str(today)}
+        )
+        return format_html('{} · <a href="{}">{}</a>', name, address, _("Change the group"))
 
     @admin.action(description=_("Mail links to set a password"), permissions=["change"])
     def mail_password_links(self, request: HttpRequest, employees: QuerySet[Employee]) -> None:

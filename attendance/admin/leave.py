@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.widgets import AdminDateWidget
 from django.http import HttpRequest
 from django.utils import timezone
@@ -19,7 +19,7 @@ from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
 class LeaveTypeAdmin(HistoryAdmin[LeaveType]):
     save_service = staticmethod(save_leave_type)
     delete_service = staticmethod(delete_leave_type)
-    list_display = ["code", "name_zh", "name_en", "unit", "balance", "is_active"]
+    list_display = ["code", "name_zh", "name_en", "unit", "balance", "breaks_full_attendance", "is_active"]
     list_filter = ["unit", "balance", "is_active"]
     search_fields = ["code", "name_zh", "name_en"]
 
@@ -66,6 +66,13 @@ class BalanceAdjustmentAdmin(TaskAdmin[BalanceAdjustment], EmployeeRecordAdmin[B
     @admin.display(description=_("amount"), ordering="amount")
     def plain_amount(self, adjustment: BalanceAdjustment) -> str:
         return f"{adjustment.amount.normalize():+f}"
+
+    def save_model(
+        self, request: HttpRequest, obj: BalanceAdjustment, form: forms.ModelForm[BalanceAdjustment], change: bool
+    ) -> None:
+        super().save_model(request, obj, form, change)
+        for warning in [] if form.errors else adjustments.carry_over_warnings(obj):
+            self.message_user(request, warning, messages.WARNING)
 
     def run_task(self, request: HttpRequest, answers: dict[str, Any]) -> str:
         count = adjustments.carry_over(actor_of(request), **answers)

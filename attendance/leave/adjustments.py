@@ -5,13 +5,17 @@ from decimal import Decimal
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.bulk import delete_with_history, store_with_history
-from attendance.closing.guards import lock_months, lock_people
+from attendance.closing.guards import ClosedMonths, lock_months, lock_people
 from attendance.leave.balances import Account, as_decimal, load_accounts, without_balance
+from attendance.leave.sickness import sick_leave_warnings
+from attendance.leave.types import RequestTypes
 from attendance.models import BalanceAdjustment, LeaveType
-from officeportal.company import access
+from attendance.rules.figures import rounded
+from officeportal.company import access, directory
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError, validate
 
@@ -30,7 +34,43 @@ def save_adjustment(actor: User, adjustment: BalanceAdjustment) -> None:
         _require_expiry_in(adjustment.year, adjustment.expires_on)
     former = BalanceAdjustment.objects.filter(pk=adjustment.pk).values_list("employee", flat=True)
     lock_people([adjustment.employee_id, *former])
-    adjustment.save()
+    adjustment.save_as(actor)
+
+
+@transaction.atomic
+def adjust_balance(
+    actor: User, employee: str, type: str, amount: Decimal, year: int, note: str
+) -> tuple[Account, list[str]]:
+    """Adds an adjustment to a year that is still open, and gives the balance with what HR should know of it."""
+    access.require_hr(actor)
+    person, leave_type = directory.find_employee(employee), RequestTypes().with_balance(type)
+    if not amount:
+        raise PortalError(_("The amount is 0. Give what to add or, with a minus sign, what to take away."))
+    if not person.is_employed_between(date(year, 1, 1), date(year, 12, 31)):
+        raise PortalError(
+            _("%(person)s is not employed in %(year)d. Check the year.") % {"person": person, "year": year}
+        )
+    if date(year, 12, 1) in ClosedMonths().months:
+        message = _(
+            "%(year)d-12 is closed, and that year's balances with it. Adjust a later year or, to correct what is "
+            "carried over, add a balance adjustment in the admin."
+        )
+        raise PortalError(message % {"year": year}, "conflict")
+    adjustment = BalanceAdjustment(employee=person, leave_type=leave_type, year=year, amount=amount, note=note)
+    save_adjustment(actor, adjustment)
+    [account] = load_accounts([person], [leave_type], [year]).values()
+    warnings = carry_over_warnings(adjustment) + sick_leave_warnings(actor, [account], year)
+    if rounded(account.ledger(year).left(timezone.localdate())) < 0:
+        warnings.append(_("The balance is now below zero."))
+    return account, warnings
+
+
+def carry_over_warnings(adjustment: BalanceAdjustment) -> list[str]:
+    same_year = BalanceAdjustment.objects.filter(leave_type=adjustment.leave_type, year=adjustment.year)
+    if adjustment.origin == _Origin.CARRIED_OUT or not same_year.filter(origin=_Origin.CARRIED_OUT).exists():
+        return []
+    message = _("%(year)d has been carried over. This reaches the next year only when it is carried over again.")
+    return [message % {"year": adjustment.year}]
 
 
 def _require_expiry_in(year: int, expires_on: date) -> None:
@@ -42,7 +82,7 @@ def _require_expiry_in(year: int, expires_on: date) -> None:
 def delete_adjustment(actor: User, adjustment: BalanceAdjustment) -> None:
     access.require_hr(actor)
     lock_people([adjustment.employee_id])
-    adjustment.delete()
+    adjustment.delete_as(actor)
 
 
 @transaction.atomic

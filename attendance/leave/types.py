@@ -68,6 +68,14 @@ class RequestTypes:
             _("“%(text)s” is not a type of request. Use one of: %(names)s.") % {"text": text, "names": ", ".join(names)}
         )
 
+    def with_balance(self, text: str) -> LeaveType:
+        _kind, leave_type = self.get(text) or (None, None)
+        if leave_type and leave_type.has_balance:
+            return leave_type
+        names = ", ".join(f"{each.code} ({each.name})" for each in self.leave_types if each.has_balance)
+        message = _("“%(text)s” is not a type of leave that has a balance. Those that do: %(names)s.")
+        raise PortalError(message % {"text": text, "names": names or "—"})
+
 
 def is_known_type(text: str) -> bool:
     return RequestTypes().get(text) is not None

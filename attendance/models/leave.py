@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
 from officeportal.company.models import Employee
+from officeportal.core.history import Attributed
 from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
 
 
@@ -64,7 +65,7 @@ class LeaveType(models.Model):
         return self.balance == self.Balance.OVERTIME
 
 
-class BalanceAdjustment(models.Model):
+class BalanceAdjustment(Attributed):
     class Origin(models.TextChoices):
         MANUAL = "manual", _("Entered by HR")
         IMPORT = "import", _("Imported file")

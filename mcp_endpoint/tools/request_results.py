@@ -9,7 +9,7 @@ from attendance import wording
 from attendance.leave.balances import Account
 from attendance.requests.queries import RequestView
 from attendance.rules.ledger import total
-from mcp_endpoint.fields import Result
+from mcp_endpoint.fields import Page, Result
 from mcp_endpoint.tools.attendance_results import Number, Whose, whose
 from officeportal.company.access import HR_GROUP
 
@@ -97,3 +97,7 @@ class Balance(Whose):
             left=ledger.left(today),
             expiring=[Expiring(amount=left, date=day) for day, left in ledger.unused_expiring() if day >= today],
         )
+
+
+class Balances(Page[Balance]):
+    warnings: list[str]

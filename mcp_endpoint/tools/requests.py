@@ -8,12 +8,13 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
 from attendance.leave import balances
+from attendance.leave.sickness import sick_leave_warnings
 from attendance.models import Request
 from attendance.requests import approval, filing, queries
 from attendance.requests.drafts import Draft
 from mcp_endpoint.fields import DateOrMoment, EmployeeId, Limit, Month, Offset, Page, Text
 from mcp_endpoint.registry import tool
-from mcp_endpoint.tools.request_results import Balance, RequestShown, Submitted
+from mcp_endpoint.tools.request_results import Balance, Balances, RequestShown, Submitted
 from officeportal.company import directory
 from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
 
@@ -24,6 +25,7 @@ RequestType = Annotated[
         "offsite (外勤/出差), overtime (加班) or correction (补卡)"
     ),
 ]
+Year = Annotated[int, Field(ge=FIRST_YEAR, le=LAST_YEAR)]
 RequestStatus = Literal["pending", "approved", "rejected", "cancelled"]
 RequestIds = Annotated[list[Text], Field(min_length=1, max_length=500)]
 
@@ -38,17 +40,18 @@ def get_leave_balance(
     employee_id: EmployeeId | None = None,
     department: Text | None = None,
     everyone: bool = False,
-    year: Annotated[int, Field(ge=FIRST_YEAR, le=LAST_YEAR)] | None = None,
+    year: Year | None = None,
     limit: Limit = 50,
     offset: Offset = 0,
-) -> Page[Balance]:
+) -> Balances:
     """Annual leave (days) and time in lieu (hours): entitled, used, pending and left. Defaults: the caller, this
     year."""
     year = year or timezone.localdate().year
     accounts, total = balances.list_accounts(
         actor, employee=employee_id, department=department, everyone=everyone, year=year, limit=limit, offset=offset
     )
-    return Page[Balance](items=[Balance.of(account, year) for account in accounts], total=total)
+    items = [Balance.of(account, year) for account in accounts]
+    return Balances(items=items, total=total, warnings=sick_leave_warnings(actor, accounts, year))
 
 
 @tool(_("Submit a request"), writes=True)

@@ -12,7 +12,7 @@ from simple_history.models import HistoricalRecords
 from officeportal.core.history import Attributed
 
 
-class Department(models.Model):
+class Department(Attributed):
     name = models.CharField(_("name"), max_length=100)
     parent = models.ForeignKey(
         "self", models.PROTECT, null=True, blank=True, related_name="children", verbose_name=_("parent department")

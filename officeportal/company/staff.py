@@ -50,7 +50,7 @@ def save_department(actor: User, department: Department) -> None:
     if Department.objects.filter(path__iexact=department.path).exclude(pk=department.pk).exists():
         raise PortalError(_("The department “%(path)s” already exists.") % {"path": department.path}, "conflict")
     validate(department)
-    department.save()
+    department.save_as(actor)
     for child in department.children.all():
         save_department(actor, child)
 

@@ -1,7 +1,10 @@
-"""Who changed a record, and why, for its history."""
+"""Who changed a record, why, and what changed."""
+
+from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.db import models
+from django.utils.translation import gettext as _
 
 from officeportal.core.roles import stored
 
@@ -28,3 +31,15 @@ class Attributed(models.Model):
 
     def explain_change(self, reason: str) -> None:
         self._change_reason = reason if len(reason) <= _LONGEST_REASON else f"{reason[: _LONGEST_REASON - 1]}…"
+
+
+def differences(before: models.Model, after: models.Model, fields: Iterable[str]) -> list[str]:
+    labels = {field.name: field.verbose_name for field in after._meta.fields}
+    pairs = ((field, getattr(before, field), getattr(after, field)) for field in fields)
+    return [f"{labels[field]}: {shown_value(old)} → {shown_value(new)}" for field, old, new in pairs if old != new]
+
+
+def shown_value(value: object) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return "—" if value in (None, "") else str(value)
