@@ -154,7 +154,7 @@ def test_it_runs_a_scheduled_job_once_a_night_and_once_after_downtime(clock):
 
     moments = ["2026-03-18 10:00", "2026-03-19 02:59", "2026-03-19 03:00", "2026-03-19 23:00", "2026-03-25 12:00"]
     assert list(map(runs_by, moments)) == [1, 1, 2, 2, 3]
-    assert format_moment(JobSchedule.objects.get().due_at) == "2026-03-26 03:00"
+    assert format_moment(JobSchedule.objects.get(name="prune").due_at) == "2026-03-26 03:00"
 
 
 def test_it_does_not_pile_up_runs_behind_one_that_is_unfinished(clock):
@@ -162,7 +162,7 @@ def test_it_does_not_pile_up_runs_behind_one_that_is_unfinished(clock):
     for _night in range(3):
         schedules.enqueue_due()
         clock.shift(timedelta(days=1))
-    assert Job.objects.count() == 1
+    assert Job.objects.filter(name="prune").count() == 1
 
 
 def test_it_shows_hr_a_failed_job_with_its_cause_and_tries_it_again(people, errand):
