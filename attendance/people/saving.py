@@ -88,7 +88,7 @@ def _fill(actor: User, employee: Employee, draft: PersonDraft) -> list[str]:
     if draft.department is None:
         return []
     employee.department, is_added = department_for(actor, draft.department, is_new=draft.is_new_department)
-    return [_("new department: %(path)s") % {"path": employee.department}] if is_added else []
+    return [_("added the department %(path)s") % {"path": employee.department}] if is_added else []
 
 
 @transaction.atomic

@@ -78,7 +78,10 @@ class EmployeeAdmin(HistoryAdmin[Employee]):
         rehire = ["earlier_periods", "undo_rehire"] if obj and obj.earlier_employment else []
         return [
             (None, {"fields": ["code", "name", "user", "email"]}),
-            (_("Job"), {"fields": ["department", *transfer, "manager", "position", "staff_type", "site"]}),
+            (
+                _("Department and position"),
+                {"fields": ["department", *transfer, "manager", "position", "staff_type", "site"]},
+            ),
             (_("Employment"), {"fields": ["hire_date", "probation_end", "end_date", *rehire, "prior_years"]}),
             (_("Attendance"), {"fields": ["clock_id", "exempt"]}),
         ]

@@ -94,22 +94,37 @@ def _plan_moves(changes: list[_Change]) -> None:
         employee, previous, day = change.employee, change.previous, change.effective
         if not previous:
             continue
-        before = after = timelines.get(previous.pk) or transfers.Timeline(previous.department)
+        before = timelines.get(previous.pk) or transfers.Timeline(previous.department)
+        after = _following_rehire(before, previous, employee)
         is_rehire = len(employee.earlier_employment) > len(previous.earlier_employment)
-        if day or _is_new_value(change, "department_id"):
-            day = day or (employee.hire_date if is_rehire or employee.awaits_rehire else None)
-            after = before.moved(day, employee.department) if day else before.corrected(employee.department)
+        is_another = _is_new_value(change, "department_id")
+        if is_another and not day and (is_rehire or employee.awaits_rehire):
+            day = employee.hire_date
+        if is_correction := is_another and not day:
+            after = after.corrected(employee.department)
+        elif day:
+            after = after.moved(day, employee.department)
         employee.department = after.on(timezone.localdate())
         move = transfers.Move(employee, before, after)
         if notes := move.notes:
             change.move = move
-            dated |= {move: change} if day else {}
+            dated |= {move: change} if not is_correction else {}
         if _is_new_value(change, "earlier_employment"):
             notes.insert(0, _("rehired") if is_rehire else _("rehire undone"))
         if notes:
             employee.explain_change("; ".join(notes))
     for move, refusal in transfers.refusals_of(list(dated)).items():
         dated[move].refusal = refusal
+
+
+def _following_rehire(timeline: transfers.Timeline, previous: Employee, employee: Employee) -> transfers.Timeline:
+    """The transfer that came with a rehire moves with its date, and goes if it is undone."""
+    back = previous.periods[-1][0]
+    if not previous.earlier_employment or back not in timeline.moves or len(employee.periods) > len(previous.periods):
+        return timeline
+    if len(employee.periods) < len(previous.periods):
+        return timeline.without(back)
+    return timeline.without(back).moved(employee.periods[-1][0], timeline.moves[back])
 
 
 class _Accounts:

@@ -69,6 +69,16 @@ def test_it_is_undone_in_the_admin(leaver, hr):
     assert list(reasons)[1:] == ["rehired", "rehire undone"]
 
 
+def test_it_takes_the_new_department_along_with_the_rehire(leaver, hr):
+    amend(leaver, hire_date=SEPTEMBER, department=staff.ensure_department(OPERATOR, "B"))
+
+    amend(leaver, hire_date=date(2026, 8, 17))
+    assert month(leaver, "2026-08")["department"] == "B"
+
+    change(hr, leaver.employee, undo_rehire="on")
+    assert Employee.objects.get(code="L1").department_path == "A"
+
+
 def test_it_keeps_them_out_until_the_new_hire_date(leaver, people, now):
     amend(leaver, hire_date=date(2026, 12, 16))
     assert not access.can_sign_in(leaver)

@@ -38,7 +38,7 @@ def test_it_adds_someone_with_every_column(save, people):
     saved = save(**NEW)
 
     assert (part(saved, NEW), saved["created"]) == (NEW, True)
-    assert "new department: 车间/一班" in saved["changes"]
+    assert "added the department 车间/一班" in saved["changes"]
     assert GroupMembership.objects.get().start_date is None
     for model in (Employee, Department, GroupMembership):
         assert model.history.latest().history_user == people.hr
