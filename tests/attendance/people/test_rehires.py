@@ -57,7 +57,7 @@ def test_it_refuses_a_return_in_a_closed_month(leaver):
         amend(leaver, hire_date=SEPTEMBER)
 
 
-def test_it_is_undone_in_the_admin(leaver, hr):
+def test_it_is_undone_in_the_admin(hr, leaver):
     change(hr, leaver.employee, hire_date="2026-09-01")
     request = ask(Employee.objects.get(code="L1").user, "personal", "2026-12-21")
 
@@ -69,7 +69,7 @@ def test_it_is_undone_in_the_admin(leaver, hr):
     assert list(reasons)[1:] == ["rehired", "rehire undone"]
 
 
-def test_it_takes_the_new_department_along_with_the_rehire(leaver, hr):
+def test_it_takes_the_new_department_along_with_the_rehire(hr, leaver):
     amend(leaver, hire_date=SEPTEMBER, department=staff.ensure_department(OPERATOR, "B"))
 
     amend(leaver, hire_date=date(2026, 8, 17))
@@ -79,7 +79,7 @@ def test_it_takes_the_new_department_along_with_the_rehire(leaver, hr):
     assert Employee.objects.get(code="L1").department_path == "A"
 
 
-def test_it_keeps_them_out_until_the_new_hire_date(leaver, people, now):
+def test_it_keeps_them_out_until_the_new_hire_date(people, leaver, now):
     amend(leaver, hire_date=date(2026, 12, 16))
     assert not access.can_sign_in(leaver)
     assert call(people.zhang, "findEmployees", query="L1")["total"] == 0
@@ -92,7 +92,7 @@ def test_it_keeps_them_out_until_the_new_hire_date(leaver, people, now):
     assert call(people.zhang, "findEmployees", query="L1")["total"] == 1
 
 
-def test_it_keeps_hr_from_bringing_an_administrator_back_sooner(leaver, people):
+def test_it_keeps_hr_from_bringing_an_administrator_back_sooner(people, leaver):
     amend(leaver, hire_date=date(2027, 3, 1))
     leaver.is_staff = True
     leaver.save()

@@ -45,7 +45,7 @@ def mover(db):
     return hire("M1", "周一", "A")
 
 
-def test_it_gives_a_month_to_the_department_of_its_last_day(mover, hr):
+def test_it_gives_a_month_to_the_department_of_its_last_day(hr, mover):
     move(mover, "B/b", "2026-11-30")
 
     assert autumn(mover) == "A A B/b B/b"
@@ -140,7 +140,7 @@ def test_it_moves_many_in_a_fixed_number_of_queries(db):
     assert queries(people[:2]) == queries(people[2:])
 
 
-def test_it_is_made_changed_and_deleted_in_the_admin(mover, hr, people):
+def test_it_is_made_changed_and_deleted_in_the_admin(hr, mover, people):
     target = staff.ensure_department(OPERATOR, "B")
     change(hr, mover.employee, department=target.pk, effective_date="2026-11-01")
     transfer = Transfer.objects.get()
@@ -163,7 +163,7 @@ def test_it_is_made_changed_and_deleted_in_the_admin(mover, hr, people):
     assert list(versions) == [(kind, people.hr.pk) for kind in "+~-"]
 
 
-def test_it_is_not_undone_by_a_page_that_was_opened_before(mover, hr):
+def test_it_is_not_undone_by_a_page_that_was_opened_before(hr, mover):
     old = mover.employee.department_id
     move(mover, "B", "2026-11-01")
 
