@@ -6,8 +6,9 @@ from officeportal.settings.environment import setting, whole_number
 
 JOB_MODULES = [
     "officeportal.accounts.password_links",
+    "officeportal.company.transfers",
+    "officeportal.demo.upkeep",
     "officeportal.notifications.sending",
     "officeportal.ops.nightly",
-    "officeportal.demo.upkeep",
 ]
 BACKUP_DAYS = setting("BACKUP_DAYS", 14, whole_number, _("Give the number of nightly backups to keep, or 0 for none."))
