@@ -15,7 +15,7 @@ from attendance.models import Excuse
 from attendance.reports.facts import load_schedules, rows_of
 from attendance.rules.groups import NoShift
 from attendance.rules.schedule import Schedule
-from officeportal.company import access, directory
+from officeportal.company import access, directory, transfers
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError, validate
 from officeportal.core.text import one_line
@@ -47,7 +47,7 @@ def excuse_day(
         raise PortalError(_("Give a reason, such as a snow day or a broken clock."))
     author = actor.first_name or actor.username
     validate(Excuse(date=day, reason=reason, excused_by=author), queries=False)
-    people = _chosen(employees, department, everyone)
+    people = _chosen(day, employees, department, everyone)
     lock_people(people)
     ClosedMonths().require_open([day])
     stored = {each.employee_id: each for each in rows_of(Excuse, people).filter(date=day) if each.employee_id in people}
@@ -65,15 +65,25 @@ def excuse_day(
     return Excusing(excuses, len(changed), sum(person.is_employed_on(day) for person in people.values()) - len(due))
 
 
-def _chosen(employees: Sequence[str], department: str | None, everyone: bool) -> dict[int, Employee]:
+def _chosen(day: date, employees: Sequence[str], department: str | None, everyone: bool) -> dict[int, Employee]:
     """In the order of their IDs."""
     if not (employees or department or everyone):
         raise PortalError(_("Say whose day it is: name people or a department, or choose everyone."))
     if employees and (department or everyone):
         raise PortalError(_("Name people, or choose a department or everyone, but not both."))
-    people = Employee.objects.select_related("department")
-    chosen = _named(employees) if employees else directory.in_department(people, department)
+    if employees:
+        chosen = _named(employees)
+    else:
+        chosen = _staff_on(day, department) if department else list(Employee.objects.select_related("department"))
     return {person.pk: person for person in sorted(chosen, key=lambda person: person.code)}
+
+
+def _staff_on(day: date, department: str) -> list[Employee]:
+    """Those in it or under it on that date, wherever a transfer has taken them since."""
+    under = set(directory.departments_under(directory.find_department(department).path))
+    people = list(transfers.ever_in(Employee.objects.select_related("department"), [each.pk for each in under]))
+    timelines = transfers.load_timelines(people)
+    return [person for person in people if person.pk not in timelines or timelines[person.pk].on(day) in under]
 
 
 def _named(references: Sequence[str]) -> list[Employee]:

@@ -7,7 +7,7 @@ from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -25,7 +25,9 @@ def memberships_on(day: date) -> QuerySet[GroupMembership]:
     """The one in force for each person who is employed on the date and has any."""
     begun = GroupMembership.objects.alias(since=Coalesce("start_date", date.min)).filter(since__lte=day)
     later = begun.filter(employee=OuterRef("employee"), since__gt=OuterRef("since"))
-    return begun.exclude(Exists(later)).exclude(Q(employee__hire_date__gt=day) | Q(employee__end_date__lt=day))
+    return begun.exclude(Exists(later)).filter(
+        employee__in=directory.employed_between(Employee.objects.all(), day, day)
+    )
 
 
 def name_people(people: list[Employee]) -> str:
@@ -52,7 +54,7 @@ def join_together(
     access.require_hr(actor)
     if department:
         staff = Employee.objects.filter(department__in=directory.departments_under(department.path))
-        people = [*people, *(person for person in staff if person.is_employed_between(start or date.min, date.max))]
+        people = [*people, *directory.employed_between(staff, start or date.min, date.max)]
     if not (chosen := {person.pk: person for person in people}):
         raise PortalError(_("Choose people, or a department that has some."))
     outcomes = join_groups(actor, [(person, group, start) for person in chosen.values()])

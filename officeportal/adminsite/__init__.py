@@ -21,7 +21,7 @@ from officeportal.core.notation import key_of
 # By how often HR needs them. What is not named follows, in Django's order.
 _APPS = ["imports", "company", "attendance", "meetingrooms", "assistant", "mcp_endpoint", "accounts", "auth", "jobs"]
 _MODELS = [
-    *("Employee", "Department"),
+    *("Employee", "Department", "Transfer"),
     *("Request", "Punch", "Excuse", "AttendanceGroup", "GroupMembership", "RotaEntry", "ShiftAssignment", "Shift"),
     *("BalanceAdjustment", "LeaveType", "ClosedMonth"),
     *("Booking", "Room", "Closure"),

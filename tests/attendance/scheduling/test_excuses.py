@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from attendance.models import Excuse
+from officeportal.company import staff
 from tests.attendance.helpers import MONDAY, SATURDAY, act, add, admin_url, close, day, delete, month, refused
 from tests.pages.reading import Page
 from tests.support.attendance import amend, group, join, plan, punch
@@ -74,6 +75,15 @@ def test_it_refuses_with_the_cause_and_stores_nothing(people, arguments, cause):
     with refused(cause):
         excuse(people.hr, **arguments)
     assert not Excuse.objects.exists()
+
+
+def test_it_takes_a_department_as_it_was_on_the_day(people):
+    zhang, wang = people.zhang.employee, people.wang.employee
+    zhang.department, wang.department = wang.department, zhang.department
+    for employee in (zhang, wang):
+        staff.save_employee(people.hr, employee, date(2026, 11, 10))
+    assert codes(excuse(people.hr, department="销售部")) == ["E20001"]
+    assert codes(excuse(people.hr, "2026-11-10", department="销售部")) == ["E10086"]
 
 
 def test_it_is_for_hr_only(people):
