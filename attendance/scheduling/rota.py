@@ -1,10 +1,11 @@
 """Writes to who works which shift: usual shifts and rota entries."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.bulk import Outcome, changed, keep_first_version, kept, store_with_history
@@ -15,6 +16,7 @@ from attendance.rules.groups import NoShift, Plan
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
 from attendance.scheduling.closed_days import ClosedDays
+from attendance.scheduling.notices import DayChange, tell_of_changes, telling_of_changes
 from attendance.scheduling.overlaps import refuse_overlaps, whole_schedules, why_overlapping
 from attendance.wording import plan_name
 from officeportal.company import access
@@ -45,8 +47,10 @@ def save_assignment(actor: User, assignment: ShiftAssignment) -> None:
     lock_people([version.employee_id for version in versions])
     for version in versions:
         _require_assignment_open(version)
-    assignment.save()
-    refuse_overlaps({version.employee for version in versions})
+    people = {version.employee for version in versions}
+    with telling_of_changes(actor, people, [version.start_date for version in versions]):
+        assignment.save()
+        refuse_overlaps(people)
 
 
 @transaction.atomic
@@ -54,13 +58,19 @@ def delete_assignment(actor: User, assignment: ShiftAssignment) -> None:
     access.require_hr(actor)
     lock_people([assignment.employee_id])
     _require_assignment_open(assignment)
-    assignment.delete()
-    refuse_overlaps([assignment.employee])
+    with telling_of_changes(actor, [assignment.employee], [assignment.start_date]):
+        assignment.delete()
+        refuse_overlaps([assignment.employee])
 
 
 @transaction.atomic
-def set_usual_shifts(actor: User, rows: Sequence[tuple[Employee, Shift, date | None]]) -> list[Outcome]:
-    """Gives each person a usual shift from a date on, or with None from the beginning."""
+def set_usual_shifts(
+    actor: User, rows: Sequence[tuple[Employee, Shift, date | None]], *, tell: bool = True
+) -> list[Outcome]:
+    """Gives each person a usual shift from a date on, or with None from the beginning.
+
+    A first one from the beginning is how a newcomer is set up, which is no change to tell them of.
+    """
     access.require_hr(actor)
     lock_people({person.pk for person, _shift, _start in rows})
     schedules = whole_schedules({person for person, _shift, _start in rows})
@@ -83,7 +93,10 @@ def set_usual_shifts(actor: User, rows: Sequence[tuple[Employee, Shift, date | N
         assigned[key].shift = shift
         subject = _("shift from %(date)s") % {"date": start} if start else _("shift")
         outcomes.append(changed(subject, plan_name(former), shift, "updated" if since in before else "created"))
-    store_with_history(actor, assigned.values(), ["shift"])
+    news = [each for each in assigned.values() if tell and (each.pk or each.start_date)]
+    people = {person.pk: person for person, _shift, _start in rows}
+    with telling_of_changes(actor, {people[each.employee_id] for each in news}, [each.start_date for each in news]):
+        store_with_history(actor, assigned.values(), ["shift"])
     return outcomes
 
 
@@ -98,17 +111,27 @@ def save_rota_entry(actor: User, entry: RotaEntry) -> None:
     ClosedMonths().require_open(version.date for version in versions)
     keep_first_version(versions[1:])
     entry.is_exported = False
-    entry.save()
-    refuse_overlaps({version.employee for version in versions})
+    people = {version.employee for version in versions}
+    with telling_of_changes(actor, people, [version.date for version in versions]):
+        entry.save()
+        refuse_overlaps(people)
+
+
+def delete_rota_entry(actor: User, entry: RotaEntry) -> None:
+    delete_rota_entries(actor, [entry])
 
 
 @transaction.atomic
-def delete_rota_entry(actor: User, entry: RotaEntry) -> None:
+def delete_rota_entries(actor: User, entries: Collection[RotaEntry]) -> None:
+    """As one act: overlaps are judged with all of them gone, and each person is told once."""
     access.require_hr(actor)
-    lock_people([entry.employee_id])
-    ClosedMonths().require_open([entry.date])
-    entry.delete()
-    refuse_overlaps([entry.employee])
+    people, dates = {entry.employee for entry in entries}, {entry.date for entry in entries}
+    lock_people([person.pk for person in people])
+    ClosedMonths().require_open(dates)
+    with telling_of_changes(actor, people, dates):
+        for entry in entries:
+            entry.delete()
+        refuse_overlaps(people)
 
 
 @transaction.atomic
@@ -148,24 +171,36 @@ def store_rota(
         else:
             outcomes.append("created")
     changes = {index: row for index, row in enumerate(rows) if outcomes[index] in ("created", "updated")}
+    today = timezone.localdate()
+    coming = {
+        index: (person, DayChange(day, schedules[person].plan_on(day), rules[shift]))
+        for index, (person, day, shift) in changes.items()
+        if day >= today
+    }
     for index, error in _overlapping_rows(changes, people, schedules).items():
         outcomes[index] = error
         del changes[index]
+    upsert_entries(
+        RotaEntry(employee_id=person, date=day, is_exported=exported).planned(shift)
+        for person, day, shift in changes.values()
+    )
+    tell_of_changes(actor, (change for index, change in coming.items() if index in changes))
+    return outcomes
+
+
+def upsert_entries(entries: Iterable[RotaEntry]) -> None:
+    """Each takes the place and the key of what its person has on its date. It checks nothing, and writes no history."""
     RotaEntry.objects.bulk_create(
-        (
-            RotaEntry(employee_id=person, date=day, is_exported=exported).planned(shift)
-            for person, day, shift in changes.values()
-        ),
+        entries,
         batch_size=2000,
         update_conflicts=True,
         update_fields=["shift", "is_free", "is_exported"],
         unique_fields=["employee", "date"],
     )
-    return outcomes
 
 
 def _days_set_by_hr(people: Collection[int], first: date, last: date) -> set[tuple[int, date]]:
-    """Only the admin writes a rota's history, so a day that is there was set, moved or deleted by hand."""
+    """No file writes a rota's history, so a day that is there was set, moved or deleted by hand."""
     own = rows_of(RotaEntry, people).filter(is_exported=False)
     return {
         day

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from officeportal.pages.views import attendance, bookings, notifications, requests, rooms
+from officeportal.pages.views import attendance, bookings, notifications, requests, rooms, rota
 
 app_name = "pages"
 urlpatterns = [
@@ -29,4 +29,7 @@ urlpatterns = [
     path("rooms/bookings/<int:number>/cancel/", bookings.cancel, name="cancel-booking"),
     path("rooms/feeds/", rooms.create_feed, name="create-feed"),
     path("rooms/feeds/<int:number>/revoke/", rooms.revoke_feed, name="revoke-feed"),
+    path("rota/", rota.index, name="rota"),
+    path("rota/save/", rota.save, name="save-rota"),
+    path("rota/rota.xlsx", rota.export, name="export-rota"),
 ]
