@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from attendance.models import Punch
+from attendance.rules.groups import NoShift
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import format_moment
 from officeportal.imports.reading.tables import Row, Table
@@ -70,7 +71,7 @@ class RotaRow(NamedTuple):
     place: Place
     who: Who
     day: date
-    shift: str | NamedShift | None
+    shift: str | NamedShift | NoShift | None
 
 
 class PunchRow(NamedTuple):

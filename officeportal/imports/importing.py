@@ -91,7 +91,7 @@ def _was_imported(export: bytes) -> bool:
 
 
 def _failed(report: ImportReport, cause: str) -> ImportReport:
-    return ImportReport(report.layouts, skipped=sorted(report.skipped), error=cause)
+    return ImportReport(report.layouts, skipped=sorted(set(report.skipped)), error=cause)
 
 
 def _to_come(model: type[Record]) -> QuerySet[Record]:
@@ -105,7 +105,8 @@ def _store(context: ImportContext) -> None:
     departments, shifts, leave_types = _to_come(Department), _to_come(Shift), _to_come(LeaveType)
     for step in _STEPS:
         step(context)
-    report.skipped.sort()
+    # In a grid, one cause may hold for many cells of a row.
+    report.skipped = sorted(set(report.skipped))
     report.differences += context.other_labels
     _require_usable_row(batch)
     while unused := list(departments.filter(employees=None, children=None)):
@@ -127,4 +128,6 @@ def _require_usable_row(batch: Batch) -> None:
         return
     if report.skipped:
         raise PortalError(_("No row could be used. %(first)s") % {"first": report.skipped[0]})
-    raise PortalError(_("The file has a header but no rows."))
+    if "rotaGrid" not in report.layouts:
+        raise PortalError(_("The file has a header but no rows."))
+    report.notes.append(_("No day of the rota is filled in, so nothing changes."))

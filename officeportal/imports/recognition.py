@@ -5,10 +5,12 @@ from functools import partial
 
 from django.utils.translation import gettext as _
 
+from attendance.models import Shift
 from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, Progress
-from officeportal.imports.layouts import clocklog, exports, plain, rosters
+from officeportal.imports.layouts import clocklog, exports, grids, plain, results, rosters
 from officeportal.imports.reading.delimited import decoded, read_delimited
+from officeportal.imports.reading.grids import find_grid
 from officeportal.imports.reading.headings import title_of
 from officeportal.imports.reading.sheets import Sheet, check_size
 from officeportal.imports.reading.tables import Table, possible_tables
@@ -18,13 +20,26 @@ from officeportal.imports.report import LAYOUTS, ImportReport
 
 def read_file(name: str, data: bytes, report: ImportReport, progress: Progress, *, is_roster: bool = False) -> Batch:
     sheets = _sheets(name, data)
+    if any(map(results.is_payroll_sheet, sheets)):
+        raise PortalError(
+            _(
+                "The file was not recognised. It is the portal's own workbook of results, which are never imported."
+            )
+        )
     batch = Batch(report, progress, sum(sheet.height for sheet in sheets))
     exported: dict[exports.Vendor, list[Table]] = {}
     unread, doubts = [], []
-    for sheet in sheets:
-        match _recognise(sheet, is_roster):
+    recognised = [(sheet, _recognise(sheet, is_roster), find_grid(sheet)) for sheet in sheets]
+    # Grids come last, since another sheet may bring their shifts.
+    for sheet, found, grid in sorted(recognised, key=lambda each: bool(each[2])):
+        match found:
             case Table() as table, exports.Vendor() as vendor:
                 exported.setdefault(vendor, []).append(table)
+            case _ if grid and not (doubt := grids.why_no_rota(grid, shifts := _shift_names(batch))):
+                report.layouts.append("rotaGrid")
+                grids.read_grid(batch, grid, shifts)
+            case _ if grid and not _is_plain_despite_days(found, is_roster):
+                doubts.append(doubt)
             case Table() as table, plain.ROSTER if not is_roster and (
                 doubt := rosters.why_doubted(table, plain.ROSTER.columns(table))
             ):
@@ -47,6 +62,15 @@ def read_file(name: str, data: bytes, report: ImportReport, progress: Progress, 
     report.notes += [_("The sheet “%(sheet)s” was not recognised.") % {"sheet": sheet.name} for sheet in unread]
     report.notes += doubts
     return batch
+
+
+def _shift_names(batch: Batch) -> set[str]:
+    return {name.casefold() for name in Shift.objects.values_list("name", flat=True)}
+
+
+def _is_plain_despite_days(found: tuple[Table, exports.Vendor | plain.Layout] | None, is_roster: bool) -> bool:
+    """Any grid has IDs and names, which alone do not make it a roster."""
+    return found is not None and (found[1] is not plain.ROSTER or is_roster or found[0].has("hireDate"))
 
 
 def _sheets(name: str, data: bytes) -> list[Sheet]:
@@ -87,11 +111,7 @@ def _read_plain(batch: Batch, table: Table, layout: plain.Layout) -> None:
             _("“%(sheet)s” has the column %(column)s twice. Remove or rename one.")
             % {"sheet": table.sheet.name, "column": title_of(doubled[0])}
         )
-    if ignored := table.headings_beside(columns):
-        batch.report.notes.append(
-            _("These columns of “%(sheet)s” were not read: %(columns)s.")
-            % {"sheet": table.sheet.name, "columns": ", ".join(heading[:40] for heading in ignored[:30])}
-        )
+    batch.report.note_unread(table.sheet.name, table.headings_beside(columns))
     table.keep_only(columns)
     table.blank_keeps_old = layout.blank_keeps_old
     batch.read(table, partial(layout.read_row, batch))

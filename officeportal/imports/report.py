@@ -26,6 +26,7 @@ KINDS = {
 LAYOUTS = {
     "roster": gettext_lazy("Roster"),
     "rota": gettext_lazy("Rota"),
+    "rotaGrid": gettext_lazy("Rota grid"),
     "punches": gettext_lazy("Punches"),
     "requests": gettext_lazy("Requests"),
     "balances": gettext_lazy("Leave balances"),
@@ -74,6 +75,13 @@ class ImportReport:
         if len(reason) > _LONGEST_REASON:
             reason = f"{reason[: _LONGEST_REASON // 2]}…{reason[-_LONGEST_REASON // 2 :]}"
         self.skipped.append(SkippedRow(*place, _printable(reason)))
+
+    def note_unread(self, sheet: str, headings: list[str]) -> None:
+        if headings:
+            self.notes.append(
+                _("These columns of “%(sheet)s” were not read: %(columns)s.")
+                % {"sheet": sheet, "columns": ", ".join(heading[:40] for heading in headings[:30])}
+            )
 
     @contextmanager
     def skipping(self, place: Place) -> Iterator[None]:

@@ -3,11 +3,14 @@
 from collections import Counter
 
 import openpyxl
+import pytest
 
 from attendance.models import Shift
-from tests.imports.files import load
+from tests.imports.files import load, rota
 from tests.support.needs import outside_file
 from tests.support.people import call
+
+DAY_DAY_NIGHT = ["08:00-20:00", "08:00-20:00", "20:00-08:00"]
 
 
 def our_counts(people, month):
@@ -48,3 +51,22 @@ def test_it_agrees_with_wecom_once_the_flexible_hours_are_set(people):
     ours, listed_twice = our_counts(people, "2026-02"), 2
     assert (result["skipped"], result["created"]["punches"]) == ([], 459 - 93 - listed_twice)
     assert sum(ours[code] == (late[code], early[code]) for code in late) >= 12
+
+
+def test_it_reads_a_team_leaders_rota(db):
+    load("工号,姓名\n11,赵一\n12,钱二\n15,孙三\n21,李四")
+    Shift.objects.bulk_create([Shift(name="白班", hours="08:00-20:00"), Shift(name="夜班", hours="20:00-08:00")])
+
+    result = load(outside_file("samples/rota_grid.xlsx").read_bytes())
+
+    assert (result["created"], result["skipped"]) == ({"rota": 120}, [])
+    assert rota()[:3] == [("11", f"2026-11-0{day}", hours) for day, hours in enumerate(DAY_DAY_NIGHT, 1)]
+
+
+@pytest.mark.parametrize("name", ["clock_report", "clock_cards", "clock_swipes"])
+def test_it_takes_no_clocks_report_for_a_rota(db, name):
+    Shift.objects.create(name="1", hours="08:00-17:00")
+
+    result = load(outside_file(f"samples/{name}.xls").read_bytes(), create_missing=True)
+
+    assert (bool(result["error"]), "rotaGrid" in (result["layout"] or ""), rota()) == (True, False, [])

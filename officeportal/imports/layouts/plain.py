@@ -4,22 +4,22 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from attendance.rules.groups import read_day
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import plain
 from officeportal.imports.batch import BalanceRow, Batch, RequestRow, RoomRow, RosterRow, RotaRow, Who, who
 from officeportal.imports.layouts import rosters
 from officeportal.imports.reading.dates import is_clock
+from officeportal.imports.reading.headings import PERSON
 from officeportal.imports.reading.sheets import DateCell
 from officeportal.imports.reading.tables import Row, Table
 from officeportal.imports.reading.values import choice, identifier, number, whole_number, yes_or_no
 from officeportal.imports.report import Place
 
-_REST = {"rest", "off", "day off", "rest day", "休息", "休", "休息日", "公休", "轮休"}
 _STATUSES = {
     "approved": "approved 已通过 通过 已批准 批准 同意 已同意 审批通过 已审批",
     "pending": "pending 待审批 审批中 待审核 待批准 待处理",
@@ -30,7 +30,7 @@ _COMPENSATIONS = {"pay": "pay 加班费 转加班费 paid 付薪 计薪", "timeO
 _HALVES = {"am": "am 上午", "pm": "pm 下午"}
 
 
-def _person(row: Row) -> Who:
+def person_of(row: Row) -> Who:
     if code := row["employeeId"] or row["userId"]:
         return who(identifier(code), "id", row["name"])
     if clock_id := row["clockId"]:
@@ -66,14 +66,9 @@ def _roster_row(batch: Batch, place: Place, row: Row) -> None:
     batch.roster.append(RosterRow(place, code, values, row["department"], manager, row["shift"], shift_from, loose))
 
 
-@lru_cache(maxsize=1000)
-def _shift(text: str) -> str | None:
-    return None if plain(text).casefold() in _REST else text
-
-
 def _rota_row(batch: Batch, place: Place, row: Row) -> None:
     day = row.table.dates.day(row.required("date"))
-    batch.rota.append(RotaRow(place, _person(row), day, _shift(row.required("shift"))))
+    batch.rota.append(RotaRow(place, person_of(row), day, read_day(row.required("shift"))))
 
 
 def _punch_row(batch: Batch, place: Place, row: Row) -> None:
@@ -86,7 +81,7 @@ def _punch_row(batch: Batch, place: Place, row: Row) -> None:
         raise PortalError(_("“%(text)s” has no date. Add a date column, or write YYYY-MM-DD HH:MM.") % {"text": text})
     else:
         moment = dates.moment(text)
-    batch.add_punch(place, _person(row), moment)
+    batch.add_punch(place, person_of(row), moment)
 
 
 def _request_edge(row: Row, text: str, day_text: str) -> tuple[date | datetime | None, str]:
@@ -116,13 +111,13 @@ def _request_row(batch: Batch, place: Place, row: Row) -> None:
     compensation = choice(row["compensation"], _COMPENSATIONS) if row["compensation"] else None
     kind = row.required("type")
     batch.requests.append(
-        RequestRow(place, _person(row), kind, start, end, start_half, end_half, status, compensation, row["reason"])
+        RequestRow(place, person_of(row), kind, start, end, start_half, end_half, status, compensation, row["reason"])
     )
 
 
 def _balance_row(batch: Batch, place: Place, row: Row) -> None:
     year, remaining = whole_number(row.required("year")), round(number(row.required("remaining")), 2)
-    batch.balances.append(BalanceRow(place, _person(row), row.required("type"), year, remaining))
+    batch.balances.append(BalanceRow(place, person_of(row), row.required("type"), year, remaining))
 
 
 def _room_row(batch: Batch, place: Place, row: Row) -> None:
@@ -152,7 +147,6 @@ class Layout:
         return [column for column in known if table.has(column) and column not in misleading]
 
 
-_PERSON = ("employeeId", "userId", "clockId", "name")
 _ROSTER_COLUMNS = (
     *("department", "hireDate", "startDate", "endDate", "managerId", "shift"),
     *("clockId", "priorYears", "email", "exempt", "effectiveDate"),
@@ -168,10 +162,10 @@ ROSTER = Layout(
 )
 # Where a header suits several equally well, the first wins.
 LAYOUTS = (
-    Layout("balances", (_PERSON, ("type",), ("year",), ("remaining",)), ("department",), _balance_row),
-    Layout("requests", (_PERSON, ("type",), ("start", "startDate", "date")), _REQUEST_COLUMNS, _request_row),
-    Layout("punches", (_PERSON, ("time",)), ("date", "department", "shift"), _punch_row),
-    Layout("rota", (_PERSON, ("date",), ("shift",)), ("department",), _rota_row),
+    Layout("balances", (PERSON, ("type",), ("year",), ("remaining",)), ("department",), _balance_row),
+    Layout("requests", (PERSON, ("type",), ("start", "startDate", "date")), _REQUEST_COLUMNS, _request_row),
+    Layout("punches", (PERSON, ("time",)), ("date", "department", "shift"), _punch_row),
+    Layout("rota", (PERSON, ("date",), ("shift",)), ("department",), _rota_row),
     Layout("rooms", (("roomId",), ("capacity",)), ("name", "equipment"), _room_row, blank_keeps_old=True),
     ROSTER,
 )

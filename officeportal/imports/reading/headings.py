@@ -6,6 +6,8 @@ from officeportal.core.notation import plain
 
 # How many rows of titles and notes may stand above a header.
 HEADER_DEPTH = 100
+# Any of these says whom a row is about.
+PERSON = ("employeeId", "userId", "clockId", "name")
 
 # Where a file has two names of one column, the earlier name here wins.
 _NAMES = {

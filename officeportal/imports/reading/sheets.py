@@ -1,7 +1,7 @@
 """What every kind of file is read into, and how large a file may be."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
@@ -30,6 +30,8 @@ class Sheet:
     is_text: bool = False
     # How many empty columns stand before a row's first cell.
     first_column: int = 0
+    # By row number, the first and last index of each cell that is merged over several columns.
+    merged_across: Mapping[int, list[tuple[int, int]]] = field(default_factory=dict)
 
 
 def check_size(size: int) -> None:

@@ -13,7 +13,7 @@ from officeportal.imports.reading.dates import Dates
 from officeportal.imports.reading.headings import HEADER_DEPTH, column_of, title_of
 from officeportal.imports.reading.sheets import DAMAGE, Sheet
 
-_BLANKS = {"", "-", "--", "—", "——", "/", "无", "N/A", "n/a", "NULL", "null", "NaN", "nan", "NaT", "None"}
+BLANKS = {"", "-", "--", "—", "——", "/", "无", "N/A", "n/a", "NULL", "null", "NaN", "nan", "NaT", "None"}
 # What a spreadsheet shows for a formula that has failed. #### is a column too narrow for its value.
 _ERROR = re.compile(r"#(N/A|NULL!|DIV/0!|NAME\?|GETTING_DATA|[A-Z]+!|#{2,})|Err:\d+")
 _FOOTER = re.compile(
@@ -24,6 +24,10 @@ _FOOTER = re.compile(
 _UNREADABLE = re.compile(f"[{DAMAGE}\0-\x08\x0e-\x1f]")
 _DATE_COLUMNS = ("hireDate", "endDate", "effectiveDate", "date", "time", "start", "startDate", "end", "lastDate")
 _LONGEST_CELL = 2000
+
+
+def is_footer(first_cell: str) -> bool:
+    return _FOOTER.fullmatch(first_cell) is not None
 
 
 class Table:
@@ -58,7 +62,7 @@ class Table:
         """Without totals and footnotes, and without the header where pages or pasted files repeat it."""
         first = min(self.columns.values())
         for number, cells in self.sheet.lines():
-            if number > self.header_row and not _FOOTER.fullmatch(next(filter(None, cells))):
+            if number > self.header_row and not is_footer(next(filter(None, cells))):
                 cells += [""] * (len(self.headings) - len(cells))
                 if cells[first] != self.headings[first]:
                     yield Row(self, number, cells)
@@ -83,17 +87,20 @@ class Row:
     def __getitem__(self, column: str) -> str:
         """The cell's text, which is empty if the table lacks the column."""
         index = self.table.columns.get(column)
-        if index is None or (text := self.cells[index]) in _BLANKS:
+        return "" if index is None else self.at(index, column)
+
+    def at(self, index: int, column: str) -> str:
+        """`column` is what a refusal calls it."""
+        if (text := self.cells[index]) in BLANKS:
             return ""
         if len(text) > _LONGEST_CELL:
             raise PortalError(_("%(column)s is too long.") % {"column": title_of(column)})
         if text[0] in "#E" and _ERROR.fullmatch(text):
             if text == "#N/A" and self.table.blank_keeps_old:
                 return ""
-            cell = f"{xl_col_to_name(self.table.sheet.first_column + index)}{self.number}"
             raise PortalError(
                 _("%(column)s, in cell %(cell)s, holds the error %(text)s. Mend its formula, or type the value.")
-                % {"column": title_of(column), "cell": cell, "text": text}
+                % {"column": title_of(column), "cell": self.cell_name(index), "text": text}
             )
         if _UNREADABLE.search(text):
             raise PortalError(
@@ -104,6 +111,9 @@ class Row:
                 % {"column": title_of(column)}
             )
         return text
+
+    def cell_name(self, index: int) -> str:
+        return f"{xl_col_to_name(self.table.sheet.first_column + index)}{self.number}"
 
     def required(self, column: str) -> str:
         if text := self[column]:

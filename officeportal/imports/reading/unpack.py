@@ -77,6 +77,15 @@ def _rows(sheet: CalamineSheet, most_columns: int, errors: dict[int, dict[int, s
     return [pickle.dumps(chunk) for chunk in iter(lambda: list(islice(rows, _CHUNK_ROWS)), [])]
 
 
+def _merged_across(sheet: CalamineSheet, height: int) -> dict[int, list[tuple[int, int]]]:
+    first_column = (sheet.start or (0, 0))[1]
+    merged: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+        for row in range(top, min(bottom + 1, height)) if right > left else ():
+            merged.setdefault(row + 1, []).append((left - first_column, right - first_column))
+    return merged
+
+
 def main(most_rows: int, most_columns: int) -> None:
     # Windows has no such limit, and macOS refuses it.
     with suppress(ImportError, ValueError):
@@ -94,7 +103,7 @@ def main(most_rows: int, most_columns: int) -> None:
             height = sheet.end[0] + 1 if sheet.end else 0
             most_rows -= height
             rows = _rows(sheet, most_columns, errors.get(about.name, {})) if height and most_rows >= 0 else []
-            sheets.append((about.name, height, (sheet.start or (0, 0))[1], rows))
+            sheets.append((about.name, height, (sheet.start or (0, 0))[1], rows, _merged_across(sheet, height)))
             if most_rows < 0:
                 break
     pickle.dump(sheets, sys.stdout.buffer)

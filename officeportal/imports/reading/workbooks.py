@@ -45,8 +45,8 @@ def read_workbook(data: bytes) -> list[Sheet]:
             )
         ) from None
     sheets = [
-        Sheet(name, height, partial(_lines, chunks), first_column=column)
-        for name, height, column, chunks in pickle.loads(unpacked.stdout)
+        Sheet(name, height, partial(_lines, chunks), first_column=column, merged_across=merged)
+        for name, height, column, chunks, merged in pickle.loads(unpacked.stdout)
     ]
     check_height(sum(sheet.height for sheet in sheets))
     return sheets

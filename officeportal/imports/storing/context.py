@@ -47,7 +47,7 @@ class ImportContext:
         self.new_people: list[Employee] = []
         # Where names and departments differ. It may be so for everyone, so they are listed after what moves figures.
         self.other_labels: list[str] = []
-        self._shifts: dict[str | NamedShift, Shift] = {}
+        self._shifts: dict[str | NamedShift, Shift | PortalError] = {}
         self._departments: dict[str, Department | None] = {}
         self._exported: dict[str, Department | None] = {}
 
@@ -91,10 +91,15 @@ class ImportContext:
 
     def shift(self, wanted: str | NamedShift) -> Shift:
         if wanted not in self._shifts:
-            self._shifts[wanted] = (
-                self._named_shift(wanted) if isinstance(wanted, NamedShift) else shifts.ensure_shift(self.actor, wanted)
-            )
-        return self._shifts[wanted]
+            try:
+                self._shifts[wanted] = (
+                    shifts.ensure_shift(self.actor, wanted) if isinstance(wanted, str) else self._named_shift(wanted)
+                )
+            except PortalError as refusal:
+                self._shifts[wanted] = refusal
+        if isinstance(shift := self._shifts[wanted], PortalError):
+            raise shift.with_traceback(None)
+        return shift
 
     def _named_shift(self, wanted: NamedShift) -> Shift:
         """Groups may give one name to different hours. What HR has changed since makes no other shift of it."""

@@ -73,7 +73,8 @@ def store_rota(context: ImportContext) -> None:
     places, entries = [], []
     for row in rows:
         with context.report.skipping(row.place):
-            entries.append((context.employee(row.who).pk, row.day, context.shift(row.shift) if row.shift else None))
+            plan = context.shift(row.shift) if isinstance(row.shift, str | NamedShift) else row.shift
+            entries.append((context.employee(row.who).pk, row.day, plan))
             places.append(row.place)
     outcomes = rota.store_rota(
         context.actor, entries, exported=bool(context.batch.accounts), may_replace=not context.is_repeat
@@ -92,11 +93,11 @@ def _without_blanks(context: ImportContext, rows: list[RotaRow]) -> list[RotaRow
     return [row for row in rows if row.shift or key(row) not in working]
 
 
-def _adopt_usual_shifts(context: ImportContext, entries: list[tuple[int, date, Shift | None]]) -> None:
+def _adopt_usual_shifts(context: ImportContext, entries: list[rota.RotaRow]) -> None:
     """Someone new who works one shift throughout an export keeps it once the export's days have run out."""
     worked: defaultdict[int, set[Shift]] = defaultdict(set)
     for employee, _day, shift in entries:
-        if shift:
+        if isinstance(shift, Shift):
             worked[employee].add(shift)
     steady: list[Employee] = [person for person in context.new_people if len(worked[person.pk]) == 1]
     first_day = min((day for _employee, day, _shift in entries), default=None)

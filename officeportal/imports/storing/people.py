@@ -1,16 +1,23 @@
 """Finds the people whom a file names."""
 
+import re
 from collections import defaultdict
 
 from django.utils.translation import gettext as _
 
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
+from officeportal.core.notation import plain
 from officeportal.imports.batch import Who
 
 
 def _unpadded(code: str) -> str:
     return code.lstrip("0") if code.isdigit() else code
+
+
+def _name_key(name: str) -> str:
+    """Lists pad a name of two characters, as in “赵 一”."""
+    return re.sub("(?<=[一-鿿]) (?=[一-鿿])", "", plain(name)).casefold()
 
 
 class People:
@@ -33,7 +40,7 @@ class People:
         self._exact["code", employee.code.upper()] = employee
         if employee.clock_id:
             self._exact["clock_id", employee.clock_id.upper()] = employee
-        self._names[employee.name.casefold()].append(employee)
+        self._names[_name_key(employee.name)].append(employee)
 
     def exactly(self, value: str, field: str = "code") -> Employee | None:
         return self._exact.get((field, value.upper()))
@@ -42,7 +49,7 @@ class People:
         return self._loose.get((field, _unpadded(value)), []) if value.isdigit() else []
 
     def called(self, name: str) -> list[Employee]:
-        return self._names.get(name.casefold(), [])
+        return self._names.get(_name_key(name), [])
 
     def find(self, who: Who) -> Employee | None:
         fields = ("clock_id", "code") if who.by == "clock" else ("code",)
