@@ -103,9 +103,11 @@ class BalanceRow(NamedTuple):
     remaining: Decimal
 
 
-class RoomRow(NamedTuple):
+class RecordRow(NamedTuple):
+    """A shift, a group or a room, and the values of its cells that are not blank."""
+
     place: Place
-    code: str
+    key: str
     values: dict[str, Any]
 
 
@@ -114,13 +116,15 @@ class Batch:
     report: ImportReport
     progress: Progress
     height: int
+    shifts: list[RecordRow] = field(default_factory=list)
+    groups: list[RecordRow] = field(default_factory=list)
     roster: list[RosterRow] = field(default_factory=list)
     accounts: dict[str, VendorAccount] = field(default_factory=dict)
     rota: list[RotaRow] = field(default_factory=list)
     punches: list[PunchRow] = field(default_factory=list)
     requests: list[RequestRow] = field(default_factory=list)
     balances: list[BalanceRow] = field(default_factory=list)
-    rooms: list[RoomRow] = field(default_factory=list)
+    rooms: list[RecordRow] = field(default_factory=list)
     source: Punch.Source = Punch.Source.IMPORT
     _now: datetime = field(default_factory=timezone.localtime)
     _rows_read: int = 0

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max, Model, QuerySet
 from django.utils.translation import gettext as _
 
-from attendance.models import LeaveType, Request, RotaEntry, Shift, ShiftAssignment
+from attendance.models import AttendanceGroup, LeaveType, Request, RotaEntry, Shift, ShiftAssignment
 from attendance.requests.importing import status_change
 from attendance.scheduling.shifts import delete_shift
 from officeportal.company import access, staff
@@ -20,7 +20,7 @@ from officeportal.imports.batch import Batch, Progress
 from officeportal.imports.models import ImportedExport
 from officeportal.imports.recognition import read_file
 from officeportal.imports.report import ImportReport
-from officeportal.imports.storing import facts
+from officeportal.imports.storing import facts, records
 from officeportal.imports.storing.accounts import store_accounts
 from officeportal.imports.storing.advice import advice
 from officeportal.imports.storing.context import ImportContext
@@ -41,13 +41,15 @@ def _store_people(context: ImportContext) -> None:
 
 
 _STEPS = (
+    records.store_shifts,
+    records.store_groups,
     _store_people,
     facts.find_people,
     facts.store_rota,
     facts.store_punches,
     facts.store_requests,
     facts.store_balances,
-    facts.store_rooms,
+    records.store_rooms,
 )
 
 
@@ -95,8 +97,8 @@ def _failed(report: ImportReport, cause: str) -> ImportReport:
 
 
 def _to_come(model: type[Record]) -> QuerySet[Record]:
-    records = model._default_manager
-    return records.filter(pk__gt=records.aggregate(last=Max("pk"))["last"] or 0)
+    rows = model._default_manager
+    return rows.filter(pk__gt=rows.aggregate(last=Max("pk"))["last"] or 0)
 
 
 def _store(context: ImportContext) -> None:
@@ -112,7 +114,8 @@ def _store(context: ImportContext) -> None:
     while unused := list(departments.filter(employees=None, children=None)):
         for department in unused:
             staff.delete_department(actor, department)
-    for shift in shifts.all():
+    wanted = {row.key for row in batch.shifts}.union(*(group.days for group in AttendanceGroup.objects.all()))
+    for shift in shifts.exclude(name__in=wanted):
         if not any(model.objects.filter(shift=shift).exists() for model in (RotaEntry, ShiftAssignment)):
             delete_shift(actor, shift)
     for kind, added in (("departments", departments), ("shifts", shifts), ("leaveTypes", leave_types)):

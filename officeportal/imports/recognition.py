@@ -22,9 +22,7 @@ def read_file(name: str, data: bytes, report: ImportReport, progress: Progress, 
     sheets = _sheets(name, data)
     if any(map(results.is_payroll_sheet, sheets)):
         raise PortalError(
-            _(
-                "The file was not recognised. It is the portal's own workbook of results, which are never imported."
-            )
+            _("The file was not recognised. It is the portal's own workbook of results, which are never imported.")
         )
     batch = Batch(report, progress, sum(sheet.height for sheet in sheets))
     exported: dict[exports.Vendor, list[Table]] = {}
@@ -65,7 +63,8 @@ def read_file(name: str, data: bytes, report: ImportReport, progress: Progress, 
 
 
 def _shift_names(batch: Batch) -> set[str]:
-    return {name.casefold() for name in Shift.objects.values_list("name", flat=True)}
+    names = [*Shift.objects.values_list("name", flat=True), *(row.key for row in batch.shifts)]
+    return {name.casefold() for name in names}
 
 
 def _is_plain_despite_days(found: tuple[Table, exports.Vendor | plain.Layout] | None, is_roster: bool) -> bool:
@@ -98,9 +97,7 @@ def _recognise(sheet: Sheet, is_roster: bool) -> tuple[Table, exports.Vendor | p
 
 
 def _suitable(table: Table, is_roster: bool = False) -> list[plain.Layout]:
-    return [
-        layout for layout in plain.LAYOUTS if layout is not plain.ROSTER or is_roster or rosters.may_be_roster(table)
-    ]
+    return [layout for layout in plain.LAYOUTS if (is_roster and layout is plain.ROSTER) or layout.suits(table)]
 
 
 def _read_plain(batch: Batch, table: Table, layout: plain.Layout) -> None:

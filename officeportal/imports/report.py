@@ -16,6 +16,7 @@ KINDS = {
     "employees": gettext_lazy("Employees"),
     "departments": gettext_lazy("Departments"),
     "shifts": gettext_lazy("Shifts"),
+    "groups": gettext_lazy("Attendance groups"),
     "rota": gettext_lazy("Rota days"),
     "punches": gettext_lazy("Punches"),
     "leaveTypes": gettext_lazy("Leave types"),
@@ -24,6 +25,8 @@ KINDS = {
     "rooms": gettext_lazy("Rooms"),
 }
 LAYOUTS = {
+    "shifts": gettext_lazy("Shifts"),
+    "groups": gettext_lazy("Attendance groups"),
     "roster": gettext_lazy("Roster"),
     "rota": gettext_lazy("Rota"),
     "rotaGrid": gettext_lazy("Rota grid"),
@@ -133,5 +136,6 @@ def count_rows(result: dict[str, Any]) -> list[tuple[str, int, int, int]]:
     return [
         (str(name), columns[0][kind], columns[1][kind], columns[2][kind])
         for kind, name in KINDS.items()
-        if any(column[kind] for column in columns)
+        # A run of an earlier release lacks the newer kinds.
+        if any(column.get(kind) for column in columns)
     ]

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from attendance.rules.groups import read_day
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import plain
-from officeportal.imports.batch import BalanceRow, Batch, RequestRow, RoomRow, RosterRow, RotaRow, Who, who
-from officeportal.imports.layouts import rosters
+from officeportal.imports.batch import BalanceRow, Batch, RecordRow, RequestRow, RosterRow, RotaRow, Who, who
+from officeportal.imports.layouts import rosters, schedules
 from officeportal.imports.reading.dates import is_clock
 from officeportal.imports.reading.headings import PERSON
 from officeportal.imports.reading.sheets import DateCell
@@ -38,11 +38,6 @@ def person_of(row: Row) -> Who:
     return who(row["name"] or row.required("employeeId"), "id", "", False)
 
 
-def _filled(row: Row, readers: dict[str, tuple[str, Callable[[str], Any]]]) -> dict[str, Any]:
-    """The values of the cells that are not blank, by model field."""
-    return {field: read(row[column]) for column, (field, read) in readers.items() if row[column]}
-
-
 def _years(text: str) -> Decimal:
     return round(number(text), 2)
 
@@ -59,7 +54,7 @@ def _roster_row(batch: Batch, place: Place, row: Row) -> None:
         "email": ("email", plain),
         "exempt": ("exempt", yes_or_no),
     }
-    code, values = identifier(row.required("employeeId")), _filled(row, readers)
+    code, values = identifier(row.required("employeeId")), row.filled(readers)
     shift_from = day(row["effectiveDate"]) if row["effectiveDate"] else None
     manager = identifier(row["managerId"])
     loose = frozenset(readers[column][0] for column in rosters.loose_columns(row.table))
@@ -121,10 +116,10 @@ def _balance_row(batch: Batch, place: Place, row: Row) -> None:
 
 
 def _room_row(batch: Batch, place: Place, row: Row) -> None:
-    values = _filled(
-        row, {"name": ("name", str), "capacity": ("capacity", whole_number), "equipment": ("equipment", str)}
+    values = row.filled(
+        {"name": ("name", str), "capacity": ("capacity", whole_number), "equipment": ("equipment", str)}
     )
-    batch.rooms.append(RoomRow(place, identifier(row.required("roomId")), values))
+    batch.rooms.append(RecordRow(place, identifier(row.required("roomId")), values))
 
 
 @dataclass(frozen=True)
@@ -137,6 +132,8 @@ class Layout:
     blank_keeps_old: bool = False
     # The columns that, in this table, are not what their heading suggests.
     misleading: Callable[[Table], Collection[str]] = lambda table: ()
+    # False where the table's other columns rule the layout out.
+    suits: Callable[[Table], bool] = lambda table: True
 
     def missing(self, table: Table) -> list[str]:
         return [group[0] for group in self.required if not any(map(table.has, group))]
@@ -159,6 +156,7 @@ ROSTER = Layout(
     _roster_row,
     blank_keeps_old=True,
     misleading=rosters.columns_of_something_else,
+    suits=rosters.may_be_roster,
 )
 # Where a header suits several equally well, the first wins.
 LAYOUTS = (
@@ -168,4 +166,12 @@ LAYOUTS = (
     Layout("rota", (PERSON, ("date",), ("shift",)), ("department",), _rota_row),
     Layout("rooms", (("roomId",), ("capacity",)), ("name", "equipment"), _room_row, blank_keeps_old=True),
     ROSTER,
+    Layout(
+        "shifts",
+        (("shift",), ("hours", *schedules.SHIFT_COLUMNS)),
+        (),
+        schedules.shift_row,
+        suits=schedules.lists_no_people,
+    ),
+    Layout("groups", (("group",),), schedules.GROUP_COLUMNS, schedules.group_row, suits=schedules.may_be_groups),
 )

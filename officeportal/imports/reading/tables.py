@@ -1,9 +1,10 @@
 """A sheet's rows under their header."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 from django.utils.translation import gettext as _
 from xlsxwriter.utility import xl_col_to_name
@@ -22,7 +23,10 @@ _FOOTER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _UNREADABLE = re.compile(f"[{DAMAGE}\0-\x08\x0e-\x1f]")
-_DATE_COLUMNS = ("hireDate", "endDate", "effectiveDate", "date", "time", "start", "startDate", "end", "lastDate")
+_DATE_COLUMNS = (
+    *("hireDate", "endDate", "effectiveDate", "patternStart"),
+    *("date", "time", "start", "startDate", "end", "lastDate"),
+)
 _LONGEST_CELL = 2000
 
 
@@ -119,6 +123,10 @@ class Row:
         if text := self[column]:
             return text
         raise PortalError(_("%(column)s is empty.") % {"column": title_of(column)})
+
+    def filled(self, readers: Mapping[str, tuple[str, Callable[[str], Any]]]) -> dict[str, Any]:
+        """The values of the cells that are not blank. `readers` give each column's model field, and how it is read."""
+        return {field: read(self[column]) for column, (field, read) in readers.items() if self[column]}
 
     def check_width(self) -> None:
         if self.table.sheet.is_text and any(self.cells[len(self.table.headings) :]):

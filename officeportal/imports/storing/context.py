@@ -127,8 +127,13 @@ def contradiction(earlier: Place) -> PortalError:
 
 
 def differences(before: Model, after: Model, fields: Iterable[str]) -> list[str]:
-    pairs = ((field, getattr(before, field), getattr(after, field)) for field in fields)
+    pairs = ((field, _value(before, field), _value(after, field)) for field in fields)
     return [f"{_label(after, field)}: {_shown(old)} → {_shown(new)}" for field, old, new in pairs if old != new]
+
+
+def _value(record: Model, field: str) -> Any:
+    """A choice is given by its label."""
+    return getattr(record, f"get_{field}_display", lambda: getattr(record, field))()
 
 
 def _label(record: Model, field: str) -> str:

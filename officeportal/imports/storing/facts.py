@@ -1,7 +1,6 @@
-"""Hands rota days, punches, requests, balances and rooms to their services."""
+"""Hands rota days, punches, requests and balances to their services."""
 
 from collections import defaultdict
-from copy import copy
 from datetime import date
 from functools import cache
 from itertools import chain
@@ -16,14 +15,11 @@ from attendance.punches import storing
 from attendance.requests import importing
 from attendance.requests.drafts import Draft
 from attendance.scheduling import rota
-from meetingrooms import rooms
-from meetingrooms.models import Room
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
-from officeportal.imports.batch import NamedShift, RequestRow, RoomRow, RotaRow, Who
-from officeportal.imports.reading.headings import title_of
-from officeportal.imports.storing.context import ImportContext, Personal, contradiction, differences
+from officeportal.imports.batch import NamedShift, RequestRow, RotaRow, Who
+from officeportal.imports.storing.context import ImportContext, Personal
 from officeportal.imports.storing.people import People, not_found, placeholder
 
 _PUNCHES_AT_ONCE = 50_000
@@ -153,26 +149,3 @@ def store_balances(context: ImportContext) -> None:
             places.append(row.place)
     if balances:
         context.report.record("balances", places, statements.set_remaining(context.actor, balances))
-
-
-def store_rooms(context: ImportContext) -> None:
-    stored = {room.code.upper(): room for room in Room.objects.all()}
-    first_rows: dict[str, RoomRow] = {}
-    for row in context.batch.rooms:
-        before = stored.get(row.code.upper())
-        room = copy(before) if before else Room(code=row.code)
-        for field, value in row.values.items():
-            setattr(room, field, value)
-        rooms.tidy_room(room)
-        changes = differences(before, room, row.values) if before else []
-        with context.report.skipping(row.place):
-            if changes and (earlier := first_rows.get(row.code.upper())):
-                raise contradiction(earlier.place)
-            if not (before or "capacity" in row.values):
-                raise PortalError(_("%(column)s is empty.") % {"column": title_of("capacity")})
-            if changes or not before:
-                rooms.save_room(context.actor, room)
-                stored[row.code.upper()] = room
-            first_rows.setdefault(row.code.upper(), row)
-            context.report.counts["rooms", "updated" if changes else "unchanged" if before else "created"] += 1
-            context.report.changes += [f"{before}: {'; '.join(changes)}"] if changes else []

@@ -22,7 +22,10 @@ from officeportal.ops.backups.upgrade import upgrade_database
 
 
 class Command(BaseCommand):
-    help = "Imports rosters, rotas, punches, requests, balances, rooms, clock logs, and DingTalk and WeCom reports."
+    help = (
+        "Imports shifts, groups, rosters, rotas, punches, requests, balances, rooms, clock logs, and DingTalk and "
+        "WeCom reports."
+    )
     requires_system_checks = ["settings"]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
