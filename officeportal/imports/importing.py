@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max, Model, QuerySet
 from django.utils.translation import gettext as _
 
-from attendance.models import LeaveType, Request, RotaEntry, Shift, ShiftAssignment
+from attendance.models import AttendanceGroup, LeaveType, Request, RotaEntry, Shift, ShiftAssignment
 from attendance.requests.importing import status_change
 from attendance.scheduling.shifts import delete_shift
 from officeportal.company import access, staff
@@ -20,7 +20,7 @@ from officeportal.imports.batch import Batch, Progress
 from officeportal.imports.models import ImportedExport
 from officeportal.imports.recognition import read_file
 from officeportal.imports.report import ImportReport
-from officeportal.imports.storing import facts
+from officeportal.imports.storing import facts, records
 from officeportal.imports.storing.accounts import store_accounts
 from officeportal.imports.storing.advice import advice
 from officeportal.imports.storing.context import ImportContext
@@ -41,13 +41,15 @@ def _store_people(context: ImportContext) -> None:
 
 
 _STEPS = (
+    records.store_shifts,
+    records.store_groups,
     _store_people,
     facts.find_people,
     facts.store_rota,
     facts.store_punches,
     facts.store_requests,
     facts.store_balances,
-    facts.store_rooms,
+    records.store_rooms,
 )
 
 
@@ -91,12 +93,12 @@ def _was_imported(export: bytes) -> bool:
 
 
 def _failed(report: ImportReport, cause: str) -> ImportReport:
-    return ImportReport(report.layouts, skipped=sorted(report.skipped), error=cause)
+    return ImportReport(report.layouts, skipped=sorted(set(report.skipped)), error=cause)
 
 
 def _to_come(model: type[Record]) -> QuerySet[Record]:
-    records = model._default_manager
-    return records.filter(pk__gt=records.aggregate(last=Max("pk"))["last"] or 0)
+    rows = model._default_manager
+    return rows.filter(pk__gt=rows.aggregate(last=Max("pk"))["last"] or 0)
 
 
 def _store(context: ImportContext) -> None:
@@ -105,13 +107,15 @@ def _store(context: ImportContext) -> None:
     departments, shifts, leave_types = _to_come(Department), _to_come(Shift), _to_come(LeaveType)
     for step in _STEPS:
         step(context)
-    report.skipped.sort()
+    # In a grid, one cause may hold for many cells of a row.
+    report.skipped = sorted(set(report.skipped))
     report.differences += context.other_labels
     _require_usable_row(batch)
     while unused := list(departments.filter(employees=None, children=None)):
         for department in unused:
             staff.delete_department(actor, department)
-    for shift in shifts.all():
+    wanted = {row.key for row in batch.shifts}.union(*(group.days for group in AttendanceGroup.objects.all()))
+    for shift in shifts.exclude(name__in=wanted):
         if not any(model.objects.filter(shift=shift).exists() for model in (RotaEntry, ShiftAssignment)):
             delete_shift(actor, shift)
     for kind, added in (("departments", departments), ("shifts", shifts), ("leaveTypes", leave_types)):
@@ -127,4 +131,6 @@ def _require_usable_row(batch: Batch) -> None:
         return
     if report.skipped:
         raise PortalError(_("No row could be used. %(first)s") % {"first": report.skipped[0]})
-    raise PortalError(_("The file has a header but no rows."))
+    if "rotaGrid" not in report.layouts:
+        raise PortalError(_("The file has a header but no rows."))
+    report.notes.append(_("No day of the rota is filled in, so nothing changes."))

@@ -4,22 +4,22 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from attendance.rules.groups import read_day
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import plain
-from officeportal.imports.batch import BalanceRow, Batch, RequestRow, RoomRow, RosterRow, RotaRow, Who, who
-from officeportal.imports.layouts import rosters
+from officeportal.imports.batch import BalanceRow, Batch, RecordRow, RequestRow, RosterRow, RotaRow, Who, who
+from officeportal.imports.layouts import rosters, schedules
 from officeportal.imports.reading.dates import is_clock
+from officeportal.imports.reading.headings import PERSON
 from officeportal.imports.reading.sheets import DateCell
 from officeportal.imports.reading.tables import Row, Table
 from officeportal.imports.reading.values import choice, identifier, number, whole_number, yes_or_no
 from officeportal.imports.report import Place
 
-_REST = {"rest", "off", "day off", "rest day", "休息", "休", "休息日", "公休", "轮休"}
 _STATUSES = {
     "approved": "approved 已通过 通过 已批准 批准 同意 已同意 审批通过 已审批",
     "pending": "pending 待审批 审批中 待审核 待批准 待处理",
@@ -30,17 +30,12 @@ _COMPENSATIONS = {"pay": "pay 加班费 转加班费 paid 付薪 计薪", "timeO
 _HALVES = {"am": "am 上午", "pm": "pm 下午"}
 
 
-def _person(row: Row) -> Who:
+def person_of(row: Row) -> Who:
     if code := row["employeeId"] or row["userId"]:
         return who(identifier(code), "id", row["name"])
     if clock_id := row["clockId"]:
         return who(identifier(clock_id), "clock", row["name"])
     return who(row["name"] or row.required("employeeId"), "id", "", False)
-
-
-def _filled(row: Row, readers: dict[str, tuple[str, Callable[[str], Any]]]) -> dict[str, Any]:
-    """The values of the cells that are not blank, by model field."""
-    return {field: read(row[column]) for column, (field, read) in readers.items() if row[column]}
 
 
 def _years(text: str) -> Decimal:
@@ -59,21 +54,16 @@ def _roster_row(batch: Batch, place: Place, row: Row) -> None:
         "email": ("email", plain),
         "exempt": ("exempt", yes_or_no),
     }
-    code, values = identifier(row.required("employeeId")), _filled(row, readers)
+    code, values = identifier(row.required("employeeId")), row.filled(readers)
     shift_from = day(row["effectiveDate"]) if row["effectiveDate"] else None
     manager = identifier(row["managerId"])
     loose = frozenset(readers[column][0] for column in rosters.loose_columns(row.table))
     batch.roster.append(RosterRow(place, code, values, row["department"], manager, row["shift"], shift_from, loose))
 
 
-@lru_cache(maxsize=1000)
-def _shift(text: str) -> str | None:
-    return None if plain(text).casefold() in _REST else text
-
-
 def _rota_row(batch: Batch, place: Place, row: Row) -> None:
     day = row.table.dates.day(row.required("date"))
-    batch.rota.append(RotaRow(place, _person(row), day, _shift(row.required("shift"))))
+    batch.rota.append(RotaRow(place, person_of(row), day, read_day(row.required("shift"))))
 
 
 def _punch_row(batch: Batch, place: Place, row: Row) -> None:
@@ -86,7 +76,7 @@ def _punch_row(batch: Batch, place: Place, row: Row) -> None:
         raise PortalError(_("“%(text)s” has no date. Add a date column, or write YYYY-MM-DD HH:MM.") % {"text": text})
     else:
         moment = dates.moment(text)
-    batch.add_punch(place, _person(row), moment)
+    batch.add_punch(place, person_of(row), moment)
 
 
 def _request_edge(row: Row, text: str, day_text: str) -> tuple[date | datetime | None, str]:
@@ -116,20 +106,20 @@ def _request_row(batch: Batch, place: Place, row: Row) -> None:
     compensation = choice(row["compensation"], _COMPENSATIONS) if row["compensation"] else None
     kind = row.required("type")
     batch.requests.append(
-        RequestRow(place, _person(row), kind, start, end, start_half, end_half, status, compensation, row["reason"])
+        RequestRow(place, person_of(row), kind, start, end, start_half, end_half, status, compensation, row["reason"])
     )
 
 
 def _balance_row(batch: Batch, place: Place, row: Row) -> None:
     year, remaining = whole_number(row.required("year")), round(number(row.required("remaining")), 2)
-    batch.balances.append(BalanceRow(place, _person(row), row.required("type"), year, remaining))
+    batch.balances.append(BalanceRow(place, person_of(row), row.required("type"), year, remaining))
 
 
 def _room_row(batch: Batch, place: Place, row: Row) -> None:
-    values = _filled(
-        row, {"name": ("name", str), "capacity": ("capacity", whole_number), "equipment": ("equipment", str)}
+    values = row.filled(
+        {"name": ("name", str), "capacity": ("capacity", whole_number), "equipment": ("equipment", str)}
     )
-    batch.rooms.append(RoomRow(place, identifier(row.required("roomId")), values))
+    batch.rooms.append(RecordRow(place, identifier(row.required("roomId")), values))
 
 
 @dataclass(frozen=True)
@@ -142,6 +132,8 @@ class Layout:
     blank_keeps_old: bool = False
     # The columns that, in this table, are not what their heading suggests.
     misleading: Callable[[Table], Collection[str]] = lambda table: ()
+    # False where the table's other columns rule the layout out.
+    suits: Callable[[Table], bool] = lambda table: True
 
     def missing(self, table: Table) -> list[str]:
         return [group[0] for group in self.required if not any(map(table.has, group))]
@@ -152,7 +144,6 @@ class Layout:
         return [column for column in known if table.has(column) and column not in misleading]
 
 
-_PERSON = ("employeeId", "userId", "clockId", "name")
 _ROSTER_COLUMNS = (
     *("department", "hireDate", "startDate", "endDate", "managerId", "shift"),
     *("clockId", "priorYears", "email", "exempt", "effectiveDate"),
@@ -165,13 +156,22 @@ ROSTER = Layout(
     _roster_row,
     blank_keeps_old=True,
     misleading=rosters.columns_of_something_else,
+    suits=rosters.may_be_roster,
 )
 # Where a header suits several equally well, the first wins.
 LAYOUTS = (
-    Layout("balances", (_PERSON, ("type",), ("year",), ("remaining",)), ("department",), _balance_row),
-    Layout("requests", (_PERSON, ("type",), ("start", "startDate", "date")), _REQUEST_COLUMNS, _request_row),
-    Layout("punches", (_PERSON, ("time",)), ("date", "department", "shift"), _punch_row),
-    Layout("rota", (_PERSON, ("date",), ("shift",)), ("department",), _rota_row),
+    Layout("balances", (PERSON, ("type",), ("year",), ("remaining",)), ("department",), _balance_row),
+    Layout("requests", (PERSON, ("type",), ("start", "startDate", "date")), _REQUEST_COLUMNS, _request_row),
+    Layout("punches", (PERSON, ("time",)), ("date", "department", "shift"), _punch_row),
+    Layout("rota", (PERSON, ("date",), ("shift",)), ("department",), _rota_row),
     Layout("rooms", (("roomId",), ("capacity",)), ("name", "equipment"), _room_row, blank_keeps_old=True),
     ROSTER,
+    Layout(
+        "shifts",
+        (("shift",), ("hours", *schedules.SHIFT_COLUMNS)),
+        (),
+        schedules.shift_row,
+        suits=schedules.lists_no_people,
+    ),
+    Layout("groups", (("group",),), schedules.GROUP_COLUMNS, schedules.group_row, suits=schedules.may_be_groups),
 )

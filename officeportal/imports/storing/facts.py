@@ -1,7 +1,6 @@
-"""Hands rota days, punches, requests, balances and rooms to their services."""
+"""Hands rota days, punches, requests and balances to their services."""
 
 from collections import defaultdict
-from copy import copy
 from datetime import date
 from functools import cache
 from itertools import chain
@@ -16,14 +15,11 @@ from attendance.punches import storing
 from attendance.requests import importing
 from attendance.requests.drafts import Draft
 from attendance.scheduling import rota
-from meetingrooms import rooms
-from meetingrooms.models import Room
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
-from officeportal.imports.batch import NamedShift, RequestRow, RoomRow, RotaRow, Who
-from officeportal.imports.reading.headings import title_of
-from officeportal.imports.storing.context import ImportContext, Personal, contradiction, differences
+from officeportal.imports.batch import NamedShift, RequestRow, RotaRow, Who
+from officeportal.imports.storing.context import ImportContext, Personal
 from officeportal.imports.storing.people import People, not_found, placeholder
 
 _PUNCHES_AT_ONCE = 50_000
@@ -73,7 +69,8 @@ def store_rota(context: ImportContext) -> None:
     places, entries = [], []
     for row in rows:
         with context.report.skipping(row.place):
-            entries.append((context.employee(row.who).pk, row.day, context.shift(row.shift) if row.shift else None))
+            plan = context.shift(row.shift) if isinstance(row.shift, str | NamedShift) else row.shift
+            entries.append((context.employee(row.who).pk, row.day, plan))
             places.append(row.place)
     outcomes = rota.store_rota(
         context.actor, entries, exported=bool(context.batch.accounts), may_replace=not context.is_repeat
@@ -92,11 +89,11 @@ def _without_blanks(context: ImportContext, rows: list[RotaRow]) -> list[RotaRow
     return [row for row in rows if row.shift or key(row) not in working]
 
 
-def _adopt_usual_shifts(context: ImportContext, entries: list[tuple[int, date, Shift | None]]) -> None:
+def _adopt_usual_shifts(context: ImportContext, entries: list[rota.RotaRow]) -> None:
     """Someone new who works one shift throughout an export keeps it once the export's days have run out."""
     worked: defaultdict[int, set[Shift]] = defaultdict(set)
     for employee, _day, shift in entries:
-        if shift:
+        if isinstance(shift, Shift):
             worked[employee].add(shift)
     steady: list[Employee] = [person for person in context.new_people if len(worked[person.pk]) == 1]
     first_day = min((day for _employee, day, _shift in entries), default=None)
@@ -152,26 +149,3 @@ def store_balances(context: ImportContext) -> None:
             places.append(row.place)
     if balances:
         context.report.record("balances", places, statements.set_remaining(context.actor, balances))
-
-
-def store_rooms(context: ImportContext) -> None:
-    stored = {room.code.upper(): room for room in Room.objects.all()}
-    first_rows: dict[str, RoomRow] = {}
-    for row in context.batch.rooms:
-        before = stored.get(row.code.upper())
-        room = copy(before) if before else Room(code=row.code)
-        for field, value in row.values.items():
-            setattr(room, field, value)
-        rooms.tidy_room(room)
-        changes = differences(before, room, row.values) if before else []
-        with context.report.skipping(row.place):
-            if changes and (earlier := first_rows.get(row.code.upper())):
-                raise contradiction(earlier.place)
-            if not (before or "capacity" in row.values):
-                raise PortalError(_("%(column)s is empty.") % {"column": title_of("capacity")})
-            if changes or not before:
-                rooms.save_room(context.actor, room)
-                stored[row.code.upper()] = room
-            first_rows.setdefault(row.code.upper(), row)
-            context.report.counts["rooms", "updated" if changes else "unchanged" if before else "created"] += 1
-            context.report.changes += [f"{before}: {'; '.join(changes)}"] if changes else []
