@@ -15,7 +15,6 @@ from attendance.closing.guards import ClosedMonths, lock_people
 from attendance.models import RotaEntry, Shift
 from attendance.reports.days import date_range
 from attendance.reports.facts import load_schedules, rows_of, shift_rules
-from attendance.reports.members import Members
 from attendance.rules.groups import NoShift, Plan, read_day
 from attendance.rules.schedule import Schedule
 from attendance.rules.shifts import ShiftRule, format_hours, looks_like_hours, parse_hours
@@ -24,7 +23,7 @@ from attendance.scheduling.overlaps import why_overlapping
 from attendance.scheduling.request_effects import amounts_requested, warnings_since
 from attendance.scheduling.rota import upsert_entries
 from attendance.scheduling.shifts import ensure_shift
-from officeportal.company import access, directory
+from officeportal.company import access, directory, transfers
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import dates_between, plain
@@ -97,15 +96,13 @@ def set_days(
         raise PortalError(_("Give either employeeIds or a department."))
     dates = dates_between(*date_range(start, end))
     if department:
-        days = _days_of_department(actor, department, dates)
+        days, warnings = _days_of_department(actor, department, dates)
     else:
-        days = dict.fromkeys(_find_people(employees), dates)
+        days, warnings = dict.fromkeys(_find_people(employees), dates), []
     edit = _Edit(actor, days)
     entry = _read_entry(actor, shift)
     outcome = edit.store({(person.pk, day): entry for person, own in days.items() for day in own})
-    if department and _has_others(actor, department, dates):
-        outcome.warnings.insert(0, _("Those in “%(name)s” who are not below you were left out.") % {"name": department})
-    return outcome
+    return RotaOutcome(outcome.days, warnings + outcome.warnings)
 
 
 @transaction.atomic
@@ -167,26 +164,28 @@ def _find_people(references: Sequence[str]) -> list[Employee]:
     return list(dict.fromkeys(by_code.get(each) or directory.find_employee(each) for each in references))
 
 
-def _days_of_department(actor: User, department: str, dates: list[date]) -> dict[Employee, list[date]]:
-    ClosedMonths().require_open(dates)
-    members = Members(actor, dates[0], dates[-1], department=department)
-    own, days, count = plannable(actor, members.people), {}, 0
+def _days_of_department(actor: User, name: str, dates: list[date]) -> tuple[dict[Employee, list[date]], list[str]]:
+    """The actor's own people with the days on which they are employed in it, and a warning if it has others."""
+    departments = set(directory.departments_under(directory.find_department(name).path))
+    everyone = Employee.objects.select_related("department")
+    people = list(transfers.ever_in(everyone, [each.pk for each in departments]))
+    own, timelines = plannable(actor, people), transfers.load_timelines(people)
     if not own:
-        directory.require_hr_for_empty(actor, department)
-    for person in members.people:
-        if person.pk in own and (
-            kept := [day for day in dates if person.is_employed_on(day) and members.on(person, day)]
-        ):
+        directory.require_hr_for_empty(actor, name)
+    days, count, has_others = {}, 0, False
+    for person in people:
+        timeline = timelines.get(person.pk)
+        kept = [
+            day for day in dates if person.is_employed_on(day) and (not timeline or timeline.on(day) in departments)
+        ]
+        if kept and person.pk in own:
             days[person] = kept
             _require_within_limit(count := count + len(kept))
+        elif kept and not access.is_self(actor, person):
+            has_others = True
     if not days:
-        raise PortalError(_("Nobody in “%(name)s” is employed on these dates.") % {"name": department})
-    return days
-
-
-def _has_others(actor: User, department: str, dates: list[date]) -> bool:
-    others = directory.in_department(Employee.objects.exclude(pk__in=access.visible_employees(actor)), department)
-    return any(person.is_employed_between(dates[0], dates[-1]) for person in others)
+        raise PortalError(_("None of your people is employed in “%(name)s” on these dates.") % {"name": name})
+    return days, [_("Those in “%(name)s” who are not below you were left out.") % {"name": name}] if has_others else []
 
 
 def _read_entry(actor: User, text: str) -> Entry:

@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from attendance.models import RotaEntry
 from attendance.scheduling import rota, shifts
+from officeportal.imports.importing import import_file
 from officeportal.notifications.models import Notification
 from tests.attendance.helpers import close
 from tests.pages.reading import Reader
@@ -148,6 +149,20 @@ def test_it_exports_the_month_in_either_language(people):
     assert (headings[:4], headings[33]) == (("Employee ID", "Name", "Department", "2026-12-01"), "2026-12-31")
     assert row[:8] == ("E10086", "=1+1", "研发部", None, "Early", "rest", "free", None)
     assert workbook(people.hr, "zh-hans")[1][0][:3] == ("工号", "姓名", "部门")
+
+
+@pytest.mark.parametrize("language", ["en", "zh-hans"])
+def test_the_import_reads_the_export(people, language):
+    amend(people.li, hire_date=date(2026, 12, 10))
+    join(people.zhang, group("By rota"))
+    plan(people.zhang, {MONDAY: "Early", "2026-12-22": "rest", "2026-12-23": "free"})
+    content, rows = workbook(people.hr, language)
+    RotaEntry.objects.all().delete()
+    Notification.objects.all().delete()
+    report = import_file(people.hr, "rota.xlsx", content, record=lambda report: None)
+    assert (report.error or None, report.skipped) == (None, [])
+    assert workbook(people.hr, language)[1] == rows
+    assert [each.recipient for each in Notification.objects.all()] == [people.zhang]
 
 
 def test_its_queries_do_not_grow_with_the_people(people):

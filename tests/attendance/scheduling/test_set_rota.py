@@ -88,6 +88,12 @@ def test_a_department_is_ones_own_people_on_the_days_that_they_are_employed(peop
     assert result["warnings"] == ["Those in “研发部” who are not below you were left out."]
 
 
+def test_a_department_follows_a_transfer_to_the_day(people):
+    call(people.hr, "saveEmployee", employeeId=ZHANG, department="销售部", effectiveDate=TUESDAY)
+    result = set_rota(people.manager, None, end=TUESDAY, department="研发部", shift="rest")
+    assert changes(result) == [(ZHANG, MONDAY, "rest"), (LI, MONDAY, "rest"), (LI, TUESDAY, "rest")]
+
+
 def test_only_hr_adds_a_shift_by_its_hours(people):
     with refused("only HR may add"):
         set_rota(people.manager, shift="07:00-15:00")
