@@ -6,6 +6,8 @@ from officeportal.core.notation import plain
 
 # How many rows of titles and notes may stand above a header.
 HEADER_DEPTH = 100
+# Any of these says whom a row is about.
+PERSON = ("employeeId", "userId", "clockId", "name")
 
 # Where a file has two names of one column, the earlier name here wins.
 _NAMES = {
@@ -38,9 +40,22 @@ _NAMES = {
     "roomId": "会议室编号 编号 房间号 房间编号 roomno room 会议室",
     "capacity": "容量 容纳人数 可容纳人数 座位数 人数 seats",
     "equipment": "设备 会议设备",
+    "hours": "时间段 班次时间 上下班时间 工作时间 上班时段 时段 workinghours shifthours",
+    "everySpan": "每段打卡 是否每段打卡 分段打卡 punchforeveryspan",
+    "grace": "宽限分钟 宽限 宽限时间 迟到宽限 宽限分钟数 graceminutes graceperiod",
+    "flex": "弹性分钟 弹性时间 弹性分钟数 flexminutes flexiblehours",
+    "group": "考勤组 考勤组名称 所属考勤组 attendancegroup groupname 所属规则",
+    "pattern": "周期 排班周期 班次周期",
+    "patternStart": "周期起始日 周期起始日期 周期开始日 周期开始日期 patternstartson patternstartdate",
+    "followsHolidays": "节假日休息 节假日是否休息 法定节假日休息 restsonholidays",
+    "overtime": "加班计算 加班计算方式 overtimecounts",
+    "hoursCycle": "综合工时 综合工时周期 工时周期",
+    "seriousLateMinutes": "严重迟到分钟 严重迟到分钟数 严重迟到 seriouslate seriouslateness",
+    "absentLateMinutes": "旷工迟到分钟 旷工迟到分钟数 旷工迟到 迟到算旷工分钟 迟到记旷工分钟 absentlate",
+    "correctionsPerMonth": "每月补卡次数",
+    "correctionDays": "补卡期限",
     # These occur in DingTalk's and WeCom's exports.
     "userId": "账号 帐号",
-    "group": "考勤组 所属规则",
     "actualTime": "实际打卡时间",
     "allTimes": "打卡时间记录",
     "result": "打卡结果",
