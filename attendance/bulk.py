@@ -61,10 +61,13 @@ def delete_with_history(actor: User, rows: Sequence[Model], reason: str = "") ->
 
 
 def keep_first_version(rows: Collection[Model]) -> None:
-    """Before HR changes a row that was stored without history. The history then tells a later file what it was."""
-    for row in rows:
-        if not _history_of(row).objects.filter(**_tracked_values(row)).exists():
-            _write_history([row], "+", history_change_reason=_("As it was before the first change"))
+    """Before a change to rows of one model that may have no history. That then tells a later file what they were."""
+    if not (versions := [(row, _tracked_values(row)) for row in rows]):
+        return
+    row, values = versions[0]
+    known = set(_history_of(row).objects.filter(id__in=[each.pk for each in rows]).values_list(*values))
+    if unknown := [row for row, values in versions if tuple(values.values()) not in known]:
+        _write_history(unknown, "+", history_change_reason=_("As it was before the first change"))
 
 
 def _history_of(row: Model) -> Any:

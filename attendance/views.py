@@ -12,13 +12,12 @@ from django.views.decorators.http import require_safe
 
 from attendance.reports import payroll
 from attendance.reports.months import FigureName, month_report, this_month
+from attendance.reports.xlsx import CONTENT_TYPE
 from officeportal.core.adminbase import actor_of
 from officeportal.core.context import session_or_token
 from officeportal.core.database.heavy import taking_turns
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import last_of_month, parse_month
-
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 class _Query(forms.Form):
@@ -58,4 +57,6 @@ def _download(request: HttpRequest, query: dict[str, Any]) -> HttpResponse:
     with taking_turns(actor_of(request), len(report.rows) * last_of_month(report.month).day):
         payroll.write_workbook(report, file)
     name = _("attendance-%(month)s.xlsx") % {"month": f"{report.month:%Y-%m}"}
-    return HttpResponse(file.getvalue(), _XLSX, headers={"Content-Disposition": content_disposition_header(True, name)})
+    return HttpResponse(
+        file.getvalue(), CONTENT_TYPE, headers={"Content-Disposition": content_disposition_header(True, name)}
+    )

@@ -17,7 +17,6 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from attendance.models import GroupMembership
 from attendance.reports.facts import load_schedules
 from officeportal.accounts import password_links
 from officeportal.accounts.exposures import recording
@@ -27,9 +26,8 @@ from officeportal.company.admin import EmployeeAdmin
 from officeportal.company.models import Employee
 from officeportal.core.adminbase import actor_of, all_or_nothing
 from officeportal.core.errors import PortalError
+from officeportal.core.text import name_some
 from officeportal.pages.admin import PasswordForm, SignInAdmin
-
-_MOST_NAMED = 20
 
 
 class PasswordFilter(admin.SimpleListFilter):
@@ -64,8 +62,6 @@ class EmployeeWithSignInAdmin(EmployeeAdmin):
         today = timezone.localdate()
         group = load_schedules([employee], today, today)[employee.pk].group_on(today)
         name = group.name if group else str(_("no group"))
-        if not self.admin_site.is_registered(GroupMembership):
-            return name
         address = reverse(
             "admin:attendance_groupmembership_add", query={"employee": employee.pk, "start_date": str(today)}
         )
@@ -106,8 +102,7 @@ class EmployeeWithSignInAdmin(EmployeeAdmin):
 
     def _warn(self, request: HttpRequest, message: StrOrPromise, people: list[Employee]) -> None:
         if people:
-            names = ", ".join(map(str, people[:_MOST_NAMED])) + (f" … ({len(people)})" if people[_MOST_NAMED:] else "")
-            self.message_user(request, message % {"people": names}, messages.WARNING)
+            self.message_user(request, message % {"people": name_some(people)}, messages.WARNING)
 
 
 class _GuardedPasswordForm(PasswordForm):

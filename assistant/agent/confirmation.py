@@ -55,14 +55,38 @@ _LABELS: dict[str, StrOrPromise] = {
     "requestIds": pgettext_lazy("argument", "Request"),
     "bookingId": pgettext_lazy("argument", "Booking"),
     "employeeId": pgettext_lazy("argument", "Employee"),
+    "employeeIds": pgettext_lazy("argument", "Employee"),
+    "name": pgettext_lazy("argument", "Name"),
+    "department": pgettext_lazy("argument", "Department"),
+    "newDepartment": pgettext_lazy("argument", "Add the department"),
+    "everyone": pgettext_lazy("argument", "Everyone"),
     "type": pgettext_lazy("argument", "Type"),
     "roomId": pgettext_lazy("argument", "Room"),
     "month": pgettext_lazy("argument", "Month"),
     "date": pgettext_lazy("argument", "Date"),
     "start": pgettext_lazy("argument", "From"),
     "startTime": pgettext_lazy("argument", "From"),
+    "startDate": pgettext_lazy("argument", "From"),
     "end": pgettext_lazy("argument", "To"),
     "endTime": pgettext_lazy("argument", "To"),
+    "endDate": pgettext_lazy("argument", "Last day"),
+    "shift": pgettext_lazy("argument", "Shift"),
+    "swap": pgettext_lazy("argument", "Swap their days"),
+    "group": pgettext_lazy("argument", "Attendance group"),
+    "effectiveDate": pgettext_lazy("argument", "Effective date"),
+    "managerId": pgettext_lazy("argument", "Manager"),
+    "hireDate": pgettext_lazy("argument", "Hire date"),
+    "probationEnd": pgettext_lazy("argument", "Probation ends"),
+    "position": pgettext_lazy("argument", "Position"),
+    "staffType": pgettext_lazy("argument", "Staff type"),
+    "site": pgettext_lazy("argument", "Work site"),
+    "clockId": pgettext_lazy("argument", "Clock number"),
+    "priorYears": pgettext_lazy("argument", "Years worked before"),
+    "email": pgettext_lazy("argument", "Email"),
+    "exempt": pgettext_lazy("argument", "Exempt from punching"),
+    "clear": pgettext_lazy("argument", "Empties"),
+    "amount": pgettext_lazy("argument", "Amount"),
+    "year": pgettext_lazy("argument", "Year"),
     "half": pgettext_lazy("argument", "Half day"),
     "subject": pgettext_lazy("argument", "Subject"),
     "attendees": pgettext_lazy("argument", "People"),
@@ -75,6 +99,8 @@ _LABELS: dict[str, StrOrPromise] = {
     "compensation": pgettext_lazy("argument", "Compensation"),
     "reason": pgettext_lazy("argument", "Reason"),
     "comment": pgettext_lazy("argument", "Comment"),
+    "note": pgettext_lazy("argument", "Note"),
+    "undo": pgettext_lazy("argument", "Take it back"),
     "force": pgettext_lazy("argument", "Despite open items"),
 }
 _VALUES: dict[tuple[str, str], StrOrPromise] = {
@@ -87,6 +113,9 @@ _VALUES: dict[tuple[str, str], StrOrPromise] = {
     ("type", "offsite"): pgettext_lazy("value", "off-site work"),
     ("type", "overtime"): pgettext_lazy("value", "overtime"),
     ("type", "correction"): pgettext_lazy("value", "punch correction"),
+    ("shift", "rest"): pgettext_lazy("value", "rest"),
+    ("shift", "free"): pgettext_lazy("value", "free hours"),
+    ("shift", "clear"): pgettext_lazy("value", "back to the pattern"),
     ("half", "am"): pgettext_lazy("value", "morning"),
     ("half", "pm"): pgettext_lazy("value", "afternoon"),
     ("repeat", "daily"): pgettext_lazy("value", "daily"),
@@ -110,7 +139,13 @@ def _plain_value(value: Any) -> str:
 def portal_value(name: str, value: Any) -> str:
     if word := _VALUES.get((name, value if isinstance(value, str) else compact_json(value))):
         return str(word)
-    if name in ("date", "start", "end", "repeatUntil") and isinstance(value, str):
+    if name == "employeeIds" and isinstance(value, list):
+        return ", ".join(map(_plain_value, value))
+    if name == "clear" and isinstance(value, list):
+        return ", ".join(str(_LABELS.get(str(each)) or _plain_value(each)) for each in value)
+    if name in ("date", "start", "end", "repeatUntil", "startDate", "endDate", "effectiveDate") and isinstance(
+        value, str
+    ):
         with suppress(ValueError):
             return f"{_plain_value(value)} {WEEKDAYS[date.fromisoformat(value[:10]).weekday()]}"
     return _plain_value(value)
@@ -139,6 +174,7 @@ def summarize_step(step: Step) -> str:
 
 
 Item = dict[str, Any]
+_MOST_LOOKED_UP = 10
 
 
 async def _items(toolbox: Toolbox, name: str, arguments: Item) -> list[Item] | None:
@@ -176,7 +212,9 @@ async def _meaning(toolbox: Toolbox, name: str, value: Any) -> list[str]:
         return _lines(ids, items, "requestId", _request)
     if name == "bookingId":
         return _lines([value], await _items(toolbox, "listBookings", {"bookingId": value}), "bookingId", _booking)
-    if name in ("employeeId", "organizerId"):
+    if name == "employeeIds" and isinstance(value, list) and len(value) <= _MOST_LOOKED_UP:
+        return [line for each in value for line in await _meaning(toolbox, "employeeId", each) or [_plain_value(each)]]
+    if name in ("employeeId", "organizerId", "managerId"):
         people = await _items(toolbox, "findEmployees", {"query": value}) or []
         wanted = str(value).casefold()
         exact = [each for each in people if wanted in (str(each.get(key)).casefold() for key in ("employeeId", "name"))]

@@ -16,6 +16,7 @@ from attendance.models.validators import plausible_year
 from attendance.scheduling import groups, joining
 from officeportal.company.models import Department
 from officeportal.core.adminbase import actor_of
+from officeportal.core.text import name_some
 
 _NO_GROUP = "none"
 
@@ -101,7 +102,7 @@ class GroupMembershipAdmin(TaskAdmin[GroupMembership], EmployeeRecordAdmin[Group
         )
         if done.moving_on:
             warning = _("For these people it holds only until a later change of group that is stored: %(people)s")
-            self.message_user(request, warning % {"people": joining.name_people(done.moving_on)}, messages.WARNING)
+            self.message_user(request, warning % {"people": name_some(done.moving_on)}, messages.WARNING)
         return _("People whose group changed: %(joined)d. Already so on that date: %(already)d.") % {
             "joined": done.joined,
             "already": done.already,

@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -6,7 +7,7 @@ from attendance.admin.base import EmployeeRecordAdmin
 from attendance.models import Policy, RotaEntry, Shift, ShiftAssignment
 from attendance.scheduling import rota, shifts
 from attendance.wording import plan_name
-from officeportal.core.adminbase import HistoryAdmin
+from officeportal.core.adminbase import HistoryAdmin, actor_of
 
 
 @admin.register(Shift)
@@ -41,6 +42,9 @@ class RotaEntryAdmin(EmployeeRecordAdmin[RotaEntry]):
     autocomplete_fields = ["employee", "shift"]
     date_hierarchy = "date"
     ordering = ["-date"]
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[RotaEntry]) -> None:
+        rota.delete_rota_entries(actor_of(request), list(queryset))
 
     @admin.display(description=_("shift"), ordering="shift__name")
     def shift_or_rest(self, entry: RotaEntry) -> str:

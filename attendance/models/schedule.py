@@ -9,9 +9,10 @@ from attendance.models.validators import plausible_year
 from attendance.rules.groups import NoShift
 from attendance.rules.shifts import ShiftRule
 from officeportal.company.models import Employee
+from officeportal.core.history import Attributed
 
 
-class Shift(models.Model):
+class Shift(Attributed):
     name = models.CharField(_("name"), max_length=100, unique=True)
     hours = models.CharField(
         _("working hours"),

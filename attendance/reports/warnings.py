@@ -10,6 +10,7 @@ from attendance.rules.figures import Figures
 from officeportal.company.models import Employee
 from officeportal.company.workcalendar import calendar_warnings
 from officeportal.core.notation import last_of_month, months_between
+from officeportal.core.text import name_some
 
 _MOST_NAMED = 5
 
@@ -27,7 +28,7 @@ def _unscheduled(rows: Rows) -> Iterator[str]:
             "the rota, or give the group a pattern."
         ) % {
             "days": sum(figures.unscheduled_days for _person, figures in rows),
-            "people": ", ".join(map(str, people[:_MOST_NAMED])) + ("…" if len(people) > _MOST_NAMED else ""),
+            "people": name_some(people, _MOST_NAMED),
         }
 
 

@@ -25,6 +25,7 @@ Cell = str | int | float | Fraction | date | None
 # A title and a width.
 Column = tuple[str, int]
 
+CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _EPOCH = datetime(1899, 12, 30)
 _DATE_FORMATS = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm"}
 # What XML cannot hold, and text that looks like the way in which a workbook spells that.

@@ -7,22 +7,21 @@ from typing import Literal, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance.bulk import delete_with_history
+from attendance.bulk import delete_with_history, keep_first_version
 from attendance.closing.guards import ClosedMonths, lock_people
 from attendance.models import RotaEntry, Shift
 from attendance.reports.days import date_range
 from attendance.reports.facts import load_schedules, rows_of, shift_rules
 from attendance.rules.groups import NoShift, Plan, read_day
 from attendance.rules.schedule import Schedule
-from attendance.rules.shifts import ShiftRule, format_hours, looks_like_hours, parse_hours
+from attendance.rules.shifts import ShiftRule
 from attendance.scheduling.notices import DayChange, tell_of_changes
 from attendance.scheduling.overlaps import why_overlapping
 from attendance.scheduling.request_effects import amounts_requested, warnings_since
 from attendance.scheduling.rota import upsert_entries
-from attendance.scheduling.shifts import ensure_shift
+from attendance.scheduling.shifts import ensure_shift, find_shift
 from officeportal.company import access, directory, transfers
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
@@ -98,7 +97,7 @@ def set_days(
     if department:
         days, warnings = _days_of_department(actor, department, dates)
     else:
-        days, warnings = dict.fromkeys(_find_people(employees), dates), []
+        days, warnings = dict.fromkeys(directory.find_employees(employees), dates), []
     edit = _Edit(actor, days)
     entry = _read_entry(actor, shift)
     outcome = edit.store({(person.pk, day): entry for person, own in days.items() for day in own})
@@ -109,7 +108,7 @@ def set_days(
 def swap_days(actor: User, employees: Sequence[str], start: date, end: date | None) -> RotaOutcome:
     """Two people exchange what they have on these dates, whether the rota, a pattern or a usual shift gave it."""
     require_planner(actor)
-    people = _find_people(employees)
+    people = directory.find_employees(employees)
     if len(people) != 2:
         raise PortalError(_("A swap takes exactly two different people in employeeIds, and no department."))
     dates = dates_between(*date_range(start, end))
@@ -159,25 +158,14 @@ def save_cells(actor: User, cells: Sequence[CellEdit]) -> RotaOutcome:
     return edit.store(entries)
 
 
-def _find_people(references: Sequence[str]) -> list[Employee]:
-    by_code = {each.code: each for each in Employee.objects.filter(code__in=references).select_related("department")}
-    return list(dict.fromkeys(by_code.get(each) or directory.find_employee(each) for each in references))
-
-
 def _days_of_department(actor: User, name: str, dates: list[date]) -> tuple[dict[Employee, list[date]], list[str]]:
     """The actor's own people with the days on which they are employed in it, and a warning if it has others."""
-    departments = set(directory.departments_under(directory.find_department(name).path))
-    everyone = Employee.objects.select_related("department")
-    people = list(transfers.ever_in(everyone, [each.pk for each in departments]))
-    own, timelines = plannable(actor, people), transfers.load_timelines(people)
-    if not own:
+    staff = dict(transfers.days_in_department(directory.find_department(name).path, dates))
+    if not (own := plannable(actor, staff)):
         directory.require_hr_for_empty(actor, name)
     days, count, has_others = {}, 0, False
-    for person in people:
-        timeline = timelines.get(person.pk)
-        kept = [
-            day for day in dates if person.is_employed_on(day) and (not timeline or timeline.on(day) in departments)
-        ]
+    for person, in_department in staff.items():
+        kept = list(filter(person.is_employed_on, in_department))
         if kept and person.pk in own:
             days[person] = kept
             _require_within_limit(count := count + len(kept))
@@ -195,13 +183,8 @@ def _read_entry(actor: User, text: str) -> Entry:
         return day
     if access.is_hr(actor):
         return ensure_shift(actor, day).as_rule()
-    if shift := Shift.objects.filter(name__iexact=plain(day)).first():
+    if shift := find_shift(day):
         return shift.as_rule()
-    if looks_like_hours(day):
-        hours = format_hours(parse_hours(day))
-        alike = Shift.objects.filter(hours=hours).order_by("-check_next_to_leave", "pk")
-        if shift := alike.filter(name=hours).first() or alike.first():
-            return shift.as_rule()
     raise _unknown_shift(day)
 
 
@@ -269,7 +252,7 @@ class _Edit:
     def _write(self, entries: Mapping[PersonDay, Entry]) -> None:
         around = rows_of(RotaEntry, self.people).filter(date__range=(self.first, self.last))
         stored = {key: row for row in around if (key := (row.employee_id, row.date)) in entries}
-        _keep_first_versions(stored.values())
+        keep_first_version(stored.values())
         delete_with_history(self.actor, [row for key, row in stored.items() if entries[key] == "clear"])
         shifts = Shift.objects.in_bulk(field_name="name")
         rows = {
@@ -288,19 +271,3 @@ class _Edit:
                 update=is_update,
                 default_user=access.stored(self.actor),
             )
-
-
-def _keep_first_versions(rows: Collection[RotaEntry]) -> None:
-    """As `keep_first_version`, which takes two queries for each row."""
-    names = ("id", "employee_id", "date", "shift_id", "is_free")
-    known = set(RotaEntry.history.filter(id__in=[row.pk for row in rows]).values_list(*names))
-    about = {
-        "history_type": "+",
-        "history_date": timezone.now(),
-        "history_change_reason": _("As it was before the first change"),
-    }
-    versions = ({name: getattr(row, name) for name in names} for row in rows)
-    history = RotaEntry.history.model
-    history.objects.bulk_create(
-        (history(**each, **about) for each in versions if tuple(each.values()) not in known), 2000
-    )

@@ -1,6 +1,5 @@
 """Excusing a day, such as a snow day or one with a broken clock, and taking that back."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -72,28 +71,13 @@ def _chosen(day: date, employees: Sequence[str], department: str | None, everyon
     if employees and (department or everyone):
         raise PortalError(_("Name people, or choose a department or everyone, but not both."))
     if employees:
-        chosen = _named(employees)
+        chosen = directory.find_employees(employees)
+    elif department:
+        staff = transfers.days_in_department(directory.find_department(department).path, [day])
+        chosen = [person for person, days in staff if days]
     else:
-        chosen = _staff_on(day, department) if department else list(Employee.objects.select_related("department"))
+        chosen = list(Employee.objects.select_related("department"))
     return {person.pk: person for person in sorted(chosen, key=lambda person: person.code)}
-
-
-def _staff_on(day: date, department: str) -> list[Employee]:
-    """Those in it or under it on that date, wherever a transfer has taken them since."""
-    under = set(directory.departments_under(directory.find_department(department).path))
-    people = list(transfers.ever_in(Employee.objects.select_related("department"), [each.pk for each in under]))
-    timelines = transfers.load_timelines(people)
-    return [person for person in people if person.pk not in timelines or timelines[person.pk].on(day) in under]
-
-
-def _named(references: Sequence[str]) -> list[Employee]:
-    """Two queries for all. The directory's search takes the few that are spelt otherwise, or words their refusal."""
-    people = Employee.objects.select_related("department")
-    matches: dict[str, list[Employee]] = defaultdict(list)
-    for person in people.filter(name__in=references):
-        matches[person.name].append(person)
-    matches |= {person.code: [person] for person in people.filter(code__in=references)}
-    return [matches[each][0] if len(matches[each]) == 1 else directory.find_employee(each) for each in references]
 
 
 def _with_work(actor: User, people: Collection[Employee], day: date, *, are_named: bool) -> list[Employee]:

@@ -1,6 +1,7 @@
 """Writes to attendance groups, and to who is in them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 
 from django.contrib.auth.models import User
@@ -13,6 +14,7 @@ from attendance.models import AttendanceGroup, GroupMembership, Shift
 from attendance.reports.facts import rows_of, shift_rules
 from attendance.rules.groups import GroupRule, NoShift, read_day
 from attendance.scheduling.closed_days import ClosedDays, refuse_lost_cycles
+from attendance.scheduling.notices import telling_of_changes, telling_of_dated_rows
 from attendance.scheduling.overlaps import refuse_overlapping_pattern, refuse_overlaps, whole_schedules, why_overlapping
 from attendance.scheduling.shifts import ensure_plan, require_pattern_name
 from officeportal.company import access
@@ -42,10 +44,21 @@ def save_group(actor: User, group: AttendanceGroup) -> None:
         raise PortalError(_("There is already a group called “%(name)s”.") % {"name": group.name}, "conflict")
     validate(group)
     refuse_overlapping_pattern(group.as_rule(shift_rules()))
-    group.save_as(actor)
-    if members := list(Employee.objects.filter(pk__in=group.memberships.values("employee"))):
-        refuse_overlaps(members)
-        refuse_lost_cycles(members)
+    members = list(Employee.objects.filter(pk__in=group.memberships.values("employee"))) if group.pk else []
+    with _changing_schedules(actor, members):
+        group.save_as(actor)
+
+
+@contextmanager
+def _changing_schedules(
+    actor: User, people: Collection[Employee], starts: Iterable[date | None] = (None,)
+) -> Iterator[None]:
+    """Checks what the write inside it has made of these people's schedules, and tells them."""
+    with telling_of_changes(actor, people, starts):
+        yield
+        if people:
+            refuse_overlaps(people)
+            refuse_lost_cycles(people)
 
 
 def _as_stored(actor: User, pattern: str) -> str:
@@ -86,10 +99,8 @@ def save_membership(actor: User, membership: GroupMembership) -> None:
     lock_people([version.employee_id for version in versions])
     for version in versions:
         _require_open(version)
-    membership.save_as(actor)
-    people = {version.employee for version in versions}
-    refuse_overlaps(people)
-    refuse_lost_cycles(people)
+    with _changing_schedules(actor, {each.employee for each in versions}, [each.start_date for each in versions]):
+        membership.save_as(actor)
 
 
 @transaction.atomic
@@ -97,9 +108,8 @@ def delete_membership(actor: User, membership: GroupMembership) -> None:
     access.require_hr(actor)
     lock_people([membership.employee_id])
     _require_open(membership)
-    membership.delete()
-    refuse_overlaps([membership.employee])
-    refuse_lost_cycles([membership.employee])
+    with _changing_schedules(actor, [membership.employee], [membership.start_date]):
+        membership.delete()
 
 
 def _name(group: AttendanceGroup | GroupRule | None) -> str | None:
@@ -107,7 +117,9 @@ def _name(group: AttendanceGroup | GroupRule | None) -> str | None:
 
 
 @transaction.atomic
-def join_groups(actor: User, rows: Sequence[tuple[Employee, AttendanceGroup | None, date | None]]) -> list[Outcome]:
+def join_groups(
+    actor: User, rows: Sequence[tuple[Employee, AttendanceGroup | None, date | None]], *, tell: bool = True
+) -> list[Outcome]:
     """Puts each person in a group, or with None in no group, from a date on, or with None from the beginning."""
     access.require_hr(actor)
     if not rows:
@@ -138,5 +150,6 @@ def join_groups(actor: User, rows: Sequence[tuple[Employee, AttendanceGroup | No
         subject = _("group from %(date)s") % {"date": start} if start else _("attendance group")
         outcome = "updated" if since in before else "created"
         outcomes.append(changed(subject, former or _("no group"), group or _("no group"), outcome))
-    store_with_history(actor, joined.values(), ["group"])
+    with telling_of_dated_rows(actor, joined.values() if tell else (), (row[0] for row in rows)):
+        store_with_history(actor, joined.values(), ["group"])
     return outcomes

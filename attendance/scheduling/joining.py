@@ -17,8 +17,7 @@ from attendance.scheduling.groups import join_groups
 from officeportal.company import access, directory
 from officeportal.company.models import Department, Employee
 from officeportal.core.errors import PortalError
-
-_MOST_NAMED = 20
+from officeportal.core.text import name_some
 
 
 def memberships_on(day: date) -> QuerySet[GroupMembership]:
@@ -28,10 +27,6 @@ def memberships_on(day: date) -> QuerySet[GroupMembership]:
     return begun.exclude(Exists(later)).filter(
         employee__in=directory.employed_between(Employee.objects.all(), day, day)
     )
-
-
-def name_people(people: list[Employee]) -> str:
-    return ", ".join(map(str, people[:_MOST_NAMED])) + (f" … ({len(people)})" if people[_MOST_NAMED:] else "")
 
 
 @dataclass(frozen=True)
@@ -64,7 +59,7 @@ def join_together(
             refused[outcome.message].append(person)
     if refused:
         causes = [
-            cause if str(those[0]) in cause else f"{name_people(those)}: {cause}" for cause, those in refused.items()
+            cause if str(those[0]) in cause else f"{name_some(those)}: {cause}" for cause, those in refused.items()
         ]
         raise PortalError("\n".join([_("Nobody's group was changed."), *causes]), "conflict")
     later = rows_of(GroupMembership, chosen).filter(start_date__gt=start or date.min).exclude(group=group)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import date
 from functools import partial
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from django.utils.dates import WEEKDAYS_ABBR
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from attendance.models import GroupMembership, ShiftAssignment
 from attendance.reports.facts import load_schedules
 from attendance.rules.groups import Plan
 from attendance.rules.minutes import ONE_DAY
@@ -86,6 +87,14 @@ def telling_of_changes(
             for day in dates
         ),
     )
+
+
+def telling_of_dated_rows(
+    actor: User, rows: Iterable[ShiftAssignment | GroupMembership], people: Iterable[Employee]
+) -> AbstractContextManager[None]:
+    """For the storing of these rows. A first one from the beginning is how a newcomer is set up, which is no news."""
+    news, by_key = [row for row in rows if row.pk or row.start_date], {person.pk: person for person in people}
+    return telling_of_changes(actor, {by_key[row.employee_id] for row in news}, [row.start_date for row in news])
 
 
 def _text(changes: tuple[DayChange, ...]) -> str:

@@ -16,7 +16,7 @@ from attendance.rules.groups import NoShift, Plan
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
 from attendance.scheduling.closed_days import ClosedDays
-from attendance.scheduling.notices import DayChange, tell_of_changes, telling_of_changes
+from attendance.scheduling.notices import DayChange, tell_of_changes, telling_of_changes, telling_of_dated_rows
 from attendance.scheduling.overlaps import refuse_overlaps, whole_schedules, why_overlapping
 from attendance.wording import plan_name
 from officeportal.company import access
@@ -67,10 +67,7 @@ def delete_assignment(actor: User, assignment: ShiftAssignment) -> None:
 def set_usual_shifts(
     actor: User, rows: Sequence[tuple[Employee, Shift, date | None]], *, tell: bool = True
 ) -> list[Outcome]:
-    """Gives each person a usual shift from a date on, or with None from the beginning.
-
-    A first one from the beginning is how a newcomer is set up, which is no change to tell them of.
-    """
+    """Gives each person a usual shift from a date on, or with None from the beginning."""
     access.require_hr(actor)
     lock_people({person.pk for person, _shift, _start in rows})
     schedules = whole_schedules({person for person, _shift, _start in rows})
@@ -93,9 +90,7 @@ def set_usual_shifts(
         assigned[key].shift = shift
         subject = _("shift from %(date)s") % {"date": start} if start else _("shift")
         outcomes.append(changed(subject, plan_name(former), shift, "updated" if since in before else "created"))
-    news = [each for each in assigned.values() if tell and (each.pk or each.start_date)]
-    people = {person.pk: person for person, _shift, _start in rows}
-    with telling_of_changes(actor, {people[each.employee_id] for each in news}, [each.start_date for each in news]):
+    with telling_of_dated_rows(actor, assigned.values() if tell else (), (row[0] for row in rows)):
         store_with_history(actor, assigned.values(), ["shift"])
     return outcomes
 

@@ -11,8 +11,10 @@ from attendance.models import AttendanceGroup, Policy, Shift
 from attendance.reports.facts import shift_rules
 from attendance.rules.groups import NoShift, read_day
 from attendance.rules.shifts import format_hours, looks_like_hours, parse_hours
+from attendance.scheduling.notices import telling_of_changes
 from attendance.scheduling.overlaps import refuse_overlapping_pattern, refuse_overlaps
-from officeportal.company import access
+from officeportal.company import access, directory
+from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError, validate
 from officeportal.core.notation import last_of_month, plain
 
@@ -27,17 +29,29 @@ def save_shift(actor: User, shift: Shift) -> None:
     if former and shift.name == former.hours and not Shift.objects.filter(name=shift.hours).exists():
         shift.name = shift.hours
     validate(shift)
-    shift.save()
     if former is None:
+        shift.save_as(actor)
         return
+    has_moved = shift.hours != former.hours
+    with telling_of_changes(actor, _staff() if has_moved else ()):
+        shift.save_as(actor)
+        _follow_in_patterns(actor, former, shift)
+        if has_moved:
+            refuse_overlaps()
+
+
+def _staff() -> list[Employee]:
+    return list(directory.without_leavers(Employee.objects.all()))
+
+
+def _follow_in_patterns(actor: User, former: Shift, shift: Shift) -> None:
+    shifts = shift_rules()
     for group in _groups_working(former):
         if shift.name != former.name:
             require_pattern_name(shift.name)
             group.pattern = "|".join(shift.name if day == former.name else day for day in group.days)
             group.save_as(actor)
-        refuse_overlapping_pattern(group.as_rule(shift_rules()))
-    if shift.hours != former.hours:
-        refuse_overlaps()
+        refuse_overlapping_pattern(group.as_rule(shifts))
 
 
 def _groups_working(shift: Shift) -> list[AttendanceGroup]:
@@ -75,19 +89,29 @@ def ensure_plan(actor: User, day: str | NoShift | None) -> Shift | NoShift | Non
     return ensure_shift(actor, day) if isinstance(day, str) else day
 
 
+def find_shift(text: str, *, check_next_to_leave: bool | None = None) -> Shift | None:
+    """The one of this name, else one with these hours: by default, rather one that checks punches next to leave."""
+    if (named := Shift.objects.filter(name__iexact=plain(text)).first()) or not looks_like_hours(text):
+        return named
+    hours = format_hours(parse_hours(text))
+    alike = Shift.objects.filter(hours=hours).order_by("every_span", "-check_next_to_leave", "pk")
+    if check_next_to_leave is not None:
+        alike = alike.filter(check_next_to_leave=check_next_to_leave)
+    return Shift.objects.filter(name=hours).first() or alike.first()
+
+
 def ensure_shift(actor: User, text: str, *, name: str = "", check_next_to_leave: bool = True) -> Shift:
     """The shift of this name or with these hours. A new one is called `name`, or after its hours."""
     access.require_hr(actor)
-    name = plain(name)
-    if shift := Shift.objects.filter(name__iexact=name or plain(text)).first():
+    if name := plain(name):
+        shift = Shift.objects.filter(name__iexact=name).first()
+    else:
+        shift = find_shift(text, check_next_to_leave=check_next_to_leave)
+    if shift:
         return shift
     if not looks_like_hours(text):
         raise unknown_shift(text)
     hours = format_hours(parse_hours(text))
-    if not name:
-        alike = Shift.objects.filter(hours=hours, check_next_to_leave=check_next_to_leave).order_by("pk")
-        if shift := Shift.objects.filter(name=hours).first() or alike.first():
-            return shift
     shift = Shift(name=name or hours, hours=hours, check_next_to_leave=check_next_to_leave)
     save_shift(actor, shift)
     return shift
@@ -102,6 +126,8 @@ def save_policy(actor: User, policy: Policy) -> None:
     for month in sorted(closed.months):
         if max(earlier, month) < later and earlier <= last_of_month(month):
             raise refusal(month)
-    policy.save()
-    if policy.default_shift_id != former.default_shift_id:
-        refuse_overlaps()
+    has_new_default = policy.default_shift_id != former.default_shift_id
+    with telling_of_changes(actor, _staff() if has_new_default else ()):
+        policy.save()
+        if has_new_default:
+            refuse_overlaps()

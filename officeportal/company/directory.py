@@ -1,6 +1,7 @@
 """Finds people and departments by what someone typed. Everyone may look up names, IDs and departments."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
 from django.contrib.auth.models import User
@@ -51,6 +52,17 @@ def find_employee(reference: str) -> Employee:
             },
         )
     return matches[0]
+
+
+def find_employees(references: Sequence[str]) -> list[Employee]:
+    """Each once, in two queries. `find_employee` takes the few that are spelt otherwise, or words their refusal."""
+    people = Employee.objects.select_related("department")
+    matches: dict[str, list[Employee]] = defaultdict(list)
+    for person in people.filter(name__in=references):
+        matches[person.name].append(person)
+    matches |= {person.code: [person] for person in people.filter(code__in=references)}
+    found = (matches[each][0] if len(matches[each]) == 1 else find_employee(each) for each in references)
+    return list(dict.fromkeys(found))
 
 
 def visible_employee(actor: User, reference: str | None) -> Employee:

@@ -1,7 +1,7 @@
 """Which department someone is in on a date. `Employee.department` is today's, and follows their transfers."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import date, time
@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from simple_history.utils import bulk_create_with_history, bulk_update_with_history
 
-from officeportal.company import access
+from officeportal.company import access, directory
 from officeportal.company.models import Department, Employee, Transfer
 from officeportal.company.signals import transferring
 from officeportal.core.errors import PortalError, validate
@@ -97,6 +97,16 @@ def ever_in(people: QuerySet[Employee], departments: Collection[int]) -> QuerySe
     """Narrows people to those who are, were or will be in one of these departments."""
     moves = Transfer.objects.filter(Q(origin__in=departments) | Q(destination__in=departments))
     return people.filter(Q(department__in=departments) | Q(pk__in=moves.values("employee")))
+
+
+def days_in_department(path: str, dates: Sequence[date]) -> Iterator[tuple[Employee, list[date]]]:
+    """All who were ever in it or under it, each with those of these dates on which they are, employed or not."""
+    under = set(directory.departments_under(path))
+    people = list(ever_in(Employee.objects.select_related("department"), [each.pk for each in under]))
+    timelines = load_timelines(people)
+    for person in people:
+        timeline = timelines.get(person.pk)
+        yield person, [day for day in dates if not timeline or timeline.on(day) in under]
 
 
 def as_in_month(

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -27,6 +28,11 @@ def storable_json(value: Any, depth: int = JSON_DEPTH) -> Any:
 
 def compact_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def name_some(things: Sequence[object], most: int = 20) -> str:
+    """The first of them, and how many there are if that is not all."""
+    return ", ".join(map(str, things[:most])) + (f" … ({len(things)})" if things[most:] else "")
 
 
 def one_line(text: str) -> str:

@@ -24,9 +24,9 @@ def notify(actor: User, recipients: Iterable[User], kind: str, word: Callable[[]
     """
     people = [user for user in dict.fromkeys(recipients) if user != actor and access.can_sign_in(user)]
     texts = {code: translation.override(code)(word)() for code, _name in settings.LANGUAGES} if people else {}
-    for user in people:
-        notification = Notification.objects.create(recipient=user, kind=kind, texts=texts, path=path)
-        if _wants_mail(user, kind):
+    notifications = [Notification(recipient=user, kind=kind, texts=texts, path=path) for user in people]
+    for notification in Notification.objects.bulk_create(notifications, 2000):
+        if _wants_mail(notification.recipient, kind):
             mail_notification.enqueue(notification.pk)
 
 

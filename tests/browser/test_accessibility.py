@@ -61,6 +61,8 @@ def test_it_passes_on_the_portals_pages(people, day, visit, look):
         f"/rooms/?date={day}",
         f"/rooms/?date={day} | .cell | dialog form",
         "/rooms/usage/",
+        "/rota/",
+        "/rota/?view=mine",
         "/notifications/",
     ]
     assert faults(visit(people.hr, "/attendance/", **look), addresses) == {}
@@ -71,6 +73,7 @@ def test_it_passes_in_the_admin(people, day, visit, look):
     zhang = f"/admin/company/employee/{people.zhang.employee.pk}"
     addresses = ["/admin/", "/admin/company/employee/", f"{zhang}/change/", f"{zhang}/history/"]
     addresses += ["/admin/attendance/request/", "/admin/imports/importrun/add/", "/admin/jobs/job/"]
+    addresses += ["/admin/attendance/attendancegroup/add/", "/admin/attendance/excuse/add/"]
     assert faults(visit(people.hr, "/admin/", **look), addresses) == {}
 
 

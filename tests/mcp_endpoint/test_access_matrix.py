@@ -168,6 +168,17 @@ TOOLS = {
         Probe(lambda office: {"bookingId": office.new_private_id(), "private": False}, "planted-private", SELF),
     ],
     "cancelBooking": [Probe(lambda office: {"bookingId": office.new_private_id()}, '"cancelled"', SELF | HR)],
+    "setRota": [
+        Probe(
+            lambda office, whom=whom: whom | {"startDate": str(office.new_day()), "shift": "free"},
+            '"employeeId":"E10086"',
+            LINE | HR,
+        )
+        for whom in ({"employeeIds": ["E10086"]}, {"department": "后端组"})
+    ],
+    "saveEmployee": [Probe({"employeeId": "E10087", "position": "工程师"}, '"position":"工程师"', HR)],
+    "adjustLeaveBalance": [Probe(ZHANG | {"type": "annual", "amount": 1}, '"adjustedBy":1', HR)],
+    "excuseAttendance": [Probe({"date": "2025-03-06", "everyone": True, "reason": "雪"}, '"employeeId":"E10086"', HR)],
     "closeMonth": [Probe(MARCH, '"closed":true', HR)],
 }
 RESOURCE_READS = {
@@ -194,6 +205,7 @@ DOWNLOADS = {
         Probe(f"/attendance/report.xlsx?month=2025-03{more}", "'E10086'", RECORDS)
         for more in ("", "&department=研发部")
     ],
+    "export-rota": [Probe("/rota/rota.xlsx?month=2025-03", "'E10086'", RECORDS)],
     "booking-ics": [
         Probe(lambda office: f"/rooms/bookings/{office.public['bookingId']}.ics", "planted-public", EVERYONE),
         Probe(lambda office: f"/rooms/bookings/{office.private['bookingId']}.ics?scope=series", "张三", SELF | HR),
@@ -257,6 +269,7 @@ WAYS = {
 
 def stored():
     names = ("attendance.Punch", "attendance.Request", "attendance.ClosedMonth", "meetingrooms.Booking")
+    names += ("attendance.RotaEntry", "attendance.Excuse", "attendance.BalanceAdjustment", "company.Employee")
     return [list(apps.get_model(name).objects.order_by("pk").values()) for name in names]
 
 

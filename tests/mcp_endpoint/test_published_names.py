@@ -6,7 +6,8 @@ from mcp_endpoint.registry import all_tools
 
 FIGURES = """employeeId name workDays actualDays lateTimes lateMinutes earlyLeaveTimes earlyLeaveMinutes missingPunches
 absentDays leaveDays leaveByType overtimeHours overtime.workday overtime.restDay overtime.holiday paidOvertime.workday
-paidOvertime.restDay paidOvertime.holiday timeOffHours"""
+paidOvertime.restDay paidOvertime.holiday timeOffHours workedHours scheduledHours standardDays seriousLateTimes
+corrections offsiteDays nightShifts unscheduledDays leaveHoursByType fullAttendance"""
 BOOKING = "bookingId roomId date startTime endTime subject"
 REQUEST = "requestId status approver days hours"
 PAGED = " limit? offset?"
@@ -55,6 +56,10 @@ PUBLISHED = {
     "listRequests": ("employeeId? status? type? toDecide? month?" + PAGED, page(REQUEST)),
     "decideRequests": ("requestIds approve comment?", page(REQUEST)),
     "cancelRequest": ("requestId", REQUEST),
+    "setRota": ("employeeIds? department? startDate endDate? shift? swap?", page("employeeId date shift")),
+    "saveEmployee": ("employeeId group? position? staffType? site? probationEnd? effectiveDate?", "employeeId changes"),
+    "adjustLeaveBalance": ("employeeId type amount year? note?", "type entitled left"),
+    "excuseAttendance": ("date employeeIds? department? everyone? reason undo?", page("employeeId date")),
     "closeMonth": ("month force?", "month absentDays missingPunches"),
 }
 

@@ -14,7 +14,7 @@ from attendance.models import GroupMembership, Policy, Punch
 from attendance.reports.unscheduled import unscheduled_in
 from attendance.requests.queries import waiting_count
 from meetingrooms.models import Room
-from officeportal.company import access
+from officeportal.company import access, directory
 from officeportal.company.models import Employee
 from officeportal.company.workcalendar import calendar_warnings
 from officeportal.core.jobs import queue
@@ -34,7 +34,7 @@ def overview(actor: User) -> dict[str, Any]:
         return {}
     today = timezone.localdate()
     this_month = today.replace(day=1)
-    staff = Employee.objects.exclude(end_date__lt=today)
+    staff = directory.without_leavers(Employee.objects.all())
     steps = {
         "people": Employee.objects.exists(),
         "start": Policy.current().attendance_start is not None,
@@ -72,7 +72,7 @@ def _last_month(actor: User, today: date) -> dict[str, Any]:
     """Nothing, if attendance was not kept then."""
     last = today.replace(day=1) - timedelta(days=1)
     first = last.replace(day=1)
-    employed = access.visible_employees(actor).exclude(hire_date__gt=last).exclude(end_date__lt=first)
+    employed = directory.employed_between(access.visible_employees(actor), first, last)
     if (Policy.current().attendance_start or last) > last or not employed.exists():
         return {}
     return {"month": f"{first:%Y-%m}", "is_closed": first in closed_months()}

@@ -16,11 +16,13 @@ from django.views.decorators.http import require_POST
 from pydantic import Field, TypeAdapter, ValidationError
 
 from attendance.reports.members import department_paths
+from attendance.reports.xlsx import CONTENT_TYPE
 from attendance.scheduling import editing
 from attendance.scheduling.export import write_rota
 from attendance.scheduling.grid import RotaMonth, own_days
 from mcp_endpoint.fields import Date, Text
 from officeportal.company.workcalendar import calendar_days, calendar_warnings
+from officeportal.core.context import session_or_token
 from officeportal.core.database.heavy import taking_turns
 from officeportal.core.errors import PortalError
 from officeportal.pages.context import Data, PageContext, page_view
@@ -28,7 +30,6 @@ from officeportal.pages.rota_data import calendar_note, grid_data
 
 _PEOPLE_A_PAGE = 500
 _OWN_DAYS = timedelta(weeks=5)
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _CELLS = TypeAdapter(list[tuple[Annotated[int, Field(gt=0, lt=2**63)], Date, Text, Text]])
 
 
@@ -74,13 +75,16 @@ def _grid(page: PageContext) -> None:
     page.show(result={"warnings": [] if month.is_closed else calendar_warnings(month.first, month.last)})
 
 
+@session_or_token
 @page_view("pages/rota/frame.html")
 def export(page: PageContext) -> HttpResponse:
     month, file = _month(page, page.month()), BytesIO()
     with taking_turns(page.actor, len(month.people) * month.last.day):
         write_rota(month, file)
     name = _("rota-%(month)s.xlsx") % {"month": f"{month.first:%Y-%m}"}
-    return HttpResponse(file.getvalue(), _XLSX, headers={"Content-Disposition": content_disposition_header(True, name)})
+    return HttpResponse(
+        file.getvalue(), CONTENT_TYPE, headers={"Content-Disposition": content_disposition_header(True, name)}
+    )
 
 
 @never_cache

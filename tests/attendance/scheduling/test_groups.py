@@ -7,6 +7,7 @@ from attendance.scheduling import groups, shifts
 from officeportal.core.errors import PortalError
 from tests.attendance.helpers import close, day, month, refused
 from tests.support.attendance import OPERATOR, group, join, plan
+from tests.support.people import call
 
 
 @pytest.fixture
@@ -85,6 +86,26 @@ def test_it_refuses_an_overlap_whichever_edit_brings_it(worker, named):
     shifts.save_shift(OPERATOR, named["夜班"])
     with refused("In the pattern of “甲班”"):
         shifts.save_shift(OPERATOR, named["白班"])
+
+
+def test_it_tells_people_whose_coming_days_change(worker, named):
+    def told():
+        return [each["text"].splitlines()[1] for each in call(worker, "listNotifications")["items"]]
+
+    join(worker, made := group("甲班", "白班|休", "2026-12-15"))
+    made.serious_late_minutes = 30
+    groups.save_group(OPERATOR, made)
+    assert told() == []
+    made.pattern = "休|白班"
+    groups.save_group(OPERATOR, made)
+    named["白班"].hours = "08:00-19:00"
+    shifts.save_shift(OPERATOR, named["白班"])
+    join(worker, None, "2027-01-04")
+    assert told() == [
+        "2027-01-04 Mon · Rest day → 09:00-12:00,13:00-18:00",
+        "2026-12-16 Wed · 白班 07:00-19:00 → 白班 08:00-19:00",
+        "2026-12-15 Tue · 白班 07:00-19:00 → Rest day",
+    ]
 
 
 def test_it_keeps_a_closed_month_and_its_group(worker, named):

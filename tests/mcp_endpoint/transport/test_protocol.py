@@ -11,6 +11,7 @@ from tests.support.people import hire
 VERSIONS = [*HANDSHAKE_PROTOCOL_VERSIONS, *MODERN_PROTOCOL_VERSIONS]
 FIND_ZHANG = {"name": "findEmployees", "arguments": {"query": "张三"}}
 ZHANG = {"items": [{"employeeId": "E10086", "name": "张三", "department": "研发部"}], "total": 1}
+UPKEEP = {"setRota", "saveEmployee", "adjustLeaveBalance", "excuseAttendance"}
 WRITERS = {
     *("clockIn", "submitRequest", "decideRequests", "cancelRequest", "closeMonth"),
     *("bookMeetingRoom", "updateBooking", "cancelBooking"),
@@ -69,10 +70,14 @@ def test_it_takes_a_missing_or_partial_accept_header(portal, people):
                 assert client.send(request).json()["result"]["structuredContent"] == ZHANG
 
 
-def test_it_describes_twenty_tools_with_flat_inputs(portal, people):
-    tools = Caller(portal, people.li).result("tools/list")["tools"]
-    assert len(tools) == 20
-    assert {tool["name"] for tool in tools if not tool["annotations"]["readOnlyHint"]} == WRITERS
+def test_it_lists_no_new_tool_to_a_role_that_can_never_use_it(portal, people):
+    staff, manager, hr = (Caller(portal, user).tool_names() for user in (people.li, people.manager, people.hr))
+    assert (len(staff), manager - staff, hr - staff) == (20, {"setRota"}, UPKEEP)
+
+
+def test_it_describes_its_tools_with_flat_inputs(portal, people):
+    tools = Caller(portal, people.hr).result("tools/list")["tools"]
+    assert {tool["name"] for tool in tools if not tool["annotations"]["readOnlyHint"]} == WRITERS | UPKEEP
     for tool in tools:
         assert all((tool["title"], tool["description"], tool["outputSchema"]["properties"]))
         assert tool["inputSchema"]["additionalProperties"] is False

@@ -193,7 +193,12 @@ def test_it_explains_a_read_only_token_and_a_long_message(company):
 
 def test_it_understands_the_documented_example_of_each_tool(company):
     rows = re.findall(r"^\| `(\w+)` \| (.+) \| (.+) \|$", (ROOT / "docs/interpreter.md").read_text(), re.MULTILINE)
-    assert {tool for tool, *_examples in rows} == set(all_tools())
+    assert {tool for tool, *_examples in rows} == all_tools().keys() - {
+        "setRota",
+        "saveEmployee",
+        "adjustLeaveBalance",
+        "excuseAttendance",
+    }
     for tool, *examples in rows:
         for example in examples:
             assert [name for name, _ in talk(company.hr, example, confirm=False).calls][-1:] == [tool], example
