@@ -51,7 +51,8 @@ class RosterRow(NamedTuple):
     department: str = ""
     manager: str = ""
     shift: str = ""
-    shift_from: date | None = None
+    group: str = ""
+    effective: date | None = None
     # The fields whose heading may mean something else. They fill gaps only.
     loose: frozenset[str] = frozenset()
 

@@ -6,14 +6,14 @@ from typing import TypeVar
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.db.models import Max, Model, QuerySet
+from django.db.models import Exists, Max, Model, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from attendance.models import AttendanceGroup, LeaveType, Request, RotaEntry, Shift, ShiftAssignment
 from attendance.requests.importing import status_change
 from attendance.scheduling.shifts import delete_shift
 from officeportal.company import access, staff
-from officeportal.company.models import Department
+from officeportal.company.models import Department, Transfer
 from officeportal.core.database.rehearsal import rehearsal
 from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, Progress
@@ -111,7 +111,9 @@ def _store(context: ImportContext) -> None:
     report.skipped = sorted(set(report.skipped))
     report.differences += context.other_labels
     _require_usable_row(batch)
-    while unused := list(departments.filter(employees=None, children=None)):
+    in_transfers = (Exists(Transfer.objects.filter(**{end: OuterRef("pk")})) for end in ("origin", "destination"))
+    empty = departments.filter(*(~each for each in in_transfers), employees=None, children=None)
+    while unused := list(empty.all()):
         for department in unused:
             staff.delete_department(actor, department)
     wanted = {row.key for row in batch.shifts}.union(*(group.days for group in AttendanceGroup.objects.all()))

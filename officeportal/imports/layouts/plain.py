@@ -14,7 +14,7 @@ from officeportal.core.notation import plain
 from officeportal.imports.batch import BalanceRow, Batch, RecordRow, RequestRow, RosterRow, RotaRow, Who, who
 from officeportal.imports.layouts import rosters, schedules
 from officeportal.imports.reading.dates import is_clock
-from officeportal.imports.reading.headings import PERSON
+from officeportal.imports.reading.headings import PERSON, title_of
 from officeportal.imports.reading.sheets import DateCell
 from officeportal.imports.reading.tables import Row, Table
 from officeportal.imports.reading.values import choice, identifier, number, whole_number, yes_or_no
@@ -53,12 +53,23 @@ def _roster_row(batch: Batch, place: Place, row: Row) -> None:
         "priorYears": ("prior_years", _years),
         "email": ("email", plain),
         "exempt": ("exempt", yes_or_no),
+        "position": ("position", plain),
+        "staffType": ("staff_type", plain),
+        "site": ("site", plain),
     }
+    # Rosters also say 已转正 or 试用中 there.
+    if any(map(str.isdigit, row["probationEnd"])):
+        readers["probationEnd"] = ("probation_end", day)
+    elif row["probationEnd"]:
+        reason = _("%(column)s was not set, though the rest of the row was: “%(text)s” is not a date.")
+        batch.report.skip(place, reason % {"column": title_of("probationEnd"), "text": row["probationEnd"]})
     code, values = identifier(row.required("employeeId")), row.filled(readers)
-    shift_from = day(row["effectiveDate"]) if row["effectiveDate"] else None
+    effective = day(row["effectiveDate"]) if row["effectiveDate"] else None
     manager = identifier(row["managerId"])
     loose = frozenset(readers[column][0] for column in rosters.loose_columns(row.table))
-    batch.roster.append(RosterRow(place, code, values, row["department"], manager, row["shift"], shift_from, loose))
+    batch.roster.append(
+        RosterRow(place, code, values, row["department"], manager, row["shift"], plain(row["group"]), effective, loose)
+    )
 
 
 def _rota_row(batch: Batch, place: Place, row: Row) -> None:
@@ -147,6 +158,7 @@ class Layout:
 _ROSTER_COLUMNS = (
     *("department", "hireDate", "startDate", "endDate", "managerId", "shift"),
     *("clockId", "priorYears", "email", "exempt", "effectiveDate"),
+    *rosters.OF_ANY_LIST,
 )
 _REQUEST_COLUMNS = ("end", "lastDate", "endDate", "half", "status", "compensation", "reason", "department")
 ROSTER = Layout(

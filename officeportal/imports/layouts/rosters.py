@@ -10,6 +10,8 @@ from officeportal.imports.reading.tables import Table
 # With one of these, a list of people is an incomplete file of another layout.
 _OF_OTHER_LAYOUTS = ("date", "time", "start", "end", "remaining", "capacity")
 _OF_ROSTERS_ONLY = ("managerId", "clockId", "priorYears", "exempt")
+# These are read, but a pay sheet is as likely to have them.
+OF_ANY_LIST = ("group", "position", "staffType", "site", "probationEnd")
 # What rosters hold and the portal does not read.
 _PERSONNEL = re.compile(
     "序号|备注|状态|性别|年龄|出生|生日|民族|籍贯|国籍|户[籍口]|婚|政治|学[历位校]|院校|专业|毕业|身份证|证件|手机|电话|联系"
@@ -49,7 +51,9 @@ def why_doubted(table: Table, columns: list[str]) -> str:
     loose = [table.heading(column) for column in columns if column in loose_columns(table)]
     is_period = len(loose) > 1 and not any(map(table.has, _OF_ROSTERS_ONLY))
     is_other_list = not table.has("hireDate") and any(map(_OF_OTHER_LISTS.search, unknown))
-    if not (len(unknown) > len(columns) or is_other_list or (loose and unknown) or is_period):
+    if not (
+        len(unknown) > len(set(columns).difference(OF_ANY_LIST)) or is_other_list or (loose and unknown) or is_period
+    ):
         return ""
     return _(
         "“%(sheet)s” lists people, but these columns are not a roster's: %(columns)s. If it is a roster, tick "

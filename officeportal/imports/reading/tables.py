@@ -24,7 +24,7 @@ _FOOTER = re.compile(
 )
 _UNREADABLE = re.compile(f"[{DAMAGE}\0-\x08\x0e-\x1f]")
 _DATE_COLUMNS = (
-    *("hireDate", "endDate", "effectiveDate", "patternStart"),
+    *("hireDate", "endDate", "effectiveDate", "probationEnd", "patternStart"),
     *("date", "time", "start", "startDate", "end", "lastDate"),
 )
 _LONGEST_CELL = 2000

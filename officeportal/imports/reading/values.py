@@ -60,5 +60,9 @@ def choice(text: str, spellings: Mapping[Choice, str]) -> Choice:
     raise PortalError(_("“%(text)s” is not one of: %(options)s.") % {"text": text, "options": options})
 
 
+def means_no_group(text: str) -> bool:
+    return re.fullmatch("(未加入|不在|无|未设置)(考勤组|规则)|no group", plain(text), re.IGNORECASE) is not None
+
+
 def yes_or_no(text: str) -> bool:
     return choice(text, {True: "yes 是 y true t 1 1.0 √ ✓ ✔ 免打卡", False: "no 否 n false f 0 0.0 × ✗ 不是"})

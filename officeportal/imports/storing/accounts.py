@@ -12,8 +12,9 @@ from attendance.models import Punch
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
+from officeportal.core.history import differences
 from officeportal.imports.batch import Batch, VendorAccount, Who
-from officeportal.imports.storing.context import ImportContext, differences
+from officeportal.imports.storing.context import ImportContext
 from officeportal.imports.storing.links import AccountLinks
 
 _FILLED = ("name", "department", "end_date")
@@ -104,6 +105,8 @@ def _last_days(batch: Batch) -> dict[str, date]:
 def _end_employment(context: ImportContext, employee: Employee, last_day: date) -> None:
     """An export marks all who have left since, so an old month must not cut off later ones, nor undo HR's date."""
     if employee.pk:
+        if employee.earlier_employment and last_day < employee.periods[-1][0]:
+            return
         if _hr_has_decided(employee, last_day):
             if employee.end_date is None or employee.end_date < last_day:
                 context.keep(employee, "end_date", last_day)

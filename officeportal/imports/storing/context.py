@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from django.contrib.auth.models import User
 from django.db.models import Model
@@ -15,6 +15,7 @@ from attendance.scheduling import shifts
 from officeportal.company import staff
 from officeportal.company.models import Department, Employee
 from officeportal.core.errors import PortalError
+from officeportal.core.history import shown_value
 from officeportal.core.intervals import Span
 from officeportal.core.notation import plain
 from officeportal.imports.batch import Batch, NamedShift, Who
@@ -87,7 +88,7 @@ class ImportContext:
         """Notes that the file differs from a stored value, which stays."""
         subject = f"{employee}, {_label(employee, field)}"
         lines = self.other_labels if field in ("name", "department") else self.report.differences
-        lines.append(kept(subject, _shown(getattr(employee, field)), offered).note)
+        lines.append(kept(subject, shown_value(getattr(employee, field)), offered).note)
 
     def shift(self, wanted: str | NamedShift) -> Shift:
         if wanted not in self._shifts:
@@ -126,21 +127,5 @@ def contradiction(earlier: Place) -> PortalError:
     return PortalError(_("It contradicts row %(row)d, which was used instead.") % {"row": earlier.row})
 
 
-def differences(before: Model, after: Model, fields: Iterable[str]) -> list[str]:
-    pairs = ((field, _value(before, field), _value(after, field)) for field in fields)
-    return [f"{_label(after, field)}: {_shown(old)} → {_shown(new)}" for field, old, new in pairs if old != new]
-
-
-def _value(record: Model, field: str) -> Any:
-    """A choice is given by its label."""
-    return getattr(record, f"get_{field}_display", lambda: getattr(record, field))()
-
-
 def _label(record: Model, field: str) -> str:
     return str(record._meta.get_field(field).verbose_name)  # type: ignore[union-attr]
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, bool):
-        return _("yes") if value else _("no")
-    return "—" if value in (None, "") else str(value)

@@ -14,10 +14,11 @@ from attendance.scheduling import groups, shifts
 from meetingrooms import rooms
 from meetingrooms.models import Room
 from officeportal.core.errors import PortalError
+from officeportal.core.history import differences
 from officeportal.imports.batch import RecordRow
 from officeportal.imports.reading.headings import title_of
 from officeportal.imports.report import Place
-from officeportal.imports.storing.context import ImportContext, contradiction, differences
+from officeportal.imports.storing.context import ImportContext, contradiction
 
 Stored = TypeVar("Stored", bound=Model)
 

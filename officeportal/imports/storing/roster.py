@@ -2,56 +2,47 @@
 
 from collections import Counter
 from copy import copy
-from dataclasses import dataclass, field
-from datetime import date
-from typing import Any
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance.bulk import NotedOutcome
-from attendance.models import Shift
-from attendance.scheduling import rota
+from officeportal.company import rehires
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
+from officeportal.core.history import differences
 from officeportal.imports.batch import RosterRow, Who
 from officeportal.imports.reading.headings import title_of
-from officeportal.imports.storing.context import ImportContext, contradiction, differences
+from officeportal.imports.storing import dated
+from officeportal.imports.storing.careers import Career
+from officeportal.imports.storing.context import ImportContext
+from officeportal.imports.storing.dated import RosterEntry
 from officeportal.imports.storing.people import not_found, placeholder
-
-
-@dataclass
-class _Entry:
-    """One person. Several rows may be about them, such as one for each change of shift."""
-
-    employee: Employee
-    before: Employee | None
-    rows: list[RosterRow] = field(default_factory=list)
-    values: dict[str, Any] = field(default_factory=dict)
-    shifts: dict[date | None, Shift] = field(default_factory=dict)
-    changes: list[str] = field(default_factory=list)
-    refusal: PortalError | None = None
 
 
 def store_roster(context: ImportContext) -> None:
     if not context.batch.roster:
         return
     listed = {row.code.upper() for row in context.batch.roster}
-    entries: dict[str, _Entry] = {}
+    entries: dict[str, RosterEntry] = {}
     for row in context.batch.roster:
         with context.report.skipping(row.place):
-            employee = _stored(context, row, listed)
-            key = (employee.code if employee else row.code).upper()
-            entry = entries.get(key) or _Entry(copy(employee) if employee else Employee(code=row.code), employee)
+            before = _stored(context, row, listed)
+            key = (before.code if before else row.code).upper()
+            entry = entries.get(key) or RosterEntry(
+                copy(before) if before else Employee(code=row.code), before, Career(before)
+            )
             _merge(context, entry, row)
             entries[key] = entry
     for entry in entries.values():
+        _fill(context, entry)
         if not entry.before:
             context.people.add(entry.employee)
     unlisted = _link_managers(context, list(entries.values()))
     _save(context, [*entries.values(), *unlisted])
-    _assign_shifts(context, [entry for entry in entries.values() if not entry.refusal])
+    saved = [entry for entry in entries.values() if not entry.refusal]
+    dated.transfer_further(context, saved)
+    dated.join_groups(context, saved)
+    dated.assign_shifts(context, saved)
     _report(context, [*entries.values(), *unlisted])
 
 
@@ -72,7 +63,7 @@ def _stored(context: ImportContext, row: RosterRow, listed: set[str]) -> Employe
     return same[0] if same else None
 
 
-def _merge(context: ImportContext, entry: _Entry, row: RosterRow) -> None:
+def _merge(context: ImportContext, entry: RosterEntry, row: RosterRow) -> None:
     values = dict(row.values)
     if not (entry.before or "name" in values or entry.rows):
         raise PortalError(_("%(column)s is empty.") % {"column": title_of("name")})
@@ -81,21 +72,32 @@ def _merge(context: ImportContext, entry: _Entry, row: RosterRow) -> None:
             context.keep(entry.before, name, values.pop(name))
     if entry.before and values.get("clock_id") == entry.before.clock_id.lstrip("0"):
         values["clock_id"] = entry.before.clock_id
-    if row.department:
-        values["department"] = context.department(row.department)
+    if row.department and (department := context.department(row.department)):
+        values["department"] = department
     if row.manager:
         values["manager"] = row.manager
-    shifts = {row.shift_from: context.shift(row.shift)} if row.shift else {}
-    if entry.values | values != values | entry.values or entry.shifts | shifts != shifts | entry.shifts:
-        raise contradiction(entry.rows[0].place)
+    if row.group:
+        values["group"] = row.group
+    if row.shift:
+        values["shift"] = context.shift(row.shift)
+    entry.career.add(row.place, row.effective, values)
     entry.rows.append(row)
-    entry.values |= values
-    entry.shifts |= shifts
-    for name in values.keys() - {"manager"}:
-        setattr(entry.employee, name, values[name])
 
 
-def _link_managers(context: ImportContext, entries: list[_Entry]) -> list[_Entry]:
+def _fill(context: ImportContext, entry: RosterEntry) -> None:
+    entry.values = entry.career.values
+    for name in entry.values.keys() - {"manager"}:
+        setattr(entry.employee, name, entry.values[name])
+    entry.career.add_earlier_employment(entry.employee)
+    if entry.before:
+        rehires.keep_earlier_period(entry.employee, entry.before)
+        if outdated := entry.career.outdated:
+            name = "hire_date" if "hire_date" in outdated else "end_date"
+            context.keep(entry.before, name, outdated[name])
+    entry.departments = entry.steps("department")
+
+
+def _link_managers(context: ImportContext, entries: list[RosterEntry]) -> list[RosterEntry]:
     """Gives the managers who are neither stored nor listed, if they may be added."""
     unlisted = []
     for entry in entries:
@@ -111,38 +113,35 @@ def _link_managers(context: ImportContext, entries: list[_Entry]) -> list[_Entry
             continue
         if manager is None:
             context.people.add(manager := placeholder(who))
-            unlisted.append(_Entry(manager, None))
+            unlisted.append(RosterEntry(manager, None, Career(None)))
         entry.employee.manager = manager
     return unlisted
 
 
-def _save(context: ImportContext, entries: list[_Entry]) -> None:
-    for entry in entries:
+def _save(context: ImportContext, entries: list[RosterEntry]) -> None:
+    timelines, due, dates = dated.timelines_of(entries), [], []
+    for entry in (entry for entry in entries if not entry.refusal):
+        day = None
         if entry.before:
-            entry.changes = differences(entry.before, entry.employee, entry.values)
-    due = [entry for entry in entries if not entry.refusal and (entry.changes or not entry.before)]
-    for entry, refusal in zip(due, save_employees(context.actor, [entry.employee for entry in due]), strict=True):
+            ended = ["end_date"] if entry.is_rehire else []
+            entry.changes = differences(entry.before, entry.employee, dict.fromkeys([*entry.values, *ended]))
+            if entry.is_rehire:
+                period = rehires.period_text(*entry.employee.periods[-2])
+                entry.changes.append(_("rehired after %(period)s") % {"period": period})
+            if step := dated.next_department(context, entry, timelines[entry.before.pk]):
+                _place, day, notes = step
+                entry.changes += notes
+        elif entry.departments:
+            entry.employee.department = entry.departments.pop(0)[2]
+        if entry.changes or not entry.before:
+            due.append(entry)
+            dates.append(day)
+    refusals = save_employees(context.actor, [entry.employee for entry in due], dates)
+    for entry, refusal in zip(due, refusals, strict=True):
         entry.refusal = refusal
 
 
-def _assign_shifts(context: ImportContext, entries: list[_Entry]) -> None:
-    """With no date, a new person has the shift from the beginning, and anyone else from today."""
-    today = timezone.localdate()
-    wanted = [
-        (entry, shift, start or (today if entry.before else None))
-        for entry in entries
-        for start, shift in entry.shifts.items()
-    ]
-    outcomes = rota.set_usual_shifts(context.actor, [(entry.employee, shift, start) for entry, shift, start in wanted])
-    for (entry, _shift, _start), outcome in zip(wanted, outcomes, strict=True):
-        if isinstance(outcome, PortalError):
-            reason = _("The shift was not set, though the rest of the row was: %(cause)s")
-            context.report.skip(entry.rows[-1].place, reason % {"cause": outcome.message})
-        elif isinstance(outcome, NotedOutcome):
-            entry.changes.append(outcome.note)
-
-
-def _report(context: ImportContext, entries: list[_Entry]) -> None:
+def _report(context: ImportContext, entries: list[RosterEntry]) -> None:
     outcomes: Counter[str] = Counter()
     for entry in entries:
         if entry.refusal:

@@ -46,7 +46,7 @@ def test_it_updates_by_name_and_keeps_what_is_blank():
 
     assert shifts["changes"] == ["白 08:00-20:00: grace (minutes): 5 → 10"]
     assert groups["changes"] == [
-        "甲班: overtime counts: By punches → By approval; hours are totalled: Each quarter → —"
+        "甲班: overtime counts: punches → approval; hours are totalled: quarter → —"
     ]
     assert groups["notes"] == ["These columns of “file” were not read: correctionsPerMonth, correctionDays."]
 
