@@ -75,6 +75,17 @@ class RotaRow(NamedTuple):
     shift: str | NamedShift | NoShift | None
 
 
+class GroupDay(NamedTuple):
+    """The group in which an export lists someone on a date. Empty for none."""
+
+    place: Place
+    who: Who
+    day: date
+    group: str
+    # Whether the day has a shift, rest or free hours, and is not just blank.
+    is_stated: bool
+
+
 class PunchRow(NamedTuple):
     place: Place
     who: Who
@@ -122,6 +133,7 @@ class Batch:
     roster: list[RosterRow] = field(default_factory=list)
     accounts: dict[str, VendorAccount] = field(default_factory=dict)
     rota: list[RotaRow] = field(default_factory=list)
+    group_days: list[GroupDay] = field(default_factory=list)
     punches: list[PunchRow] = field(default_factory=list)
     requests: list[RequestRow] = field(default_factory=list)
     balances: list[BalanceRow] = field(default_factory=list)

@@ -24,6 +24,7 @@ from officeportal.imports.storing import facts, records
 from officeportal.imports.storing.accounts import store_accounts
 from officeportal.imports.storing.advice import advice
 from officeportal.imports.storing.context import ImportContext
+from officeportal.imports.storing.memberships import store_memberships
 from officeportal.imports.storing.roster import store_roster
 
 Record = TypeVar("Record", bound=Model)
@@ -46,6 +47,7 @@ _STEPS = (
     _store_people,
     facts.find_people,
     facts.store_rota,
+    store_memberships,
     facts.store_punches,
     facts.store_requests,
     facts.store_balances,
@@ -76,8 +78,8 @@ def import_file(
         batch.punches.sort(key=lambda row: row.moment)
         progress("storing", 0)
         with transaction.atomic() if record else rehearsal():
-            is_repeat = bool(batch.accounts) and _was_imported(data)
-            _store(ImportContext(actor, batch, create_missing=create_missing, is_repeat=is_repeat))
+            earlier = _remember(data) if batch.accounts else None
+            _store(ImportContext(actor, batch, create_missing=create_missing, earlier=earlier))
             if record:
                 record(report)
     except PortalError as refusal:
@@ -87,9 +89,11 @@ def import_file(
     return report
 
 
-def _was_imported(export: bytes) -> bool:
-    """From now on, it has been."""
-    return not ImportedExport.objects.get_or_create(digest=sha256(export).hexdigest())[1]
+def _remember(export: bytes) -> ImportedExport | None:
+    """Gives its record as it was, if it had one."""
+    record, is_new = ImportedExport.objects.get_or_create(digest=sha256(export).hexdigest())
+    ImportedExport.objects.filter(pk=record.pk).update(kept_free_days=True)
+    return None if is_new else record
 
 
 def _failed(report: ImportReport, cause: str) -> ImportReport:

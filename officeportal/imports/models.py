@@ -57,6 +57,8 @@ class ImportedExport(models.Model):
     """An export that has been imported. Brought again, it must not replace what a later one has said."""
 
     digest = models.CharField(max_length=64, unique=True)
+    # Earlier releases stored its days of free hours as rest.
+    kept_free_days = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.digest

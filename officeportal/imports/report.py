@@ -17,6 +17,7 @@ KINDS = {
     "departments": gettext_lazy("Departments"),
     "shifts": gettext_lazy("Shifts"),
     "groups": gettext_lazy("Attendance groups"),
+    "memberships": gettext_lazy("Group members"),
     "rota": gettext_lazy("Rota days"),
     "punches": gettext_lazy("Punches"),
     "leaveTypes": gettext_lazy("Leave types"),

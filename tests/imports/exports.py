@@ -18,14 +18,14 @@ def _saved(sheets, as_text):
     return xlsx(**sheets)
 
 
-def dingtalk(days, punches=(), *, as_text=False):
+def dingtalk(days, punches=(), *, as_text=False, group_on=lambda day: "默认考勤组"):
     titles, who = [["统计日期"], ["报表生成时间"]], ["姓名", "考勤组", "部门", "工号", "UserId"]
     daily = [
         [*who, "日期", "班次", "上班1打卡时间", "关联的审批单", "迟到次数", "加班时长（转调休）"],
         [*[None] * 10, "休息日（转调休）"],
         *(
             [
-                *(name, "默认考勤组", "示例-研发部", code, account, f"{day[2:]} 星期一"),
+                *(name, group_on(day), "示例-研发部", code, account, f"{day[2:]} 星期一"),
                 *(shift, "08:01", approvals, "9", "3" if shift == "休息" else None),
             ]
             for day, shift, approvals, name, code, account in _with_person(days, 3)

@@ -36,7 +36,11 @@ def test_it_works_out_its_own_results_from_dingtalks_facts(people):
     first, again = load(file), load(file)
 
     assert (first["layout"], first["skipped"]) == ("dingtalk", [])
-    assert first["created"] == {"employees": 1, "departments": 2, "shifts": 1, "rota": 3, "punches": 4, "requests": 1}
+    assert first["created"] == {"employees": 1, "departments": 2, "shifts": 1, "groups": 1, "memberships": 1} | {
+        "rota": 3,
+        "punches": 4,
+        "requests": 1,
+    }
     assert (again["created"], again["updated"]) == ({}, 0)
     month = call(people.hr, "checkAttendance", employeeId="D1", month="2025-03")
     assert (month["department"], month["lateTimes"], month["earlyLeaveTimes"]) == ("示例/研发部", 1, 1)
@@ -75,7 +79,7 @@ def test_it_names_those_whose_usual_shift_it_cannot_tell():
         ("2025-03-04", "晚班 16:00-24:00", None, other),
     ]
 
-    notes = load(dingtalk(days, as_text=True))["notes"]
+    notes = load(dingtalk(days, as_text=True, group_on=lambda day: None))["notes"]
 
     assert [note.rpartition(": ")[2] for note in notes if "default shift" in note] == ["钱二 (D2)."]
 
@@ -190,7 +194,10 @@ def test_it_keeps_what_the_roster_says_and_finds_someone_who_has_since_got_an_id
 
     result = load(dingtalk([("2025-03-03", DAY, None, account) for account in accounts], as_text=True))
 
-    assert (result["created"], result["updated"]) == ({"shifts": 1, "rota": 3, "punches": 3}, 0)
+    assert (result["created"], result["updated"]) == (
+        {"shifts": 1, "groups": 1, "memberships": 3, "rota": 3, "punches": 3},
+        0,
+    )
 
 
 def test_it_moves_a_leavers_last_day_only_forwards_and_never_past_hrs():

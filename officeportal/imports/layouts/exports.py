@@ -10,13 +10,14 @@ from django.utils.translation import gettext as _
 from attendance.models import Punch
 from attendance.rules.claims import OVERTIME
 from officeportal.core.notation import parse_date, plain
-from officeportal.imports.batch import Batch, NamedShift, RequestRow, RotaRow, VendorAccount, Who, who
+from officeportal.imports.batch import Batch, GroupDay, NamedShift, RequestRow, RotaRow, VendorAccount, Who, who
 from officeportal.imports.layouts import approvals, timetables
 from officeportal.imports.reading.tables import Row, Table
-from officeportal.imports.reading.values import identifier
+from officeportal.imports.reading.values import identifier, means_no_group
 from officeportal.imports.report import Place
 
 _LEAVER = re.compile(r"\s*[(（]已?(?:离职|删除|退出)[)）]$")
+_LONGEST_GROUP_NAME = 100
 _VOID = "打卡无效"
 _DAILY_PUNCH = re.compile(r"[上下]班\d打卡时间")
 _CLOCK = re.compile(r"(?:次日 ?)?\d\d?:\d\d(?::\d\d)?")
@@ -109,6 +110,8 @@ class _Export:
         if row.table.has("shift"):
             with self._batch.report.skipping(place):
                 self._shift(place, person, day, row)
+                if row.table.has("group"):
+                    self._group(place, person, day, row)
         for text in approvals.split(row["approvals"]):
             with self._batch.report.skipping(place):
                 self._request(approvals.read(place, person, day, text), row)
@@ -118,11 +121,17 @@ class _Export:
 
     def _shift(self, place: Place, person: Who, day: date, row: Row) -> None:
         timetable = timetables.read(row["shift"])
-        shift = timetable and NamedShift(timetable.name or row["group"] or self._vendor.name, timetable.hours)
-        if timetable and timetable.starts_next_day:
+        if not isinstance(timetable, timetables.ShiftCell):
+            self._batch.rota.append(RotaRow(place, person, day, timetable))
+            return
+        shift = NamedShift(timetable.name or row["group"] or self._vendor.name, timetable.hours)
+        if timetable.starts_next_day:
             self._starting_next_day.append(RotaRow(place, person, day + timedelta(days=1), shift))
-            shift = None
-        self._batch.rota.append(RotaRow(place, person, day, shift))
+        self._batch.rota.append(RotaRow(place, person, day, None if timetable.starts_next_day else shift))
+
+    def _group(self, place: Place, person: Who, day: date, row: Row) -> None:
+        name = "" if means_no_group(row["group"]) else plain(row["group"])[:_LONGEST_GROUP_NAME].strip()
+        self._batch.group_days.append(GroupDay(place, person, day, name, is_stated=bool(row["shift"])))
 
     def _request(self, request: RequestRow, row: Row) -> None:
         key = (request.who, request.type, request.start, request.end, request.start_half, request.end_half)

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from attendance.rules.groups import NoShift
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import plain
 
 _SPAN = re.compile(r"(次日)? ?(?<!\d)(\d\d?):(\d\d) ?[-~–—至] ?(?:次日)? ?(\d\d?):(\d\d)")
-_NO_SHIFT = re.compile("休息|休$|自由|未排班|不在考勤组|未加入|无需|不打卡|节假日")
+_NO_SHIFT = re.compile("休息|休$|未排班|不在考勤组|未加入|无需|不打卡|节假日")
 _DAY = 24 * 60
 
 
@@ -22,11 +23,13 @@ class ShiftCell(NamedTuple):
 
 
 @lru_cache(maxsize=1000)
-def read(cell: str) -> ShiftCell | None:
-    """None is a day without a shift."""
+def read(cell: str) -> ShiftCell | NoShift | None:
+    """None is a day without work."""
     text = plain(cell)[:300]
     matches = list(_SPAN.finditer(text))
     if not matches:
+        if "自由" in text and "休" not in text:
+            return NoShift.FREE
         if not text or _NO_SHIFT.search(text):
             return None
         raise PortalError(_("The shift “%(text)s” does not state its hours.") % {"text": text})
@@ -50,7 +53,7 @@ def _minutes(matches: list[re.Match[str]]) -> list[tuple[int, int]]:
 
 
 def _at_most_two(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """A shift here has one break, so the longest is kept."""
+    """Only the longest break is kept, as in the shifts that earlier exports have stored."""
     breaks = [(before[1], after[0]) for before, after in pairwise(spans) if after[0] > before[1]]
     if not breaks:
         return [(spans[0][0], spans[-1][1])]

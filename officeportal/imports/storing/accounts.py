@@ -13,7 +13,7 @@ from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
 from officeportal.core.history import differences
-from officeportal.imports.batch import Batch, VendorAccount, Who
+from officeportal.imports.batch import Batch, NamedShift, VendorAccount, Who
 from officeportal.imports.storing.context import ImportContext
 from officeportal.imports.storing.links import AccountLinks
 
@@ -93,7 +93,7 @@ def _last_days(batch: Batch) -> dict[str, date]:
     if not batch.rota:
         return {}
     days = dict.fromkeys(batch.accounts, min(row.day for row in batch.rota) - timedelta(days=1))
-    seen = [(row.who, row.day) for row in batch.rota if row.shift]
+    seen = [(row.who, row.day) for row in batch.rota if isinstance(row.shift, NamedShift)]
     # A night shift's last punch belongs to the day before.
     seen += [(row.who, (row.moment - timedelta(hours=12)).date()) for row in batch.punches]
     for who, day in seen:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from attendance.models import BalanceAdjustment, LeaveType, Policy, Shift, ShiftAssignment
+from attendance.models import BalanceAdjustment, GroupMembership, LeaveType, Policy, Shift, ShiftAssignment
 from attendance.rules.claims import OVERTIME
 from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
 from officeportal.imports.storing.context import ImportContext
@@ -12,7 +12,7 @@ from officeportal.imports.storing.context import ImportContext
 _MOST_NAMED = 20
 
 
-def _some(things: list[str]) -> str:
+def some_of(things: list[str]) -> str:
     return ", ".join(things[:_MOST_NAMED]) + (", …" if things[_MOST_NAMED:] else "")
 
 
@@ -23,7 +23,7 @@ def advice(context: ImportContext, shifts: list[Shift], leave_types: list[LeaveT
         yield from _export_advice(context, policy, shifts)
     if leave_types:
         yield _("New leave types: %(types)s. Check how each is counted under Leave types.") % {
-            "types": _some(list(map(str, leave_types)))
+            "types": some_of(list(map(str, leave_types)))
         }
     if context.report.counts["balances", "created"] + context.report.counts["balances", "updated"]:
         years = {row.year for row in batch.balances if FIRST_YEAR <= row.year <= LAST_YEAR}
@@ -34,7 +34,7 @@ def advice(context: ImportContext, shifts: list[Shift], leave_types: list[LeaveT
             }
     if nameless := [person.code for person in context.new_people if person.name == person.code]:
         yield _("These new people are named after their number until a roster gives their names: %(people)s.") % {
-            "people": _some(nameless)
+            "people": some_of(nameless)
         }
     if any(person.hire_date is None for person in context.new_people):
         yield _("Annual leave needs hire dates, and approvals need managers. Import a roster that has them.")
@@ -42,12 +42,24 @@ def advice(context: ImportContext, shifts: list[Shift], leave_types: list[LeaveT
         yield _("Set the date on which attendance starts under Attendance policy, or earlier days count as absent.")
 
 
+def _group_advice(context: ImportContext) -> Iterator[str]:
+    if open_ended := [group.name for group in context.new_groups if not group.pattern]:
+        yield _(
+            "These new groups have no pattern, so their people's days after the export are unscheduled. Give them one "
+            "under Attendance groups, or keep a rota: %(groups)s."
+        ) % {"groups": some_of(open_ended)}
+    if patterned := [group.name for group in context.new_groups if group.pattern]:
+        yield _(
+            "These new groups got the pattern that the export shows. Check it under Attendance groups: %(groups)s."
+        ) % {"groups": some_of(patterned)}
+
+
 def _export_advice(context: ImportContext, policy: Policy, shifts: list[Shift]) -> Iterator[str]:
     if unbroken := [str(shift) for shift in shifts if "," not in shift.hours]:
         yield _(
             "The export does not state lunch breaks, so leave in hours comes out wrong until you add them under "
             "Shifts, as in 08:30-12:00,13:30-18:00: %(shifts)s."
-        ) % {"shifts": _some(unbroken)}
+        ) % {"shifts": some_of(unbroken)}
     if shifts:
         yield _(
             "The export does not state grace periods or flexible hours. Set any under Shifts, where the new ones have "
@@ -56,14 +68,16 @@ def _export_advice(context: ImportContext, policy: Policy, shifts: list[Shift]) 
     has_overtime = any(row.type == OVERTIME for row in context.batch.requests)
     if has_overtime and not (policy.overtime_minimum or policy.overtime_step):
         yield _("If overtime has a daily minimum or is counted in steps, set them under Attendance policy.")
+    yield from _group_advice(context)
     staying = [person for person in context.new_people if not person.end_date]
-    steady = set(ShiftAssignment.objects.values_list("employee", flat=True)) if staying else set()
+    scheduled = (ShiftAssignment.objects.all(), GroupMembership.objects.exclude(group=None)) if staying else ()
+    steady = {person for rows in scheduled for person in rows.values_list("employee", flat=True)}
     if unsteady := [str(person) for person in staying if person.pk not in steady]:
         yield _(
             "These people work no shift or several in the export, so on other days they have the default shift. Give "
             "them a usual shift or a rota, or exempt them from punching: %(people)s."
-        ) % {"people": _some(unsteady)}
+        ) % {"people": some_of(unsteady)}
     if leavers := [f"{person} {person.end_date}" for person in context.new_people if person.end_date]:
         yield _("A leaver's last day is taken to be their last shift in the export. Check: %(people)s.") % {
-            "people": _some(leavers)
+            "people": some_of(leavers)
         }

@@ -9,7 +9,7 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from attendance.bulk import kept
-from attendance.models import Shift
+from attendance.models import AttendanceGroup, Shift
 from attendance.rules.shifts import parse_hours
 from attendance.scheduling import shifts
 from officeportal.company import staff
@@ -19,6 +19,7 @@ from officeportal.core.history import shown_value
 from officeportal.core.intervals import Span
 from officeportal.core.notation import plain
 from officeportal.imports.batch import Batch, NamedShift, Who
+from officeportal.imports.models import ImportedExport
 from officeportal.imports.report import Place
 from officeportal.imports.storing.former import FormerNames
 from officeportal.imports.storing.people import People
@@ -38,14 +39,18 @@ PersonalRow = TypeVar("PersonalRow", bound=Personal)
 
 
 class ImportContext:
-    def __init__(self, actor: User, batch: Batch, *, create_missing: bool, is_repeat: bool = False) -> None:
+    def __init__(
+        self, actor: User, batch: Batch, *, create_missing: bool, earlier: ImportedExport | None = None
+    ) -> None:
+        """`earlier` is the record of this very export, if it has been imported before."""
         self.actor, self.batch, self.report, self.create_missing = actor, batch, batch.report, create_missing
-        # Whether this very export has been imported before.
-        self.is_repeat = is_repeat
+        self.is_repeat = earlier is not None
+        self.mends_free_days = earlier is not None and not earlier.kept_free_days
         self.people, self.former = People(), FormerNames()
         # Who each reference turned out to be, or why it is nobody.
         self.found: dict[Who, Employee | PortalError] = {}
         self.new_people: list[Employee] = []
+        self.new_groups: list[AttendanceGroup] = []
         # Where names and departments differ. It may be so for everyone, so they are listed after what moves figures.
         self.other_labels: list[str] = []
         self._shifts: dict[str | NamedShift, Shift | PortalError] = {}

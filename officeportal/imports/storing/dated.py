@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.bulk import NotedOutcome, Outcome, kept
-from attendance.models import AttendanceGroup
+from attendance.models import AttendanceGroup, Shift
 from attendance.reports.facts import load_schedules
 from attendance.rules.schedule import Schedule
 from attendance.scheduling import groups, rota
@@ -22,6 +22,7 @@ from officeportal.core.history import differences
 from officeportal.imports.batch import RosterRow
 from officeportal.imports.reading.values import means_no_group
 from officeportal.imports.report import Place
+from officeportal.imports.storing.advice import some_of
 from officeportal.imports.storing.careers import Career
 from officeportal.imports.storing.context import ImportContext
 
@@ -148,8 +149,21 @@ def assign_shifts(context: ImportContext, entries: list[RosterEntry]) -> None:
     steps = [(entry, *step) for entry in entries for step in entry.steps("shift")]
     rows = [(entry.employee, shift, entry.start(day)) for entry, day, _place, shift in steps]
     reason = _("The shift was not set, though the rest of the row was: %(cause)s")
-    for (entry, _day, place, _shift), outcome in zip(steps, rota.set_usual_shifts(context.actor, rows), strict=True):
+    outcomes = rota.set_usual_shifts(context.actor, rows)
+    for (entry, _day, place, _shift), outcome in zip(steps, outcomes, strict=True):
         _settle(context, entry, place, outcome, reason)
+    _warn_of_groups(context, [row for row, each in zip(rows, outcomes, strict=True) if isinstance(each, NotedOutcome)])
+
+
+def _warn_of_groups(context: ImportContext, assigned: list[tuple[Employee, Shift, date | None]]) -> None:
+    today = timezone.localdate()
+    schedules = load_schedules({person for person, _shift, _day in assigned}, today, today) if assigned else {}
+    grouped = {str(person) for person, _shift, day in assigned if schedules[person.pk].group_on(day or today)}
+    if grouped:
+        context.report.notes.append(
+            _("These people are in a group, which sets their shifts in place of the usual one: %(people)s.")
+            % {"people": some_of(sorted(grouped))}
+        )
 
 
 def _settle(context: ImportContext, entry: RosterEntry, place: Place, outcome: Outcome, reason: str) -> None:

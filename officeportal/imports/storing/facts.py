@@ -10,10 +10,11 @@ from django.utils.translation import gettext as _
 from attendance.closing.guards import lock_people
 from attendance.leave import statements
 from attendance.leave.types import ensure_leave_type, find_leave_type, is_known_type
-from attendance.models import Shift
+from attendance.models import RotaEntry, Shift
 from attendance.punches import storing
 from attendance.requests import importing
 from attendance.requests.drafts import Draft
+from attendance.rules.groups import NoShift
 from attendance.scheduling import rota
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
@@ -72,12 +73,24 @@ def store_rota(context: ImportContext) -> None:
             plan = context.shift(row.shift) if isinstance(row.shift, str | NamedShift) else row.shift
             entries.append((context.employee(row.who).pk, row.day, plan))
             places.append(row.place)
-    outcomes = rota.store_rota(
-        context.actor, entries, exported=bool(context.batch.accounts), may_replace=not context.is_repeat
-    )
-    context.report.record("rota", places, outcomes)
+    mended = _free_days_stored_as_rest(entries) if context.mends_free_days else set()
+    for is_mended in (True, False):
+        part = [index for index, entry in enumerate(entries) if (entry in mended) == is_mended]
+        outcomes = rota.store_rota(
+            context.actor,
+            [entries[index] for index in part],
+            exported=bool(context.batch.accounts),
+            may_replace=is_mended or not context.is_repeat,
+        )
+        context.report.record("rota", (places[index] for index in part), outcomes)
     if context.batch.accounts:
         _adopt_usual_shifts(context, entries)
+
+
+def _free_days_stored_as_rest(entries: list[rota.RotaRow]) -> set[rota.RotaRow]:
+    free = {entry for entry in entries if entry[2] is NoShift.FREE}
+    rest = RotaEntry.objects.filter(date__in={day for _person, day, _plan in free}, shift=None, is_free=False)
+    return free & {(person, day, NoShift.FREE) for person, day in rest.values_list("employee", "date")}
 
 
 def _without_blanks(context: ImportContext, rows: list[RotaRow]) -> list[RotaRow]:
@@ -86,7 +99,10 @@ def _without_blanks(context: ImportContext, rows: list[RotaRow]) -> list[RotaRow
 
     # In an export, a day is blank under someone's other account, or when its shift was listed the day before.
     working = {key(row) for row in rows if isinstance(row.shift, NamedShift)}
-    return [row for row in rows if row.shift or key(row) not in working]
+    if working:
+        rows = [row for row in rows if isinstance(row.shift, NamedShift) or key(row) not in working]
+    free = {key(row) for row in rows if row.shift is NoShift.FREE} if context.batch.accounts else set()
+    return [row for row in rows if row.shift or key(row) not in free]
 
 
 def _adopt_usual_shifts(context: ImportContext, entries: list[rota.RotaRow]) -> None:

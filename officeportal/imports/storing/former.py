@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from attendance.models import LeaveType, Shift
+from attendance.models import AttendanceGroup, LeaveType, Shift
 from officeportal.company.models import Department, Employee
 from officeportal.core.notation import plain
 
@@ -29,6 +29,10 @@ class FormerNames:
         for key, hours in Shift.history.filter(name__iexact=name).values_list("id", "hours"):
             for shift in Shift.objects.filter(pk=key):
                 yield shift, hours
+
+    def group(self, name: str) -> AttendanceGroup | None:
+        keys = AttendanceGroup.history.filter(name__iexact=name).values("id")
+        return AttendanceGroup.objects.filter(pk__in=keys).first()
 
     def leave_type(self, name: str) -> LeaveType | None:
         keys = LeaveType.history.filter(name_zh=plain(name)).values("id")

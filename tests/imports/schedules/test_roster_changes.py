@@ -70,6 +70,12 @@ def test_it_stores_the_rest_of_a_row_with_an_unknown_group_or_a_word_for_a_date(
     assert reasons(result)[3].startswith("probationEnd (转正日期) was not set")
 
 
+def test_it_says_whose_usual_shift_a_group_overrides():
+    notes = load("工号,姓名,考勤组,班次\nA1,赵一,甲班,07:00-15:00\nA2,钱二,,07:00-15:00")["notes"]
+
+    assert notes[0].endswith("in place of the usual one: 赵一 (A1).")
+
+
 def test_it_still_doubts_a_list_that_has_these_columns():
     assert "鞋码" in load("工号,姓名,岗位,工作地点,上衣,裤子,鞋码\nA1,赵一,普工,苏州,L,L,42")["error"]
 

@@ -45,9 +45,7 @@ def test_it_updates_by_name_and_keeps_what_is_blank():
     groups = load("group,pattern,overtime,hoursCycle,correctionsPerMonth,correctionDays\n甲班,,approval,no,3,7")
 
     assert shifts["changes"] == ["白 08:00-20:00: grace (minutes): 5 → 10"]
-    assert groups["changes"] == [
-        "甲班: overtime counts: punches → approval; hours are totalled: quarter → —"
-    ]
+    assert groups["changes"] == ["甲班: overtime counts: punches → approval; hours are totalled: quarter → —"]
     assert groups["notes"] == ["These columns of “file” were not read: correctionsPerMonth, correctionDays."]
 
 
