@@ -1,23 +1,26 @@
 """The upload page: choose a file, see what it would do, confirm."""
 
 from contextlib import suppress
+from io import BytesIO
 from typing import Any
 from uuid import UUID, uuid4
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin, messages
 from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from officeportal.core.adminbase import ServiceAdmin, actor_of
 from officeportal.core.errors import PortalError
-from officeportal.imports import runs
+from officeportal.imports import examples, runs
 from officeportal.imports.batch import STAGES, Progress
 from officeportal.imports.importing import import_file
 from officeportal.imports.models import ImportRun
@@ -69,7 +72,12 @@ class ImportRunAdmin(ServiceAdmin[ImportRun]):
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.progress_view)
-        return [path("progress/<uuid:ticket>/", view, name="imports_importrun_progress"), *super().get_urls()]
+        template = self.admin_site.admin_view(self.template_view)
+        return [
+            path("progress/<uuid:ticket>/", view, name="imports_importrun_progress"),
+            path("template/<layout>/<language>/", template, name="imports_importrun_template"),
+            *super().get_urls(),
+        ]
 
     @admin.display(description=_("layout"))
     def layout(self, run: ImportRun) -> str:
@@ -90,6 +98,16 @@ class ImportRunAdmin(ServiceAdmin[ImportRun]):
     def progress_view(self, request: HttpRequest, ticket: UUID) -> HttpResponse:
         return JsonResponse(cache.get(_progress_key(request, ticket), {}))
 
+    def template_view(self, request: HttpRequest, layout: str, language: str) -> FileResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        if layout not in examples.TEMPLATES or language not in dict(settings.LANGUAGES):
+            raise Http404
+        with translation.override(language):
+            examples.write_template(actor_of(request), layout, file := BytesIO())
+            file.seek(0)
+            return FileResponse(file, as_attachment=True, filename=f"{layout_name(layout)}.xlsx")
+
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
@@ -106,7 +124,9 @@ class ImportRunAdmin(ServiceAdmin[ImportRun]):
             form.add_error("file", report.error)
             result = report.as_json(runs.MOST_LISTED)
         limits = {"most_bytes": MOST_BYTES, "most_megabytes": MOST_BYTES // MEGABYTE, "most_rows": f"{MOST_ROWS:,}"}
-        return self._page(request, "upload", _("Import a file"), form=form, result=result, **limits)
+        templates = {layout: layout_name(layout) for layout in examples.TEMPLATES}
+        offered = {"templates": templates, "languages": settings.LANGUAGES}
+        return self._page(request, "upload", _("Import a file"), form=form, result=result, **offered, **limits)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         if not self.has_view_permission(request):

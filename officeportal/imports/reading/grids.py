@@ -67,7 +67,8 @@ def _header(sheet: Sheet, lines: list[Line], index: int) -> tuple[GridBlock, lis
     def names_nobody(line: Line) -> bool:
         return all(line[1][at].casefold() in (*_LABELS, cells[at].casefold()) for at in people if at < len(line[1]))
 
-    own, found, weekdays = [lines[index]], [], {}
+    own, found = [lines[index]], []
+    weekdays: dict[int, int] = {}
     below, above = lines[index + 1 : index + 3], lines[max(index - 2, 0) : index]
     for line in (lines[index], *takewhile(names_nobody, below), *filter(names_nobody, above)):
         days = {at: day for at, day in day_headings(line[1]).items() if at > min(people) and at not in taken}

@@ -2,6 +2,8 @@
 
 import re
 
+from django.utils.translation import get_language
+
 from officeportal.core.notation import plain
 
 # How many rows of titles and notes may stand above a header.
@@ -100,6 +102,11 @@ def is_loose(heading: str) -> bool:
 
 def is_heading(cell: str) -> bool:
     return column_of(cell) is not None
+
+
+def heading_for(column: str) -> str:
+    """As a template has it, in the active language."""
+    return _NAMES[column].split()[0] if (get_language() or "").startswith("zh") else column
 
 
 def title_of(column: str) -> str:

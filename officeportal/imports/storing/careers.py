@@ -93,15 +93,14 @@ class Career:
 
     def add_earlier_employment(self, employee: Employee) -> None:
         """Where the rows give several. Of a single one, the service tells whether it is a rehire."""
-        *earlier, _present = self._hire_dates or [None]
-        if not earlier:
+        periods = [(hired, left) for hired in self._hire_dates[:-1] if (left := self._last_day(hired))]
+        if not periods:
             return
-        periods = [(hired, left) for hired in earlier if hired and (left := self._last_day(hired))]
         if self.stored and self.stored.periods[-1][1] < periods[0][0]:
             periods.insert(0, self.stored.periods[-1])
         employee.earlier_employment = [*employee.earlier_employment, *(list(map(str, each)) for each in periods)]
-        if employee.end_date and employee.hire_date and "end_date" not in self.values:
-            employee.end_date = employee.end_date if employee.end_date >= employee.hire_date else None
+        if "end_date" not in self.values and employee.periods[-1][1] < self._hire_dates[-1]:
+            employee.end_date = None
 
     def by_date(self, name: str, *, is_rehire: bool) -> dict[date | None, tuple[Place, Any]]:
         """One of `DATED` in order, first what has no date. In a rehire, a row holds from its hire date."""

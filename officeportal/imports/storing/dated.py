@@ -43,7 +43,7 @@ class RosterEntry:
 
     @property
     def is_rehire(self) -> bool:
-        return self.employee.earlier_employment != (self.before.earlier_employment if self.before else [])
+        return len(self.employee.periods) > (len(self.before.periods) if self.before else 1)
 
     @property
     def present(self) -> date:
