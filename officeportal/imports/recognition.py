@@ -30,13 +30,15 @@ def read_file(name: str, data: bytes, report: ImportReport, progress: Progress, 
     recognised = [(sheet, _recognise(sheet, is_roster), find_grid(sheet)) for sheet in sheets]
     # Grids come last, since another sheet may bring their shifts.
     for sheet, found, grid in sorted(recognised, key=lambda each: bool(each[2])):
+        is_plain = _is_plain_despite_days(found, is_roster)
+        is_grid = bool(grid) and (not is_plain or any(block.filled(row) for block in grid for row in block.rows))
         match found:
             case Table() as table, exports.Vendor() as vendor:
                 exported.setdefault(vendor, []).append(table)
-            case _ if grid and not (doubt := grids.why_no_rota(grid, shifts := _shift_names(batch))):
+            case _ if is_grid and not (doubt := grids.why_no_rota(grid, shifts := _shift_names(batch))):
                 report.layouts.append("rotaGrid")
                 grids.read_grid(batch, grid, shifts)
-            case _ if grid and not _is_plain_despite_days(found, is_roster):
+            case _ if is_grid and not is_plain:
                 doubts.append(doubt)
             case Table() as table, plain.ROSTER if not is_roster and (
                 doubt := rosters.why_doubted(table, plain.ROSTER.columns(table))

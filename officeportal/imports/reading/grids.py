@@ -71,7 +71,7 @@ def _header(sheet: Sheet, lines: list[Line], index: int) -> tuple[GridBlock, lis
     weekdays: dict[int, int] = {}
     below, above = lines[index + 1 : index + 3], lines[max(index - 2, 0) : index]
     for line in (lines[index], *takewhile(names_nobody, below), *filter(names_nobody, above)):
-        days = {at: day for at, day in day_headings(line[1]).items() if at > min(people) and at not in taken}
+        days = {at: day for at, day in day_headings(line[1]).items() if at not in taken}
         named = {at: weekday for at, cell in enumerate(line[1]) if (weekday := weekday_of(cell)) is not None}
         if len(days) > 1 or (line[0] == number and any(day.has_month for day in days.values())):
             found.append(days)
@@ -83,12 +83,22 @@ def _header(sheet: Sheet, lines: list[Line], index: int) -> tuple[GridBlock, lis
         return None
     days = max(found, key=lambda each: (len(each), any(day.has_month for day in each.values())))
     days |= {at: days[at]._replace(weekday=weekdays[at]) for at in days.keys() & weekdays}
+    if _counts_down(list(days.values())):
+        days = dict(reversed(days.items()))
     table.keep_only([column for column in (*PERSON, "department") if table.has(column)])
     columns = list(zip_longest(table.headings, *(line[1] for line in own), fillvalue=""))
     table.headings = [next(filter(None, column), "") for column in columns]
     # A month may stand over its days, or before them.
     beside = {cell for column in columns[: max(days) + 1] for cell in column if not day_headings([cell])}
     return GridBlock(table, days, [cell for cell in beside if read_titles([cell]).months]), own
+
+
+def _steps(days: list[DayHeading]) -> list[int]:
+    return [later - earlier for earlier, later in pairwise(next(iter(day.readings.values())).day for day in days)]
+
+
+def _counts_down(days: list[DayHeading]) -> bool:
+    return _steps(days).count(-1) > len(days) / 2
 
 
 def _blocks(sheet: Sheet) -> list[GridBlock]:
@@ -106,7 +116,9 @@ def _blocks(sheet: Sheet) -> list[GridBlock]:
                 number,
                 [table.headings[at] if at in _people(table) else cell for at, cell in enumerate(cells)],
             )
-        if header := _header(sheet, lines, index):
+        # Further right, 员工 may be someone's position.
+        may_head = not blocks or any(map(_heads_people, lines[index][1][: max(_people(blocks[0].table)) + 1]))
+        if may_head and (header := _header(sheet, lines, index)):
             block, own = header
             titles = [" ".join(filter(None, line[1])) for line in loose.items() if line not in own]
             block.titles += [title for title in titles if not _is_note(title)]
@@ -143,9 +155,8 @@ def _goes_on_with_days(block: GridBlock, cells: list[str]) -> bool:
     if any(cells[at].casefold() not in _LABELS for at in _people(block.table) if at < len(cells)):
         return False
     days = [day for at, day in day_headings(cells).items() if at in block.days]
-    numbers = [next(iter(day.readings.values())).day for day in days]
-    steps = [later == earlier + 1 for earlier, later in pairwise(numbers)]
-    return len(days) > 1 and (all(day.has_month for day in days) or (len(days) > 3 and steps.count(False) < 2))
+    counts_up = len(days) > 3 and _steps(days).count(1) >= len(days) - 2
+    return counts_up or (len(days) > 1 and all(day.has_month and "." not in day.text for day in days))
 
 
 def _unmerged(block: GridBlock, number: int, cells: list[str]) -> list[str]:

@@ -129,6 +129,18 @@ def test_it_places_days_across_a_months_end_or_without_a_year(title, days, weekd
     assert (min(planned()), max(planned())) == period
 
 
+@pytest.mark.parametrize(
+    "file",
+    [
+        "11月3日,11月2日,11月1日,姓名\n休,夜班,白班,赵一",
+        "姓名,岗位,2026年11月,,\n,,1,2,3\n赵一,员工,白班,夜班,休\n平均,,7.5,7.5,7.5",
+    ],
+)
+def test_it_finds_the_people_and_the_days_wherever_they_stand(file):
+    assert load(file)["skipped"] == []
+    assert planned() == {"2026-11-01": "白班", "2026-11-02": "夜班", "2026-11-03": "rest"}
+
+
 def test_it_says_which_dates_it_has_inferred():
     assert load(grid("11月", [1, 2]))["notes"] == ["The days of “file” were taken to be 2026-11-01 to 2026-11-02."]
 
@@ -207,8 +219,9 @@ def test_it_takes_no_record_of_attendance_for_a_rota(file):
     assert "shows attendance or a clock's numbers" in load(file)["error"]
 
 
-def test_it_still_reads_a_roster_with_numbered_columns():
-    assert load("工号,姓名,部门,入职日期,1,2\n13,孙三,车间,2020-01-01,A,B")["layout"] == "roster"
+@pytest.mark.parametrize("cells", ["A,B", ","])
+def test_it_still_reads_a_roster_with_numbered_columns(cells):
+    assert load(f"工号,姓名,部门,入职日期,1,2\n13,孙三,车间,2020-01-01,{cells}")["layout"] == "roster"
 
 
 @pytest.mark.parametrize("language", ["en", "zh-hans"])
