@@ -36,7 +36,8 @@ def _sheet(
 ) -> Worksheet:
     """A note starts as a footnote does, so an import passes over it."""
     headings = [(heading_for(column), _WIDTHS.get(column, 19)) for column in columns]
-    lines: list[dict[str, Cell]] = [*rows, {}, *({columns[0]: _("Note: %(text)s") % {"text": note}} for note in notes)]
+    footnotes: list[dict[str, Cell]] = [{columns[0]: _("Note: %(text)s") % {"text": note}} for note in notes]
+    lines = [*rows, {}, *footnotes]
     return Worksheet(
         str(LAYOUTS[layout]),
         [*headings, *((day.isoformat(), 13) for day in days)],

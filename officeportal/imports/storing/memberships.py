@@ -155,7 +155,8 @@ def _turning_points(member: _Member) -> Iterator[GroupDay]:
 def _join(
     context: ImportContext, days: list[tuple[_Member, GroupDay]], known: dict[str, AttendanceGroup | None]
 ) -> None:
-    rows = [(member.person, known.get(day.group), day) for member, day in days if known.get(day.group, True)]
+    deleted = {name for name, group in known.items() if group is None}
+    rows = [(member.person, known.get(day.group), day) for member, day in days if day.group not in deleted]
     outcomes = groups.join_groups(context.actor, [(person, group, day.day) for person, group, day in rows])
     new = {person.pk for person in context.new_people}
     for (person, _group, day), outcome in zip(rows, outcomes, strict=True):
