@@ -21,8 +21,9 @@ from officeportal.core.notation import key_of
 # By how often HR needs them. What is not named follows, in Django's order.
 _APPS = ["imports", "company", "attendance", "meetingrooms", "assistant", "mcp_endpoint", "accounts", "auth", "jobs"]
 _MODELS = [
-    *("Employee", "Department"),
-    *("Request", "Punch", "RotaEntry", "ShiftAssignment", "Shift", "BalanceAdjustment", "LeaveType", "ClosedMonth"),
+    *("Employee", "Department", "Transfer"),
+    *("Request", "Punch", "Excuse", "AttendanceGroup", "GroupMembership", "RotaEntry", "ShiftAssignment", "Shift"),
+    *("BalanceAdjustment", "LeaveType", "ClosedMonth"),
     *("Booking", "Room", "Closure"),
 ]
 

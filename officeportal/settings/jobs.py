@@ -7,6 +7,7 @@ from officeportal.settings.environment import setting, whole_number
 JOB_MODULES = [
     "officeportal.accounts.password_links",
     "officeportal.company.transfers",
+    "officeportal.demo.upkeep",
     "officeportal.notifications.sending",
     "officeportal.ops.nightly",
 ]
