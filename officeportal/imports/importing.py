@@ -6,14 +6,14 @@ from typing import TypeVar
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.db.models import Max, Model, QuerySet
+from django.db.models import Exists, Max, Model, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from attendance.models import AttendanceGroup, LeaveType, Request, RotaEntry, Shift, ShiftAssignment
 from attendance.requests.importing import status_change
 from attendance.scheduling.shifts import delete_shift
 from officeportal.company import access, staff
-from officeportal.company.models import Department
+from officeportal.company.models import Department, Transfer
 from officeportal.core.database.rehearsal import rehearsal
 from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, Progress
@@ -24,6 +24,7 @@ from officeportal.imports.storing import facts, records
 from officeportal.imports.storing.accounts import store_accounts
 from officeportal.imports.storing.advice import advice
 from officeportal.imports.storing.context import ImportContext
+from officeportal.imports.storing.memberships import store_memberships
 from officeportal.imports.storing.roster import store_roster
 
 Record = TypeVar("Record", bound=Model)
@@ -46,6 +47,7 @@ _STEPS = (
     _store_people,
     facts.find_people,
     facts.store_rota,
+    store_memberships,
     facts.store_punches,
     facts.store_requests,
     facts.store_balances,
@@ -76,8 +78,8 @@ def import_file(
         batch.punches.sort(key=lambda row: row.moment)
         progress("storing", 0)
         with transaction.atomic() if record else rehearsal():
-            is_repeat = bool(batch.accounts) and _was_imported(data)
-            _store(ImportContext(actor, batch, create_missing=create_missing, is_repeat=is_repeat))
+            earlier = _remember(data) if batch.accounts else None
+            _store(ImportContext(actor, batch, create_missing=create_missing, earlier=earlier))
             if record:
                 record(report)
     except PortalError as refusal:
@@ -87,9 +89,11 @@ def import_file(
     return report
 
 
-def _was_imported(export: bytes) -> bool:
-    """From now on, it has been."""
-    return not ImportedExport.objects.get_or_create(digest=sha256(export).hexdigest())[1]
+def _remember(export: bytes) -> ImportedExport | None:
+    """Gives its record as it was, if it had one."""
+    record, is_new = ImportedExport.objects.get_or_create(digest=sha256(export).hexdigest())
+    ImportedExport.objects.filter(pk=record.pk).update(kept_free_days=True)
+    return None if is_new else record
 
 
 def _failed(report: ImportReport, cause: str) -> ImportReport:
@@ -111,7 +115,9 @@ def _store(context: ImportContext) -> None:
     report.skipped = sorted(set(report.skipped))
     report.differences += context.other_labels
     _require_usable_row(batch)
-    while unused := list(departments.filter(employees=None, children=None)):
+    in_transfers = (Exists(Transfer.objects.filter(**{end: OuterRef("pk")})) for end in ("origin", "destination"))
+    empty = departments.filter(*(~each for each in in_transfers), employees=None, children=None)
+    while unused := list(empty.all()):
         for department in unused:
             staff.delete_department(actor, department)
     wanted = {row.key for row in batch.shifts}.union(*(group.days for group in AttendanceGroup.objects.all()))

@@ -2,6 +2,8 @@
 
 import re
 
+from django.utils.translation import get_language
+
 from officeportal.core.notation import plain
 
 # How many rows of titles and notes may stand above a header.
@@ -23,7 +25,11 @@ _NAMES = {
     "priorYears": "入职前工龄",
     "email": "邮箱 电子邮箱 电子邮件 企业邮箱 emailaddress",
     "exempt": "免打卡 是否免打卡",
-    "effectiveDate": "生效日期 班次生效日期",
+    "effectiveDate": "生效日期 班次生效日期 调动日期",
+    "position": "岗位 岗位名称 职位 职务 jobtitle",
+    "staffType": "员工类型 员工类别 人员类型 用工类型 用工形式 employeetype employmenttype",
+    "site": "工作地点 工作地 办公地点 worksite worklocation",
+    "probationEnd": "转正日期 转正时间 试用期结束日期 试用期截止日期 probationenddate probationendson",
     "date": "日期 打卡日期 考勤日期 排班日期",
     "time": "打卡时间 刷卡时间 punchtime 时间 日期时间 datetime timestamp",
     "type": "类型 请假类型 假期类型 申请类型 假别 leavetype requesttype",
@@ -96,6 +102,11 @@ def is_loose(heading: str) -> bool:
 
 def is_heading(cell: str) -> bool:
     return column_of(cell) is not None
+
+
+def heading_for(column: str) -> str:
+    """As a template has it, in the active language."""
+    return _NAMES[column].split()[0] if (get_language() or "").startswith("zh") else column
 
 
 def title_of(column: str) -> str:

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from django.contrib.auth.models import User
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from attendance.bulk import kept
-from attendance.models import Shift
+from attendance.models import AttendanceGroup, Shift
 from attendance.rules.shifts import parse_hours
 from attendance.scheduling import shifts
 from officeportal.company import staff
 from officeportal.company.models import Department, Employee
 from officeportal.core.errors import PortalError
+from officeportal.core.history import shown_value
 from officeportal.core.intervals import Span
 from officeportal.core.notation import plain
 from officeportal.imports.batch import Batch, NamedShift, Who
+from officeportal.imports.models import ImportedExport
 from officeportal.imports.report import Place
 from officeportal.imports.storing.former import FormerNames
 from officeportal.imports.storing.people import People
@@ -37,14 +39,18 @@ PersonalRow = TypeVar("PersonalRow", bound=Personal)
 
 
 class ImportContext:
-    def __init__(self, actor: User, batch: Batch, *, create_missing: bool, is_repeat: bool = False) -> None:
+    def __init__(
+        self, actor: User, batch: Batch, *, create_missing: bool, earlier: ImportedExport | None = None
+    ) -> None:
+        """`earlier` is the record of this very export, if it has been imported before."""
         self.actor, self.batch, self.report, self.create_missing = actor, batch, batch.report, create_missing
-        # Whether this very export has been imported before.
-        self.is_repeat = is_repeat
+        self.is_repeat = earlier is not None
+        self.mends_free_days = earlier is not None and not earlier.kept_free_days
         self.people, self.former = People(), FormerNames()
         # Who each reference turned out to be, or why it is nobody.
         self.found: dict[Who, Employee | PortalError] = {}
         self.new_people: list[Employee] = []
+        self.new_groups: list[AttendanceGroup] = []
         # Where names and departments differ. It may be so for everyone, so they are listed after what moves figures.
         self.other_labels: list[str] = []
         self._shifts: dict[str | NamedShift, Shift | PortalError] = {}
@@ -87,7 +93,7 @@ class ImportContext:
         """Notes that the file differs from a stored value, which stays."""
         subject = f"{employee}, {_label(employee, field)}"
         lines = self.other_labels if field in ("name", "department") else self.report.differences
-        lines.append(kept(subject, _shown(getattr(employee, field)), offered).note)
+        lines.append(kept(subject, shown_value(getattr(employee, field)), offered).note)
 
     def shift(self, wanted: str | NamedShift) -> Shift:
         if wanted not in self._shifts:
@@ -126,21 +132,5 @@ def contradiction(earlier: Place) -> PortalError:
     return PortalError(_("It contradicts row %(row)d, which was used instead.") % {"row": earlier.row})
 
 
-def differences(before: Model, after: Model, fields: Iterable[str]) -> list[str]:
-    pairs = ((field, _value(before, field), _value(after, field)) for field in fields)
-    return [f"{_label(after, field)}: {_shown(old)} → {_shown(new)}" for field, old, new in pairs if old != new]
-
-
-def _value(record: Model, field: str) -> Any:
-    """A choice is given by its label."""
-    return getattr(record, f"get_{field}_display", lambda: getattr(record, field))()
-
-
 def _label(record: Model, field: str) -> str:
     return str(record._meta.get_field(field).verbose_name)  # type: ignore[union-attr]
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, bool):
-        return _("yes") if value else _("no")
-    return "—" if value in (None, "") else str(value)
