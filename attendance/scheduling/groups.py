@@ -38,7 +38,7 @@ def find_group(name: str) -> AttendanceGroup:
 def save_group(actor: User, group: AttendanceGroup) -> None:
     """Closed months keep their stored results, so a group that they used may still change."""
     access.require_hr(actor)
-    lock_months(alone=True)
+    lock_months(alone=group.pk is not None)
     group.name, group.pattern = plain(group.name), _as_stored(actor, plain(group.pattern))
     if AttendanceGroup.objects.filter(name__iexact=group.name).exclude(pk=group.pk).exists():
         raise PortalError(_("There is already a group called “%(name)s”.") % {"name": group.name}, "conflict")

@@ -257,13 +257,20 @@ NAMES = {
     "officeportal.company.access": {"may_decide_for": "officeportal.retired:may_decide_for"},
     "officeportal.demo.people": {"Person": "officeportal.demo.people:DemoPerson"},
     "officeportal.demo.worklife": {"Facts": "officeportal.demo.worklife:InventedRecords"},
-    "officeportal.imports.batch": {"Account": "officeportal.imports.batch:VendorAccount"},
+    "officeportal.imports.batch": {
+        "Account": "officeportal.imports.batch:VendorAccount",
+        "RoomRow": "officeportal.imports.batch:RecordRow",
+    },
     "officeportal.imports.layouts.timetables": {"Timetable": "officeportal.imports.layouts.timetables:ShiftCell"},
     "officeportal.imports.report": {
         "Skipped": "officeportal.imports.report:SkippedRow",
         "Report": "officeportal.imports.report:ImportReport",
     },
-    "officeportal.imports.storing.session": {"Session": "officeportal.imports.storing.context:ImportContext"},
+    "officeportal.imports.storing.facts": {"store_rooms": "officeportal.imports.storing.records:store_rooms"},
+    "officeportal.imports.storing.session": {
+        "Session": "officeportal.imports.storing.context:ImportContext",
+        "differences": "officeportal.core.history:differences",
+    },
     "officeportal.pages.looks": {
         "Look": "officeportal.pages.day_styles:DayStyle",
         "LOOKS": "officeportal.pages.day_styles:DAY_STYLES",

@@ -113,7 +113,8 @@ def _adopt_usual_shifts(context: ImportContext, entries: list[rota.RotaRow]) -> 
             worked[employee].add(shift)
     steady: list[Employee] = [person for person in context.new_people if len(worked[person.pk]) == 1]
     first_day = min((day for _employee, day, _shift in entries), default=None)
-    rota.set_usual_shifts(context.actor, [(person, worked[person.pk].pop(), first_day) for person in steady])
+    rows = [(person, worked[person.pk].pop(), first_day) for person in steady]
+    rota.set_usual_shifts(context.actor, rows, tell=False)
 
 
 def store_punches(context: ImportContext) -> None:

@@ -157,7 +157,8 @@ def _join(
 ) -> None:
     deleted = {name for name, group in known.items() if group is None}
     rows = [(member.person, known.get(day.group), day) for member, day in days if day.group not in deleted]
-    outcomes = groups.join_groups(context.actor, [(person, group, day.day) for person, group, day in rows])
+    # An export records what was, in a system that has told them already.
+    outcomes = groups.join_groups(context.actor, [(person, group, day.day) for person, group, day in rows], tell=False)
     new = {person.pk for person in context.new_people}
     for (person, _group, day), outcome in zip(rows, outcomes, strict=True):
         if isinstance(outcome, PortalError):
