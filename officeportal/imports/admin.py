@@ -125,7 +125,10 @@ class ImportRunAdmin(ServiceAdmin[ImportRun]):
             result = report.as_json(runs.MOST_LISTED)
         limits = {"most_bytes": MOST_BYTES, "most_megabytes": MOST_BYTES // MEGABYTE, "most_rows": f"{MOST_ROWS:,}"}
         templates = {layout: layout_name(layout) for layout in examples.TEMPLATES}
-        offered = {"templates": templates, "languages": settings.LANGUAGES}
+        languages = [
+            (code, translation.get_language_info(code)["name_translated"]) for code, _name in settings.LANGUAGES
+        ]
+        offered = {"templates": templates, "languages": languages}
         return self._page(request, "upload", _("Import a file"), form=form, result=result, **offered, **limits)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:

@@ -40,6 +40,7 @@ KNOWN = {
     ),
     "employeeId": (["E10086", "张三", "e10087"], []),
     "employeeIds": ([["E10086"], ["E10086", "李四"]], [[text] * 500 for text in ODD_TEXTS]),
+    "clear": ([["group"], ["endDate", "managerId"]], [["hireDate"] * 20, ["department", "clockId", "email"]]),
     "managerId": (["E10002"], []),
     "shift": (["rest", "free", "clear", "20:00-08:00"], ["00:00-24:00"]),
     "organizerId": (["E10086"], []),
