@@ -95,9 +95,12 @@ def _schedules(people: Iterable[Employee], first: date, last: date, policy: Poli
             schedule.usual[start or date.min] = rules[shift]
     _add_groups(schedules, {rule.name: rule for rule in rules.values()})
     rota = rows_of(RotaEntry, schedules).filter(date__range=(first, last))
-    for person, day, shift, is_free in rota.values_list("employee", "date", "shift", "is_free").iterator():
+    entries = rota.values_list("employee", "date", "shift", "is_free", "is_exported")
+    for person, day, shift, is_free, is_exported in entries.iterator():
         if schedule := schedules.get(person):
-            schedule.rota[day] = NoShift.FREE if is_free else rules.get(shift)
+            schedule.rota[day] = plan = NoShift.FREE if is_free else rules.get(shift)
+            if is_exported and plan is None and not schedule.is_employed_on(day):
+                schedule.blanks |= {day}
     closed = rows_of(ClosedSheet, schedules).filter(month__range=(first.replace(day=1), last_of_month(last)))
     for person, first_day, opens, last_day, closes in closed.values_list(
         "employee", "first_day", "opens", "last_day", "closes"

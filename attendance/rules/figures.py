@@ -200,5 +200,6 @@ class Figures:
 
 def _would_be_due(schedule: Schedule, day: date, counted: Sequence[date]) -> bool:
     """A joiner is taken to have had their first day's group all along. With no pattern, the company's week stands."""
-    plan = schedule.plan_on(day, as_of=next((later for later in counted if later > day), None))
+    plan_on = schedule.plan_without_rota if day in schedule.blanks else schedule.plan_on
+    plan = plan_on(day, as_of=next((later for later in counted if later > day), None))
     return schedule.calendar[day].is_working if plan is NoShift.UNSCHEDULED else isinstance(plan, ShiftRule)

@@ -65,6 +65,8 @@ class Schedule:
     groups: dict[date, GroupRule | None] = field(default_factory=dict)
     # Each last day that a rehire followed, with the new hire date.
     gaps: tuple[tuple[date, date], ...] = ()
+    # Rota days that are rest only because an export is blank for those who are not employed.
+    blanks: frozenset[date] = frozenset()
 
     @property
     def changes(self) -> list[date]:

@@ -6,6 +6,7 @@ import time_machine
 from django.utils import timezone
 
 from assistant.agent import confirmation
+from attendance.models import RotaEntry
 from meetingrooms.models import Booking
 from tests.support.clients.chatting import Chat, a_booking, offered, ran, tool_results
 from tests.support.people import call
@@ -148,6 +149,22 @@ def test_it_words_every_argument_in_the_persons_language(people, model):
         "- 重复：每周",
         "- colour：red",
     ]
+
+
+def test_it_confirms_a_change_of_rota_and_then_makes_it(people, model):
+    arguments = {"employeeIds": ["E10086", "李四"], "startDate": "2099-03-04", "shift": "rest"}
+    model.script(calls("setRota", **arguments), otherwise=says("好的。"))
+    chat = Chat(people.manager)
+
+    assert chat.say("他们那天休息")["pending"]["summary"].splitlines()[1:] == [
+        "- 员工：张三 E10086 研发部",
+        "- 员工：李四 E10087 研发部",
+        "- 开始：2099-03-04 星期三",
+        "- 班次：休息",
+    ]
+    assert RotaEntry.objects.count() == 0
+    chat.say("确认")
+    assert [entry.history_user for entry in RotaEntry.history.all()] == [people.manager] * 2
 
 
 def test_it_says_which_booking_an_id_means(people, chat, model):

@@ -5,10 +5,11 @@ from datetime import date
 import pytest
 
 from attendance.models import Excuse
+from attendance.scheduling.rota import store_rota
 from officeportal.company import workcalendar
 from officeportal.company.models import CalendarOverride
 from tests.attendance.helpers import MONDAY, SATURDAY, TUESDAY, ask, close, day, month, part, refused
-from tests.support.attendance import OPERATOR, group, join, plan, punch, record
+from tests.support.attendance import OPERATOR, amend, group, join, plan, punch, record, rota_rows
 from tests.support.people import call, hire
 
 OFFICE = "09:00-12:00,13:00-18:00"
@@ -123,6 +124,15 @@ def test_it_gives_a_joiner_the_standard_days_of_the_whole_month(db, pattern, wor
     if pattern is not None:
         join(joiner, group("组", pattern, "2026-11-02" if pattern != ROTATION else "2026-11-01"), "2026-11-16")
     assert part(month(joiner), ["workDays", "standardDays"]) == {"workDays": work_days, "standardDays": standard_days}
+
+
+@pytest.mark.parametrize(("exported", "standard_days"), [(True, 21), (False, 10)])
+def test_it_takes_no_exports_blank_after_the_last_day_for_rest(worker, exported, standard_days):
+    amend(worker, end_date=date(2026, 11, 13))
+    store_rota(
+        OPERATOR, rota_rows(worker, {f"2026-11-{number}": "rest" for number in range(14, 31)}), exported=exported
+    )
+    assert month(worker)["standardDays"] == standard_days
 
 
 @pytest.mark.parametrize(

@@ -140,3 +140,12 @@ def test_unsaved_work_outlives_a_refusal_and_the_session(people, visit):
     page.keyboard.press("Enter")
     save(page)
     assert stored() == {("张三", 1): "Night", ("张三", 2): "rest"}
+
+
+def test_it_marks_shifts_by_where_their_names_differ(people, visit):
+    shifts.ensure_shift(OPERATOR, "08:00-20:00", name="车间白班")
+    shifts.ensure_shift(OPERATOR, "20:00-08:00", name="车间夜班")
+    plan(people.zhang, {"2032-03-01": "车间白班", "2032-03-02": "车间夜班"})
+    page = visit(people.hr, MONTH)
+    expect(cell(page, "张三", 1)).to_have_text("白")
+    expect(cell(page, "张三", 2)).to_have_text("夜")

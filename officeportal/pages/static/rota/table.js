@@ -11,13 +11,22 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
+// A name from where it differs from the others: 车间白班 and 车间夜班 are 白班 and 夜班.
+function tellingPart(name, names) {
+  const letters = [...name];
+  const shared = names.map((other) => letters.findIndex((letter, place) => letter !== [...other][place]));
+  return [...letters.slice(Math.max(0, ...shared)).join("").trim()];
+}
+
 // Each shift gets a colour, and a mark that fits a cell and is no other shift's.
 function style(plans) {
   const taken = new Set(plans.map((plan) => plan.mark));
   for (const plan of plans.filter(({ name }) => !name)) plan.look = plan.key;
-  for (const [place, plan] of plans.filter(({ name }) => name).entries()) {
-    const letters = [...plan.name];
-    let marks = (/^[ -\u024f]/.test(plan.name) ? [3] : [1, 2]).map((length) => letters.slice(0, length).join(""));
+  const shifts = plans.filter(({ name }) => name);
+  for (const [place, plan] of shifts.entries()) {
+    const isLatin = /^[ -\u024f]/.test(plan.name);
+    const letters = isLatin ? [...plan.name] : tellingPart(plan.name, shifts.map(({ name }) => name));
+    let marks = (isLatin ? [3] : [1, 2]).map((length) => letters.slice(0, length).join(""));
     if (/^\d\d:/.test(plan.name)) marks = [`${Number(plan.hours.slice(0, 2))}-${Number(plan.hours.slice(-5, -3))}`];
     plan.mark = marks.find((mark) => !taken.has(mark));
     const initial = /^\d/.test(plan.name) ? "#" : letters[0];
