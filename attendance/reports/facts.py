@@ -36,6 +36,7 @@ Row = TypeVar("Row", bound=Model)
 
 # SQLite takes 32,766 parameters in a query.
 _MOST_LISTED_PEOPLE = 30_000
+_YEAR = 366 * ONE_DAY
 
 
 class _Minutes(Aggregate):
@@ -50,8 +51,16 @@ class _Minutes(Aggregate):
 
 
 class _Calendar(dict[date, CalendarDay]):
+    """Reads the days around the period in hand when one is first asked for, and any others a year at a time."""
+
+    def __init__(self, first: date, last: date) -> None:
+        self._first, self._last = first - MARGIN, min(last, first + _YEAR) + MARGIN
+
     def __missing__(self, day: date) -> CalendarDay:
-        self.update(calendar_days(date(day.year, 1, 1), date(day.year, 12, 31)))
+        if self._first <= day <= self._last:
+            self.update(calendar_days(self._first, self._last))
+        else:
+            self.update(calendar_days(date(day.year, 1, 1), date(day.year, 12, 31)))
         return self[day]
 
 
@@ -77,7 +86,7 @@ def shift_rules() -> dict[str, ShiftRule]:
 
 def _schedules(people: Iterable[Employee], first: date, last: date, policy: Policy) -> dict[int, Schedule]:
     rules = {shift.pk: shift.as_rule() for shift in Shift.objects.all()}
-    calendar = _Calendar()
+    calendar = _Calendar(first, last)
     layouts: dict[Hashable, Any] = {}
     schedules = {}
     for employee in people:
