@@ -99,7 +99,11 @@ def clock(day: Day, minute: int | None) -> str:
 def reason_for(day: Day, leave_names: Mapping[int, str]) -> str:
     """Why a day came out as it did."""
     outcome = _exceptions(day) if day.needs_attention else filter(None, [_ordinary(day)])
-    sentences = [*outcome, *_time_away(day, leave_names), *_overtime(day), *(_cycle(day) if day.cycle else ())]
+    sentences = [*outcome, *_time_away(day, leave_names)]
+    if day.overtime or day.approved_overtime:
+        sentences += _overtime(day)
+    if day.cycle:
+        sentences += _cycle(day)
     # A Chinese full stop carries its own space.
     return " ".join(sentences).replace("。 ", "。")
 
@@ -160,21 +164,21 @@ def _time_away(day: Day, leave_names: Mapping[int, str]) -> Iterator[str]:
 
 
 def _overtime(day: Day) -> Iterator[str]:
-    by_basis = dict.fromkeys(get_args(Basis), 0) if day.overtime or day.approved_overtime else {}
+    by_basis = dict.fromkeys(get_args(Basis), 0)
     for each in day.overtime:
         by_basis[each.basis] += each.minutes
     for overtime_class, name in OVERTIME_NAMES.items() if day.overtime else ():
         if minutes := sum(each.minutes for each in day.overtime if each.overtime_class == overtime_class):
             yield _("%(what)s: %(amount)s.") % {"what": name, "amount": _hours(minutes)}
-    if minutes := by_basis.get("shift", 0):
+    if minutes := by_basis["shift"]:
         yield _("%(amount)s of the shift fell on a statutory holiday, which needs no request.") % {
             "amount": _hours(minutes)
         }
-    if minutes := by_basis.get("punches", 0):
+    if minutes := by_basis["punches"]:
         yield _("%(amount)s counts by the punches alone, after the company's rounding.") % {"amount": _hours(minutes)}
     if day.overtime_unverified:
         yield _("It counts as approved, since the day lacks a clock-in or a clock-out to check it against.")
-    if (approved := length(day.approved_overtime)) > by_basis.get("request", 0) + day.cycle_extra_minutes:
+    if (approved := length(day.approved_overtime)) > by_basis["request"] + day.cycle_extra_minutes:
         yield _(
             "Of %(amount)s of approved overtime, only what is past, between the punches and outside the shift and its "
             "break counts, after the company's rounding."

@@ -180,7 +180,11 @@ def _day_cells(day: Day, statuses: list[Status], words: _Words) -> list[Cell]:
         words.free if day.free else day.shift,
         *(None if minute is None else moment_of(minute) for minute in (day.punch_in, day.punch_out)),
         ", ".join(map(words.statuses.__getitem__, statuses)),
-        *((int(day.attended), int(day.absent), 0) if is_whole else (day.actual_days, day.absent_days, day.leave_days)),
+        *(
+            (int(day.attended), int(day.absent), 0)
+            if is_whole
+            else map(rounded, (day.actual_days, day.absent_days, day.leave_days))
+        ),
         day.late_minutes,
         day.early_minutes,
         day.missing_punches,

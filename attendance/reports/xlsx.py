@@ -4,7 +4,7 @@ XlsxWriter makes all of it but the rows under the headings, for which it would t
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from datetime import date, datetime, time, timedelta
 from fractions import Fraction
@@ -40,10 +40,9 @@ class Worksheet(NamedTuple):
 
 def write_tables(sheets: Sequence[Worksheet], file: IO[bytes]) -> None:
     _empty, styles = _frame(sheets[:1], [0])
-    spell = lru_cache(maxsize=50_000)(lambda cell: _cell_after_its_place(cell, styles))
     with ExitStack() as stack:
         bodies = [stack.enter_context(TemporaryFile()) for _sheet in sheets]
-        heights = [_write_rows(sheet, spell, body) for sheet, body in zip(sheets, bodies, strict=True)]
+        heights = [_write_rows(sheet, styles, body) for sheet, body in zip(sheets, bodies, strict=True)]
         frame = stack.enter_context(ZipFile(_frame(sheets, heights)[0]))
         parts = {f"xl/worksheets/sheet{index + 1}.xml": index for index in range(len(sheets))}
         with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as workbook:
@@ -78,8 +77,10 @@ def _frame(sheets: Sequence[Worksheet], heights: list[int]) -> tuple[BytesIO, di
     return file, {kind: style.xf_index for kind, style in formats.items()}
 
 
-def _write_rows(sheet: Worksheet, spell: Callable[[Cell], str], body: IO[bytes]) -> int:
+def _write_rows(sheet: Worksheet, styles: dict[type, int], body: IO[bytes]) -> int:
     """Gives their number."""
+    # One for each sheet: a fraction among its keys would slow the look-up of every float that equals it.
+    spell = lru_cache(maxsize=50_000)(lambda cell: _cell_after_its_place(cell, styles))
     cells = "".join(f'<c r="{xl_col_to_name(index)}{{0}}"{{{index + 1}}}' for index in range(len(sheet.columns)))
     template, number = f'<row r="{{0}}">{cells}</row>', 1
     for number, row in enumerate(sheet.rows, 2):

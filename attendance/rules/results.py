@@ -234,4 +234,14 @@ class Day:
 
     @property
     def needs_attention(self) -> bool:
-        return self.status in EXCEPTIONS
+        """Whether its status is among the `EXCEPTIONS`, without the work of listing them all."""
+        return bool(
+            self.absent
+            or self.absent_late_minutes
+            or self.not_in
+            or self.missing_in
+            or self.missing_out
+            or self.late_minutes
+            or self.early_minutes
+            or self.overtime_unverified
+        )

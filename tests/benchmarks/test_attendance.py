@@ -5,6 +5,7 @@ import time
 import tracemalloc
 from datetime import date, datetime, timedelta
 from itertools import cycle
+from statistics import median
 
 import pytest
 import time_machine
@@ -27,11 +28,11 @@ PEOPLE = 10_000
 MONTH = (date(2026, 3, 1), date(2026, 3, 31))
 
 
-def seconds(work):
+def seconds(work, tries=3):
     # Other work on the machine hardly moves CPU time, but that would leave out a database server's.
     clock = time.process_time if connection.vendor == "sqlite" else time.perf_counter
     times = []
-    for _ in range(3):
+    for _ in range(tries):
         start = clock()
         work()
         times.append(clock() - start)
@@ -158,8 +159,10 @@ def test_it_reports_a_month_with_everyone_in_groups(figure):
         copy_people(originals)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
-    taken, many = seconds(grouped_report), grouped_report()
-    ratio = taken / seconds(fetch_punches)
+    # In turns, since a shared machine's speed drifts within a minute.
+    rounds = [(seconds(grouped_report, 1), seconds(fetch_punches, 1)) for _ in range(7)]
+    taken, ratio = median(each for each, _bare in rounds), median(each / bare for each, bare in rounds)
+    many = grouped_report()
     figure(
         f"A month's report for {PEOPLE:,} people in five kinds of group ({Punch.objects.count():,} punches)",
         f"{taken:.1f} s, {ratio:.1f} × fetching the punches with values_list",

@@ -14,7 +14,7 @@ from attendance.rules.days import Facts, work_out_days
 from attendance.rules.figures import Figures
 from attendance.rules.groups import GroupRule, NoShift
 from attendance.rules.minutes import DAY, ONE_DAY, minute_at
-from attendance.rules.results import Excused
+from attendance.rules.results import EXCEPTIONS, Excused
 from attendance.rules.schedule import Schedule
 from attendance.rules.shifts import ShiftRule
 from attendance.rules.worked import time_at_work
@@ -188,6 +188,7 @@ def test_it_gives_a_day_one_result_however_it_is_asked_for_or_stored(facts, when
 def test_it_holds_nothing_against_a_day_before_its_due_out(facts, now):
     facts.punches = [minute for minute in facts.punches if minute <= now]
     for day in days_of(facts, now):
+        assert day.needs_attention == (day.status in EXCEPTIONS)
         assert not (day.absent and day.due_out and now < day.due_out)
         for each in day.checks:
             if each.due_out and now < each.due_out:
