@@ -14,6 +14,10 @@ from officeportal.core.adminbase import is_key
 
 
 class _PeopleSelect(AutocompleteSelectMultiple):
+    @property
+    def media(self) -> forms.Media:
+        return super().media + forms.Media(js=["admin/js/autocomplete.js", "attendance/people_field.js"])
+
     def optgroups(self, name: str, value: Any, attrs: Any = None) -> Any:
         """To draw itself again, it would ask the database for what is no key."""
         return super().optgroups(name, [key for key in value if is_key(Employee, key)], attrs)

@@ -24,6 +24,18 @@ class DepartmentAdmin(HistoryAdmin[Department]):
     autocomplete_fields = ["parent"]
 
 
+class _FilledValuesFilter(admin.AllValuesFieldListFilter):
+    """A blank would be a link with no text."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.lookup_choices = self.lookup_choices.exclude(**{self.field_path: ""})
+
+    def has_output(self) -> bool:
+        # Django does not apply a filter that it does not show.
+        return bool(self.used_parameters or self.lookup_choices)
+
+
 class EmployeeForm(forms.ModelForm[Employee]):
     effective_date = forms.DateField(
         label=_("Transfer date"),
@@ -65,7 +77,13 @@ class EmployeeAdmin(HistoryAdmin[Employee]):
     form = EmployeeForm
     list_display = ["code", "name", "department", "position", "manager", "hire_date", "end_date", "exempt"]
     list_display_links = ["code", "name"]
-    list_filter = ["department", "staff_type", "site", "exempt", ("end_date", admin.EmptyFieldListFilter)]
+    list_filter = [
+        "department",
+        ("staff_type", _FilledValuesFilter),
+        ("site", _FilledValuesFilter),
+        "exempt",
+        ("end_date", admin.EmptyFieldListFilter),
+    ]
     list_select_related = ["department", "manager"]
     search_fields = ["code", "name", "clock_id", "email", "position", "department__path"]
     autocomplete_fields = ["department", "manager", "user"]

@@ -1,6 +1,7 @@
 import pytest
 
 from officeportal.company.models import Department, Employee
+from tests.pages.reading import Page
 from tests.support.people import hire
 
 EMPLOYEES = "/admin/company/employee/"
@@ -53,3 +54,11 @@ def test_it_renames_a_department_with_all_below_it(hr_client):
     hr_client.post(f"/admin/company/department/{department.pk}/change/", {"name": "技术部"})
 
     assert Employee.objects.get(code="E3").department_path == "技术部/后端组"
+
+
+def test_it_filters_by_the_sites_that_are_filled_in(hr_client):
+    assert hr_client.get(EMPLOYEES, {"site": "上海"}).context["cl"].result_count == 0
+    hire("E3", "A", site="上海")
+
+    assert Page(hr_client.get(EMPLOYEES).text).texts("#changelist-filter a[href*='site=']") == ["上海"]
+    assert hr_client.get(EMPLOYEES, {"site": "上海"}).context["cl"].result_count == 1

@@ -13,6 +13,8 @@ from tests.attendance.rules.test_spans import punch_at
 from tests.support.attendance import OPERATOR, amend, group, join, plan, punch, record, set_policy, work
 from tests.support.people import call
 
+pytestmark = pytest.mark.any_database
+
 HOLIDAY, LONG_DAY = "2026-10-01", "08:00-12:00,13:00-20:00"
 
 

@@ -12,6 +12,8 @@ from tests.attendance.helpers import MONDAY, SATURDAY, TUESDAY, ask, close, day,
 from tests.support.attendance import OPERATOR, amend, group, join, plan, punch, record, rota_rows
 from tests.support.people import call, hire
 
+pytestmark = pytest.mark.any_database
+
 OFFICE = "09:00-12:00,13:00-18:00"
 ROTATION = "08:00-20:00|08:00-20:00|20:00-08:00|20:00-08:00|休|休"
 

@@ -6,6 +6,8 @@ from tests.attendance.helpers import MONDAY, day, month, part
 from tests.support.attendance import punch, record, work
 from tests.support.people import call
 
+pytestmark = pytest.mark.any_database
+
 TWO, THREE = "08:00-12:00,13:30-17:30", "08:00-12:00,13:30-17:30,18:30-21:00"
 FAULTS = ("lateTimes", "lateMinutes", "earlyLeaveTimes", "earlyLeaveMinutes", "missingPunches")
 
