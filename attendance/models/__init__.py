@@ -1,3 +1,5 @@
+from attendance.models.approval import ApprovalFlow, ApprovalStep, Withdrawal
+from attendance.models.attachments import Attachment
 from attendance.models.closing import ClosedMonth, ClosedSheet
 from attendance.models.excuses import Excuse
 from attendance.models.groups import AttendanceGroup, GroupMembership
@@ -7,6 +9,9 @@ from attendance.models.requests import Request
 from attendance.models.schedule import Policy, RotaEntry, Shift, ShiftAssignment
 
 __all__ = [
+    "ApprovalFlow",
+    "ApprovalStep",
+    "Attachment",
     "AttendanceGroup",
     "BalanceAdjustment",
     "ClosedMonth",
@@ -20,4 +25,5 @@ __all__ = [
     "RotaEntry",
     "Shift",
     "ShiftAssignment",
+    "Withdrawal",
 ]

@@ -73,6 +73,20 @@ class AttendanceGroup(Attributed):
         validators=[MaxValueValidator(DAY)],
         help_text=_("Lateness of more than this is half a day absent instead."),
     )
+    corrections_per_month = models.PositiveSmallIntegerField(
+        _("punch corrections a month"),
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(999)],
+        help_text=_("The most that one person may have, pending or approved. Leave it empty for no limit."),
+    )
+    correction_days = models.PositiveSmallIntegerField(
+        _("days to file a correction"),
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(999)],
+        help_text=_("How many days after a punch it may be corrected. 0 is the same day, and empty is no limit."),
+    )
     history = HistoricalRecords()
 
     class Meta:

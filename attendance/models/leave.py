@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import get_language
@@ -36,6 +38,27 @@ class LeaveType(models.Model):
     )
     breaks_full_attendance = models.BooleanField(
         _("breaks full attendance"), default=False, help_text=_("A month with this leave is not full attendance.")
+    )
+    longest_days = models.DecimalField(
+        _("longest request (days)"),
+        max_digits=5,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(Decimal("0.01"))],
+        help_text=_("A longer request is refused. Leave it empty for no limit."),
+    )
+    attachment_over_days = models.DecimalField(
+        _("needs an attachment above (days)"),
+        max_digits=5,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
+        help_text=_("A longer request needs a picture or a PDF, such as a sick note. 0 means always, and empty never."),
+    )
+    note = models.CharField(
+        _("note for staff"), max_length=500, blank=True, help_text=_("Shown with the rules and on the request form.")
     )
     is_active = models.BooleanField(_("can be requested"), default=True)
     history = HistoricalRecords()

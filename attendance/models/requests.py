@@ -68,6 +68,11 @@ class Request(Attributed):
         _("end time"), null=True, blank=True, help_text=_("Leave it empty to end with that date's shift.")
     )
     ends_midway = models.BooleanField(_("ends with the first half of the shift"), default=False)
+    daily = models.BooleanField(
+        _("the same time each day"),
+        default=False,
+        help_text=_("The times, or the half, apply to each scheduled day from the start date to the end date."),
+    )
     compensation = models.CharField(_("compensation"), max_length=10, choices=Compensation, blank=True)
     reason = models.CharField(pgettext_lazy("request", "reason"), max_length=500, blank=True)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING, db_index=True)
@@ -79,7 +84,9 @@ class Request(Attributed):
     )
     decided_at = models.DateTimeField(_("decided at"), null=True, blank=True)
     comment = models.CharField(pgettext_lazy("request", "comment"), max_length=500, blank=True)
-    history = HistoricalRecords()
+    # The keys of the employees who hear the result, as its flow named them when it was filed.
+    cc = models.JSONField(default=list, blank=True, editable=False)
+    history = HistoricalRecords(excluded_fields=["cc"])
 
     class Meta:
         verbose_name = _("request")

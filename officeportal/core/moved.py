@@ -271,6 +271,15 @@ NAMES = {
         "Session": "officeportal.imports.storing.context:ImportContext",
         "differences": "officeportal.core.history:differences",
     },
+    "officeportal.pages.forms": {
+        "RequestForm": "officeportal.pages.forms.requests:RequestForm",
+        "request_types": "officeportal.pages.forms.requests:request_types",
+        "MeetingForm": "officeportal.pages.forms.bookings:MeetingForm",
+        "BookingForm": "officeportal.pages.forms.bookings:BookingForm",
+        "ScopeForm": "officeportal.pages.forms.bookings:ScopeForm",
+        "ChangeForm": "officeportal.pages.forms.bookings:ChangeForm",
+        "ClosingForm": "officeportal.pages.forms.month_end:ClosingForm",
+    },
     "officeportal.pages.looks": {
         "Look": "officeportal.pages.day_styles:DayStyle",
         "LOOKS": "officeportal.pages.day_styles:DAY_STYLES",
@@ -281,4 +290,8 @@ NAMES = {
         "button": "officeportal.pages.context:button_view",
     },
     "officeportal.pages.templatetags.cards": {"look": "officeportal.pages.templatetags.cards:day_style"},
+    "officeportal.pages.views.attendance": {
+        "clock_in": "officeportal.pages.views.today:clock_in",
+        "today": "officeportal.pages.views.today:today",
+    },
 }

@@ -21,6 +21,7 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 from django_htmx.middleware import HtmxDetails
 from pydantic import BaseModel
 
+from attendance.reports.members import department_paths
 from mcp_endpoint import fields
 from officeportal.company import access
 from officeportal.core import notation
@@ -70,6 +71,11 @@ class PageContext:
         day = self._asked_date("date", notation.parse_date) or timezone.localdate()
         self.show(date=str(day), previous=str(day - timedelta(days=1)), next=str(day + timedelta(days=1)))
         return day
+
+    def department(self, day: date) -> str:
+        """The department asked for, which is shown among those of the day's month."""
+        self.show(departments=department_paths(self.actor, day.replace(day=1)), department=self.asked("department"))
+        return self.asked("department")
 
     def _asked_date(self, name: str, parse: Callable[[str], date]) -> date | None:
         try:

@@ -1,13 +1,13 @@
 from django.urls import path
 
-from officeportal.pages.views import attendance, bookings, notifications, requests, rooms, rota
+from officeportal.pages.views import attendance, bookings, notifications, requests, rooms, rota, today
 
 app_name = "pages"
 urlpatterns = [
     path("attendance/", attendance.month, name="attendance"),
-    path("attendance/clock/", attendance.clock_in, name="clock-in"),
+    path("attendance/clock/", today.clock_in, name="clock-in"),
     path("attendance/day/", attendance.day, name="day"),
-    path("attendance/today/", attendance.today, name="today"),
+    path("attendance/today/", today.today, name="today"),
     path("attendance/team/", attendance.team_month, name="team"),
     path("attendance/report/", attendance.report, name="report"),
     path("attendance/close/", attendance.close, name="close"),

@@ -1,18 +1,15 @@
-"""/attendance/: one person's month, and a team's day, month and report."""
+"""/attendance/: one person's month, and a team's month and report."""
 
-from datetime import date
 from functools import partial
 from urllib.parse import urlencode
 
-from django.conf import settings
 from django.http import HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.closing.guards import closed_months
-from attendance.reports.days import Wanted
-from attendance.reports.members import department_paths, todays_reference
+from attendance.reports.members import todays_reference
 from attendance.reports.months import FigureName
 from attendance.reports.sheets import sheets
 from mcp_endpoint.tools import attendance as tools
@@ -22,14 +19,11 @@ from officeportal.company.workcalendar import calendar_days, calendar_warnings
 from officeportal.core import notation
 from officeportal.core.errors import PortalError
 from officeportal.pages import team
-from officeportal.pages.context import Data, PageContext, button_view, page_view
+from officeportal.pages.context import Data, PageContext, page_view
 from officeportal.pages.day_styles import DAY_STYLES
-from officeportal.pages.forms import ClosingForm
+from officeportal.pages.forms.month_end import ClosingForm
 from officeportal.pages.templatetags.cards import address, month_name
-
-_FILTERS: tuple[Wanted, ...] = ("notIn", "late", "earlyLeave", "missingPunch", "absent", "leave")
-# Offered only on a day that has any.
-_RARE_FILTERS: tuple[Wanted, ...] = ("unscheduled", "excused", "workedOnLeave")
+from officeportal.pages.views.today import show_clock
 
 
 @page_view("pages/attendance/month.html")
@@ -48,15 +42,9 @@ def month(page: PageContext) -> HttpResponse | None:
         return HttpResponseRedirect(address("attendance", employee=todays_id, month=f"{first:%Y-%m}"))
     page.show(result=result, waiting=list_requests(page.actor, employee or None, month=first, status="pending"))
     if directory.visible_employee(page.actor, employee) == page.employee:
-        page.show(is_own=True, day=tools.list_attendance_days(page.actor).first, may_clock_in=settings.CLOCK_IN_ENABLED)
+        page.show(is_own=True)
+        show_clock(page)
     return None
-
-
-@button_view("pages:attendance")
-def clock_in(page: PageContext) -> str:
-    punch = tools.clock_in(page.actor)
-    message = _("Clocked in at %(time)s.") if punch.kind == "in" else _("Clocked out at %(time)s.")
-    return message % {"time": f"{timezone.localtime(punch.time):%H:%M}"}
 
 
 @page_view("pages/attendance/day.html")
@@ -64,30 +52,10 @@ def day(page: PageContext) -> None:
     page.show(day=tools.list_attendance_days(page.actor, page.asked("employee") or None, start_date=page.day()).first)
 
 
-def _department(page: PageContext, day: date) -> str:
-    """The department asked for, which is shown among those of the day's month."""
-    page.show(departments=department_paths(page.actor, day.replace(day=1)), department=page.asked("department"))
-    return page.asked("department")
-
-
-@page_view("pages/attendance/today.html")
-def today(page: PageContext) -> None:
-    date = page.day()
-    department, status = (
-        _department(page, date),
-        page.asked_choice("status", (*_FILTERS, *_RARE_FILTERS, "anyException")),
-    )
-    counts = team.tally(page.actor, department, date)
-    filters = [*_FILTERS, *(each for each in _RARE_FILTERS if counts[each] or each == status)]
-    page.show(counts=counts, status=status or "", filters=[(each, counts[each]) for each in filters])
-    days = partial(tools.list_attendance_days, page.actor, everyone=True, start_date=date, status=status)
-    page.show_list(partial(days, department=department or None))
-
-
 @page_view("pages/attendance/team.html")
 def team_month(page: PageContext) -> None:
     first = page.month()
-    department = _department(page, first)
+    department = page.department(first)
     last = notation.last_of_month(first)
     calendar = calendar_days(first, last)
     pager = page.page_of(team.members(page.actor, department, first, last))
@@ -104,7 +72,7 @@ def team_month(page: PageContext) -> None:
 @page_view("pages/attendance/report.html")
 def report(page: PageContext) -> None:
     first = page.month()
-    department = _department(page, first)
+    department = page.department(first)
     orders: dict[FigureName, str] = {
         "lateTimes": _("Times late"),
         "lateMinutes": _("Minutes late"),

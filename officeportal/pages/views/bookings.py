@@ -12,7 +12,7 @@ from meetingrooms.spans import DAY, clock_of, now
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import parse_time
 from officeportal.pages.context import Data, PageContext, page_view
-from officeportal.pages.forms import BookingForm, ChangeForm, ScopeForm
+from officeportal.pages.forms.bookings import BookingForm, ChangeForm, ScopeForm
 from officeportal.pages.templatetags.cards import address, day_name
 
 _PLACE = ("room", "date", "start", "end")

@@ -16,7 +16,7 @@ from mcp_endpoint.tools.request_results import RequestShown
 from officeportal.core import notation
 from officeportal.core.errors import PortalError
 from officeportal.pages.context import Data, PageContext, page_view
-from officeportal.pages.forms import RequestForm, request_types
+from officeportal.pages.forms.requests import RequestForm, request_types
 from officeportal.pages.templatetags.cards import address
 
 
