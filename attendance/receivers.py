@@ -13,7 +13,8 @@ from attendance.closing.guards import ClosedMonths, lock_people, refusal
 from attendance.leave import statements
 from attendance.models import ClosedSheet, Policy, Request
 from attendance.reports.facts import rows_of
-from attendance.requests import approval, notices
+from attendance.requests import notices, withdrawing
+from attendance.requests.approval import pass_on_stranded
 from attendance.scheduling.closed_days import refuse_lost_cycles
 from attendance.scheduling.overlaps import refuse_overlaps
 from officeportal.company import access
@@ -51,7 +52,7 @@ def follow_employment(actor: User, employee: Employee, previous: Employee | None
         comment = _("Cancelled because it is after the last day.")
         for request in Request.objects.filter(employee=employee, status=Request.Status.PENDING):
             if employee.has_left_by(request.start_date):
-                approval.settle(actor, request, Request.Status.CANCELLED, comment)
+                withdrawing.withdraw(actor, request, comment)
 
 
 @receiver(transferring)
@@ -73,10 +74,11 @@ def keep_closed_departments(moves: Sequence[Move], **kwargs: Any) -> dict[Move, 
 
 @receiver(employee_saved)
 def follow_manager(actor: User, employee: Employee, previous: Employee | None, **kwargs: Any) -> None:
-    """What was filed in the portal and still waits is put before the new approver."""
+    """What was filed in the portal and still waits is put before the new approver. A flow's steps are fixed."""
     if previous is None or previous.manager_id == employee.manager_id:
         return
-    waiting = list(Request.objects.filter(employee=employee, status=Request.Status.PENDING, imported_status=""))
+    single_step = Request.objects.filter(employee=employee, status=Request.Status.PENDING, stored_steps=None)
+    waiting = list(single_step.filter(imported_status=""))
     if waiting and access.approver_of(previous) != access.approver_of(waiting[0].employee):
         for request in waiting:
             notices.tell_new_approver(actor, request)
@@ -85,3 +87,9 @@ def follow_manager(actor: User, employee: Employee, previous: Employee | None, *
 @receiver(employees_changed)
 def keep_stated_balances(actor: User, changes: list[tuple[Employee, Employee]], **kwargs: Any) -> None:
     statements.follow_employment(actor, changes)
+
+
+@receiver(employees_changed)
+def follow_leaving_approvers(actor: User, changes: list[tuple[Employee, Employee]], **kwargs: Any) -> None:
+    if any(employee.has_left for _previous, employee in changes):
+        pass_on_stranded(actor)

@@ -1,6 +1,6 @@
 """Days and requests in plain words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime
 from fractions import Fraction
 from typing import get_args
@@ -12,7 +12,7 @@ from django_stubs_ext import StrOrPromise
 from attendance.models import Request
 from attendance.rules.figures import hours, rounded
 from attendance.rules.groups import NoShift, Plan
-from attendance.rules.minutes import moment_of
+from attendance.rules.minutes import ONE_DAY, moment_of
 from attendance.rules.results import Basis, Day, OvertimeClass, SpanResult, Status
 from attendance.rules.shifts import ShiftRule
 from officeportal.core.intervals import length
@@ -40,6 +40,7 @@ OVERTIME_NAMES: dict[OvertimeClass, StrOrPromise] = {
     "restDay": gettext_lazy("Rest-day overtime"),
     "holiday": gettext_lazy("Holiday overtime"),
 }
+UNVERIFIED = gettext_lazy("It counts as approved, since the day lacks a clock-in or a clock-out to check it against.")
 
 
 def plan_name(plan: Plan) -> str:
@@ -62,13 +63,24 @@ def written(when: date | datetime) -> str:
 
 
 def half_of(request: Request) -> str | None:
-    """Which half, for a request of just one half of a shift."""
-    if request.start != request.end or request.starts_midway == request.ends_midway:
+    """Which half, for a request of just one half of a shift, or of that half each day."""
+    if (request.start != request.end and not request.daily) or request.starts_midway == request.ends_midway:
         return None
     return "pm" if request.starts_midway else "am"
 
 
+def _daily_period(request: Request) -> str:
+    if request.start_time is None or request.end_time is None:
+        last, time = request.end_date, _("second half") if request.starts_midway else _("first half")
+    else:
+        last = request.end_date - ONE_DAY * (request.end_time < request.start_time)
+        time = f"{request.start_time:%H:%M}–{request.end_time:%H:%M}"
+    return _("%(start)s to %(end)s, each day %(time)s") % {"start": request.start_date, "end": last, "time": time}
+
+
 def period(request: Request) -> str:
+    if request.daily:
+        return _daily_period(request)
     start, end = written(request.start), written(request.end)
     if request.starts_midway:
         start = _("%(date)s (second half)") % {"date": start}
@@ -99,13 +111,17 @@ def clock(day: Day, minute: int | None) -> str:
 def reason_for(day: Day, leave_names: Mapping[int, str]) -> str:
     """Why a day came out as it did."""
     outcome = _exceptions(day) if day.needs_attention else filter(None, [_ordinary(day)])
-    sentences = [*outcome, *_time_away(day, leave_names)]
+    causes = [*outcome, *_time_away(day, leave_names)]
     if day.overtime or day.approved_overtime:
-        sentences += _overtime(day)
+        causes += _overtime(day)
     if day.cycle:
-        sentences += _cycle(day)
+        causes += _cycle(day)
+    return sentences(causes)
+
+
+def sentences(each: Iterable[str]) -> str:
     # A Chinese full stop carries its own space.
-    return " ".join(sentences).replace("。 ", "。")
+    return " ".join(each).replace("。 ", "。")
 
 
 def _hours(minutes: int | Fraction) -> str:
@@ -177,7 +193,7 @@ def _overtime(day: Day) -> Iterator[str]:
     if minutes := by_basis["punches"]:
         yield _("%(amount)s counts by the punches alone, after the company's rounding.") % {"amount": _hours(minutes)}
     if day.overtime_unverified:
-        yield _("It counts as approved, since the day lacks a clock-in or a clock-out to check it against.")
+        yield str(UNVERIFIED)
     if (approved := length(day.approved_overtime)) > by_basis["request"] + day.cycle_extra_minutes:
         yield _(
             "Of %(amount)s of approved overtime, only what is past, between the punches and outside the shift and its "
@@ -221,13 +237,13 @@ def _ordinary(day: Day) -> str:
 
 
 def _punches(day: Day) -> str:
-    sentences = []
+    times_told = []
     for each in day.checks:
         times = {"in": clock(day, each.punch_in), "out": clock(day, each.punch_out)}
         if each.punch_in is not None:
-            sentences.append(
+            times_told.append(
                 (_("In at %(in)s.") if each.punch_out is None else _("In at %(in)s, out at %(out)s.")) % times
             )
         elif each.punch_out is not None:
-            sentences.append(_("Out at %(out)s.") % times)
-    return " ".join(sentences)
+            times_told.append(_("Out at %(out)s.") % times)
+    return " ".join(times_told)

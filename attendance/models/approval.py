@@ -78,6 +78,8 @@ class ApprovalStep(models.Model):
     number = models.PositiveSmallIntegerField()
     # Empty for HR.
     approver = models.ForeignKey(Employee, models.SET_NULL, null=True, related_name="+")
+    # A flow's approver may see the request for good. The single step gives no such right.
+    from_flow = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Request.Status, default=Request.Status.PENDING)
     decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     # Decided by someone above the approver, or by HR.

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, datetime, time
 from operator import attrgetter
 from typing import Any
@@ -15,6 +16,7 @@ from attendance.rules import claims
 from attendance.rules.schedule import Schedule
 from officeportal.company.models import Employee
 from officeportal.core.history import Attributed
+from officeportal.core.notation import dates_between
 
 CLAIM_FIELDS = (
     "kind",
@@ -112,7 +114,13 @@ class Request(Attributed):
         return self.leave_type.name if self.leave_type else self.get_kind_display()
 
     def as_claim(self, schedule: Schedule) -> claims.Claim:
+        """From its start to its end, also if it is daily."""
         return claim_of(schedule, self.leave_type, *attrgetter(*CLAIM_FIELDS)(self))
+
+    def as_claims(self, schedule: Schedule) -> list[claims.Claim]:
+        """What the rules count, in order."""
+        values = attrgetter(*CLAIM_FIELDS)(self)
+        return daily_claims(schedule, self.leave_type, *values) if self.daily else [self.as_claim(schedule)]
 
 
 def claim_of(schedule: Schedule, leave_type: LeaveType | None, *values: Any) -> claims.Claim:
@@ -126,3 +134,20 @@ def claim_of(schedule: Schedule, leave_type: LeaveType | None, *values: Any) -> 
         in_halves=leave_type is not None and not leave_type.in_hours,
         as_time_off=compensation == Request.Compensation.TIME_OFF,
     )
+
+
+def daily_claims(
+    schedule: Schedule, leave_type: LeaveType | None, *values: Any, first: date = date.min, last: date = date.max
+) -> list[claims.Claim]:
+    """One for each scheduled day of a daily request, of those from `first` to `last`."""
+    kind, start_date, start_time, starts_midway, end_date, end_time, ends_midway, _compensation = values
+    start, end = _joined(max(start_date, first), start_time), _joined(min(end_date, last), end_time)
+    if isinstance(start, datetime) and isinstance(end, datetime):
+        spans = claims.on_scheduled_days(schedule, kind, claims.each_day(start, end))
+    else:
+        days = filter(schedule.shift_on, dates_between(start, end))
+        spans = [
+            claims.span_of(schedule, day, day, starts_midway=starts_midway, ends_midway=ends_midway) for day in days
+        ]
+    whole = claim_of(schedule, leave_type, *values)
+    return [replace(whole, span=span) for span in spans]

@@ -20,7 +20,7 @@ from attendance.models import (
     Shift,
     ShiftAssignment,
 )
-from attendance.models.requests import CLAIM_FIELDS, claim_of
+from attendance.models.requests import CLAIM_FIELDS, claim_of, daily_claims
 from attendance.rules.days import MARGIN, Facts
 from attendance.rules.groups import NoShift
 from attendance.rules.minutes import ONE_DAY, minute_at, moment_of
@@ -160,7 +160,11 @@ def load_facts(
             own.excuses[day] = Excused(by, reason)
     leave_types = LeaveType.objects.in_bulk()
     approved = requests_between(facts, first, last).filter(status=Request.Status.APPROVED)
-    for person, leave_type, *values in approved.values_list("employee", "leave_type", *CLAIM_FIELDS).iterator():
-        if own := facts.get(person):
-            own.claims.append(claim_of(own.schedule, leave_types.get(leave_type), *values))
+    rows = approved.values_list("employee", "leave_type", "daily", *CLAIM_FIELDS)
+    for person, key, daily, *values in rows.iterator():
+        if (own := facts.get(person)) and daily:
+            reach = {"first": first - MARGIN, "last": last + MARGIN}
+            own.claims += daily_claims(own.schedule, leave_types.get(key), *values, **reach)
+        elif own:
+            own.claims.append(claim_of(own.schedule, leave_types.get(key), *values))
     return facts

@@ -1,6 +1,9 @@
 """Filing and amending requests."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -8,88 +11,56 @@ from django.utils.translation import gettext as _
 
 from attendance import wording
 from attendance.closing.guards import ClosedMonths, lock_people
-from attendance.leave.balances import require_covered
+from attendance.flows.routing import ApprovalRoute, Flows
 from attendance.leave.types import RequestTypes
-from attendance.models import Request
-from attendance.reports.facts import requests_between, schedules_for
-from attendance.requests import notices, permissions
+from attendance.models import Attachment, Request
+from attendance.reports.facts import schedules_for
+from attendance.requests import attachments, notices, permissions
+from attendance.requests.checks import doubts_about, other_live, require_acceptable, require_within_limits, twins_of
 from attendance.requests.drafts import Draft, complete, new_request
-from attendance.requests.periods import first_unscheduled, footprint, leave_clashes, length_of, same_claim, work_dates
+from attendance.requests.periods import (
+    Length,
+    clashes,
+    footprint,
+    length_in_days,
+    length_of,
+    work_dates,
+)
 from attendance.requests.queries import lock_requests
-from attendance.rules.minutes import ONE_DAY
+from attendance.requests.steps import store_steps
 from attendance.rules.schedule import Schedule
-from officeportal.company import access
+from officeportal.company import access, directory, transfers
+from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError, validate
-from officeportal.core.notation import dates_between
+
+MOST_AT_ONCE = 500
 
 
-def _nearby(request: Request, others: Iterable[Request]) -> list[Request]:
-    first, last = request.start_date - ONE_DAY, request.end_date + ONE_DAY
-    return [each for each in others if each.kind == request.kind and each.start_date <= last and first <= each.end_date]
+@dataclass(frozen=True)
+class Filing:
+    request: Request
+    length: Length
+    # None if the same request is stored already: `request` is then that one.
+    route: ApprovalRoute | None
+    warnings: list[str]
+
+    @property
+    def is_new(self) -> bool:
+        return self.route is not None
 
 
-def twins_of(request: Request, others: Iterable[Request], schedule: Schedule) -> list[Request]:
-    """Those that ask for the same, however they spell it."""
-    claim = request.as_claim(schedule)
-    return [each for each in _nearby(request, others) if same_claim(claim, each.as_claim(schedule))]
+def _route(flows: Flows, request: Request, schedule: Schedule) -> ApprovalRoute:
+    return flows.route(request.employee, request.kind, request.leave_type, length_in_days(request, schedule))
 
 
-def refuse_clash(request: Request, others: Iterable[Request], schedule: Schedule) -> None:
-    for other in _nearby(request, others) if request.kind == Request.Kind.LEAVE else ():
-        if other.status in Request.LIVE and leave_clashes(request, other, schedule):
-            raise PortalError(
-                _("This overlaps other leave: %(request)s. Choose another time, or cancel that first.")
-                % {"request": wording.describe(other)},
-                "conflict",
-            )
-
-
-def _other_live(request: Request) -> list[Request]:
-    near = requests_between([request.employee_id], request.start_date, request.end_date)
-    return list(near.filter(status__in=Request.LIVE).exclude(pk=request.pk).select_related("leave_type"))
-
-
-def _require_acceptable(request: Request, others: list[Request], schedule: Schedule) -> None:
-    employee = request.employee
-    touched = footprint(request, schedule)
-    if outside := [
-        day for day in dates_between(request.start_date, request.end_date) if not employee.is_employed_on(day)
-    ]:
-        is_morning_after = outside == [request.end_date] and employee.is_employed_on(request.end_date - ONE_DAY)
-        overnight = touched and request.end_time is not None and is_morning_after
-        if not overnight:
-            raise PortalError(_("Those dates are outside the employment of %(person)s.") % {"person": employee})
-    if request.leave_type and request.leave_type.has_balance and (day := first_unscheduled(request, schedule)):
-        raise PortalError(
-            _(
-                "%(person)s is not scheduled on %(day)s yet, so this cannot be counted against the balance. Ask the "
-                "manager or HR to fill in the rota for those days first."
-            )
-            % {"person": employee, "day": day}
-        )
-    if request.kind == Request.Kind.LEAVE and length_of(request, schedule).days == 0:
-        raise PortalError(_("There is no working time in that period, so no request is needed. Check the dates."))
-    refuse_clash(request, others, schedule)
-    require_covered(request, schedule, beside_pending=True)
-
-
-def submit(actor: User, draft: Draft) -> tuple[Request, bool]:
-    """The request, and whether it is new: the same request sent twice is one request."""
-    if draft.start_half and draft.end not in (None, draft.start):
-        raise PortalError(_("A half day goes with one date. For a longer period, give its start and end times."))
-    return _submit(actor, new_request(draft, RequestTypes()))
-
-
-@transaction.atomic
-def _submit(actor: User, request: Request) -> tuple[Request, bool]:
+def _check(actor: User, request: Request, flows: Flows, *, has_attachment: bool) -> Filing:
     permissions.require_may_file(actor, request.employee)
     if request.leave_type and not request.leave_type.is_active:
         raise PortalError(_("%(type)s can no longer be requested.") % {"type": request.type_name})
-    lock_people([request.employee_id])
     [schedule] = schedules_for([request]).values()
     asked_compensation = request.compensation
     complete(request, schedule)
-    others = _other_live(request)
+    others = other_live(request)
     for twin in twins_of(request, others, schedule):
         if asked_compensation and asked_compensation != twin.compensation:
             raise PortalError(
@@ -97,29 +68,132 @@ def _submit(actor: User, request: Request) -> tuple[Request, bool]:
                 % {"request": wording.describe(twin)},
                 "conflict",
             )
-        return twin, False
+        return Filing(twin, length_of(twin, schedule), None, [])
     ClosedMonths().require_open(work_dates(request, schedule))
-    _require_acceptable(request, others, schedule)
-    request.save_as(actor)
-    notices.tell_approver(actor, request)
-    return request, True
+    require_acceptable(request, others, schedule)
+    length = length_of(request, schedule)
+    warnings = [
+        *require_within_limits(actor, request, schedule, has_attachment=has_attachment),
+        *doubts_about(request, length),
+    ]
+    return Filing(request, length, _route(flows, request, schedule), warnings)
+
+
+def _file(actor: User, request: Request, flows: Flows, files: Sequence[Attachment] = ()) -> Filing:
+    """Its person must be locked."""
+    filing = _check(actor, request, flows, has_attachment=bool(files))
+    if filing.route:
+        request.cc = [each.pk for each in filing.route.cc]
+        request.save_as(actor)
+        store_steps(request, filing.route)
+        notices.tell_approver(actor, request)
+    attachments.store(actor, filing.request, files)
+    return filing
+
+
+def _stated(draft: Draft, types: RequestTypes) -> Request:
+    if draft.start_half and not draft.daily and draft.end not in (None, draft.start):
+        raise PortalError(_("A half day goes with one date. For a longer period, give its start and end times."))
+    return new_request(draft, types)
+
+
+def preview(actor: User, draft: Draft, *, has_attachment: bool) -> Filing:
+    """What filing it would come to, or the refusal that it would get. Nothing is stored."""
+    return _check(actor, _stated(draft, RequestTypes()), Flows(), has_attachment=has_attachment)
+
+
+def submit(actor: User, draft: Draft) -> tuple[Request, bool]:
+    """The request, and whether it is new: the same request sent twice is one request."""
+    [filing] = submit_all(actor, [draft])
+    return filing.request, filing.is_new
 
 
 @transaction.atomic
-def save_request(actor: User, request: Request) -> None:
-    """The admin's form. A new request is submitted, and a stored one is amended with its status kept."""
+def submit_all(actor: User, drafts: Sequence[Draft]) -> list[Filing]:
+    """All of them, or none. The refusal then names each one that was refused."""
+    types, flows = RequestTypes(), Flows()
+    requests = [_stated(draft, types) for draft in drafts]
+    lock_people({request.employee_id for request in requests})
+    filings, refusals = [], []
+    for draft, request in zip(drafts, requests, strict=True):
+        try:
+            filings.append(_file(actor, request, flows, draft.attachments))
+        except PortalError as refusal:
+            if len(drafts) == 1:
+                raise
+            refusals.append((request, refusal))
+    if refusals:
+        raise _none_filed(refusals, for_one_person=len({request.employee_id for request in requests}) == 1)
+    return filings
+
+
+def warnings_of(filings: Sequence[Filing]) -> list[str]:
+    """Each once. One that is not for all of them names whom it is for."""
+    people: dict[str, list[str]] = defaultdict(list)
+    for filing in filings:
+        for warning in filing.warnings:
+            people[warning].append(filing.request.employee.name)
+    return [
+        warning
+        if len(names) == len(filings)
+        else _("%(subject)s: %(text)s") % {"subject": ", ".join(names), "text": warning}
+        for warning, names in people.items()
+    ]
+
+
+def _none_filed(refusals: list[tuple[Request, PortalError]], *, for_one_person: bool) -> PortalError:
+    lines = [
+        _("%(subject)s: %(text)s")
+        % {"subject": wording.period(request) if for_one_person else request.employee, "text": refusal.message}
+        for request, refusal in refusals
+    ]
+    details = [
+        {"employeeId": request.employee.code, "name": request.employee.name, "message": refusal.message}
+        for request, refusal in refusals
+    ]
+    return PortalError("\n".join([_("Nothing was filed."), *lines]), refusals[0][1].kind, {"refusals": details})
+
+
+def team(actor: User, employees: Sequence[str], department: str | None, day: date) -> list[Employee]:
+    """Whom to file for: the people named, or those of a department on that day whom the actor may see."""
+    if bool(employees) == bool(department):
+        raise PortalError(_("Name people or choose a department, but not both."))
+    if department:
+        if not (access.is_hr(actor) or access.is_manager(actor)):
+            raise PortalError(_("Only a manager or HR may file for a department."), "forbidden")
+        visible = set(access.visible_employees(actor).values_list("pk", flat=True))
+        staff = transfers.days_in_department(directory.find_department(department).path, [day])
+        people = sorted((each for each, days in staff if days and each.pk in visible), key=lambda each: each.code)
+        if not people:
+            directory.require_hr_for_empty(actor, department)
+            raise PortalError(_("Nobody is in “%(department)s” on %(day)s.") % {"department": department, "day": day})
+    else:
+        people = directory.find_employees(employees)
+    if len(people) > MOST_AT_ONCE:
+        raise PortalError(_("File for at most %(most)d people at a time.") % {"most": MOST_AT_ONCE})
+    return people
+
+
+@transaction.atomic
+def save_request(actor: User, request: Request) -> list[str]:
+    """The admin's form. It submits a new request or amends a stored one, status kept, and gives warnings."""
     access.require_hr(actor)
     if request.kind == Request.Kind.CORRECTION:
         request.end_date, request.end_time = request.start_date, None
     request.end_date = request.end_date or request.start_date
     validate(request)
-    if request.pk is None:
-        stored, is_new = _submit(actor, request)
-        if not is_new:
-            raise PortalError(
-                _("This request exists: %(request)s.") % {"request": wording.describe(stored)}, "conflict"
-            )
-        return
+    if request.pk:
+        return _amend(actor, request)
+    lock_people([request.employee_id])
+    filing = _file(actor, request, Flows())
+    if not filing.is_new:
+        raise PortalError(
+            _("This request exists: %(request)s.") % {"request": wording.describe(filing.request)}, "conflict"
+        )
+    return filing.warnings
+
+
+def _amend(actor: User, request: Request) -> list[str]:
     [former] = lock_requests(actor, [request.pk])
     if former.status != request.status:
         raise permissions.already_settled(former)
@@ -132,6 +206,16 @@ def save_request(actor: User, request: Request) -> None:
         for each in (former, request)
     )
     retyped = (former.type, former.compensation) != (request.type, request.compensation)
-    ClosedMonths().require_open(day for day in before | after if retyped or before.get(day) != after.get(day))
-    _require_acceptable(request, _other_live(request), schedule)
+    changed = [day for day in before | after if retyped or before.get(day) != after.get(day)]
+    ClosedMonths().require_open(changed)
+    # What it overlapped already, as imported requests may, does not stand in the way of mending it.
+    others = [each for each in other_live(request) if not clashes(former, each, schedule)]
+    require_acceptable(request, others, schedule)
+    flows = Flows()
+    if access.is_self(actor, request.employee) and _route(flows, request, schedule) != _route(flows, former, schedule):
+        raise PortalError(_("With this change, your request needs other approvers. Withdraw it and file a new one."))
+    warnings = (
+        require_within_limits(actor, request, schedule, has_attachment=request.attachments.exists()) if changed else []
+    )
     request.save_as(actor)
+    return [*warnings, *doubts_about(request, length_of(request, schedule))]

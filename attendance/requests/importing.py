@@ -15,8 +15,8 @@ from attendance.models import LeaveType, Request
 from attendance.models.requests import CLAIM_FIELDS
 from attendance.reports.facts import requests_between, rows_of, schedules_for
 from attendance.requests import notices
+from attendance.requests.checks import refuse_clash, twins_of
 from attendance.requests.drafts import Draft, complete, new_request
-from attendance.requests.filing import refuse_clash, twins_of
 from attendance.requests.periods import work_dates
 from attendance.rules.days import MARGIN
 from attendance.rules.schedule import Schedule
@@ -103,7 +103,7 @@ class _Recorder:
         self.amended = {each.pk: loaded.get(each.pk, each) for each in amended}
         self.versions: dict[int, list[Request]] = defaultdict(list)
         leave_types = LeaveType.objects.in_bulk()
-        for fields in history.values("id", "employee_id", "leave_type_id", *CLAIM_FIELDS):
+        for fields in history.values("id", "employee_id", "leave_type_id", "daily", *CLAIM_FIELDS):
             if fields["id"] in self.amended:
                 version = Request(**fields)
                 version.leave_type = leave_types.get(fields["leave_type_id"])
@@ -137,8 +137,9 @@ class _Recorder:
             if live.pk:
                 self.changed.append(live)
             return status_change(request.employee, live, former)
-        if request.status in Request.LIVE:
-            refuse_clash(request, known, schedule)
+        # Other overlaps are history too, and the rules count such time once.
+        if request.status in Request.LIVE and request.kind == Request.Kind.LEAVE:
+            refuse_clash(request, (each for each in known if each.kind == request.kind), schedule)
         known.append(request)
         self.spoken_for.add(id(request))
         self.changed.append(request)

@@ -1,16 +1,19 @@
 """Who may do what to a request. Services raise these refusals, and a button shows where there is none."""
 
+from collections.abc import Collection
 from datetime import date
 from functools import cached_property
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.closing import guards
-from attendance.models import Request
+from attendance.flows.routing import stand_in
+from attendance.models import ApprovalStep, Request
 from attendance.requests.periods import work_dates
+from attendance.requests.steps import Steps, current_steps, stranded_steps, users_of
 from attendance.rules.minutes import minute_of
 from attendance.rules.schedule import Schedule
 from officeportal.company import access
@@ -20,12 +23,34 @@ from officeportal.core.errors import PortalError
 _Status = Request.Status
 
 
+def _steps_open_to(actor: User, team: QuerySet[Employee]) -> QuerySet[ApprovalStep]:
+    """Their own steps of a flow, and those below them that they may decide now, or did."""
+    in_place = Q(approver__in=team) & (Q(decided_by=actor.pk) | Q(pk__in=current_steps().values("pk")))
+    return ApprovalStep.objects.filter(Q(approver__user=actor.pk) | in_place, from_flow=True)
+
+
 def visible_requests(actor: User) -> QuerySet[Request]:
-    return Request.objects.filter(employee__in=access.visible_employees(actor))
+    if access.is_hr(actor):
+        return Request.objects.all()
+    team = access.visible_employees(actor)
+    return Request.objects.filter(Q(employee__in=team) | Q(pk__in=_steps_open_to(actor, team).values("request")))
+
+
+def is_approver(actor: User) -> bool:
+    """Whether any request has them as a step. They need not be a manager."""
+    return ApprovalStep.objects.filter(approver__user=actor.pk, from_flow=True).exists()
 
 
 def to_decide(actor: User) -> QuerySet[Request]:
-    return visible_requests(actor).filter(status=_Status.PENDING).exclude(employee__user=actor.pk)
+    """A flow's request waits only for the one whose turn it is. Any other waits for everyone who may decide it."""
+    own, is_hr = access.employee_of(actor), access.is_hr(actor)
+    stand_ins = {step.pk: stand_in(step.approver, step.request.employee) for step in stranded_steps()}
+    passed_on = [key for key, person in stand_ins.items() if (person == own if person else is_hr)]
+    turns = Q(approver__in=[own] if own else []) | Q(pk__in=passed_on) | (Q(approver=None) if is_hr else Q())
+    has_flow = Exists(ApprovalStep.objects.filter(request=OuterRef("pk")))
+    waiting = Q(~has_flow, employee__in=access.visible_employees(actor))
+    waiting |= Q(pk__in=current_steps().filter(turns).values("request"))
+    return Request.objects.filter(waiting, status=_Status.PENDING).exclude(employee__user=actor.pk)
 
 
 def require_may_file(actor: User, employee: Employee) -> None:
@@ -33,12 +58,9 @@ def require_may_file(actor: User, employee: Employee) -> None:
 
 
 def approvers_of(request: Request) -> list[User]:
-    """Whom it waits for: the employee's approver, else HR, else the superusers."""
-    if manager := access.approver_of(request.employee):
-        return [manager.user]
-    others = User.objects.exclude(pk=request.employee.user_id).select_related("employee")
-    hr, superusers = others.filter(groups__name=access.HR_GROUP), others.filter(is_superuser=True)
-    return list(filter(access.can_sign_in, hr)) or list(filter(access.can_sign_in, superusers))
+    """Whom it waits for now."""
+    step = Steps().current(request)
+    return users_of(step) if step else []
 
 
 def is_under_way(request: Request, schedule: Schedule) -> bool:
@@ -64,8 +86,10 @@ def _own_request(request: Request) -> PortalError:
 class RequestRights:
     """One user's rights, for any number of requests that they may see. Each answer is a refusal, or None."""
 
-    def __init__(self, actor: User) -> None:
+    def __init__(self, actor: User, requests: Collection[Request] = ()) -> None:
+        """Naming the requests spares a query for each."""
         self._actor = actor
+        self.steps = Steps(requests)
 
     @cached_property
     def _is_hr(self) -> bool:
@@ -75,23 +99,39 @@ class RequestRights:
     def _team(self) -> set[int]:
         return set(access.visible_employees(self._actor).values_list("pk", flat=True))
 
+    def sees_records_of(self, employee: Employee) -> bool:
+        """An approver whom a flow names sees the request, and nothing else of that person."""
+        return self._is_hr or employee.pk in self._team
+
     def decides_for(self, employee: Employee) -> bool:
-        return not access.is_self(self._actor, employee) and (self._is_hr or employee.pk in self._team)
+        return not access.is_self(self._actor, employee) and self.sees_records_of(employee)
 
     def why_not_decide(self, request: Request) -> PortalError | None:
-        if not self.decides_for(request.employee):
+        if access.is_self(self._actor, request.employee):
             return _own_request(request)
-        return None if request.status == _Status.PENDING else already_settled(request)
+        if (step := self.steps.current(request)) is None:
+            return already_settled(request)
+        if self._is_hr or step.approver_id in self._team:
+            return None
+        return PortalError(
+            _("Request %(id)s now waits for %(name)s. Only they, someone above them or HR may decide this step.")
+            % {"id": request.pk, "name": step.approver.name if step.approver else access.HR_GROUP},
+            "forbidden",
+        )
 
     def why_not_amend(self, request: Request) -> PortalError | None:
         if request.status not in Request.LIVE:
             return already_settled(request)
-        is_own_approval = request.status == _Status.APPROVED and not self.decides_for(request.employee)
-        return _own_request(request) if is_own_approval else None
+        has_approval = _Status.APPROVED in (request.status, *(step.status for step in self.steps.of(request)))
+        return _own_request(request) if has_approval and not self.decides_for(request.employee) else None
 
     def why_not_cancel(self, request: Request, schedule: Schedule, closed_months: set[date]) -> PortalError | None:
+        """To shorten a request is to cancel a part of it: pass that part."""
         if request.status not in Request.LIVE:
             return already_settled(request)
+        if not self.sees_records_of(request.employee):
+            message = _("Only its owner, their manager or HR may cancel request %(id)s.")
+            return PortalError(message % {"id": request.pk}, "forbidden")
         if closed_months and (refusal := guards.why_closed(closed_months, work_dates(request, schedule))):
             return refusal
         if is_under_way(request, schedule) and not self.decides_for(request.employee):
@@ -100,3 +140,12 @@ class RequestRights:
                 "forbidden",
             )
         return None
+
+    def sees_attachments(self, request: Request) -> bool:
+        """Its owner, its approvers and HR. A manager who is none of these does not."""
+        if self._is_hr or access.is_self(self._actor, request.employee):
+            return True
+        return any(
+            step.decided_by_id == self._actor.pk or (step.approver and access.is_self(self._actor, step.approver))
+            for step in self.steps.of(request)
+        )

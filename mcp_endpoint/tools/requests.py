@@ -1,5 +1,6 @@
 """Tools for requests and leave balances."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 from django.contrib.auth.models import User
@@ -10,13 +11,15 @@ from pydantic import Field
 from attendance.leave import balances
 from attendance.leave.sickness import sick_leave_warnings
 from attendance.models import Request
-from attendance.requests import approval, filing, queries
+from attendance.requests import approval, filing, queries, withdrawing
 from attendance.requests.drafts import Draft
-from mcp_endpoint.fields import DateOrMoment, EmployeeId, Limit, Month, Offset, Page, Text
+from mcp_endpoint.fields import Date, DateOrMoment, EmployeeId, Limit, Month, Offset, Page, Text
 from mcp_endpoint.registry import tool
-from mcp_endpoint.tools.request_results import Balance, Balances, RequestShown, Submitted
+from mcp_endpoint.tools.request_results import Balance, Balances, Cancelled, RequestShown, Submitted
 from officeportal.company import directory
-from officeportal.core.notation import FIRST_YEAR, LAST_YEAR
+from officeportal.core.notation import FIRST_YEAR, LAST_YEAR, key_of
+
+_MOST_SHOWN = 50
 
 RequestType = Annotated[
     Text,
@@ -64,16 +67,33 @@ def submit_request(
     reason: Text = "",
     compensation: Literal["pay", "timeOff"] | None = None,
     employee_id: EmployeeId | None = None,
+    daily: Annotated[bool, Field(description="The times, or the half, apply to each scheduled day")] = False,
+    employee_ids: Annotated[list[Text], Field(max_length=filing.MOST_AT_ONCE)] | None = None,
+    department: Text | None = None,
 ) -> Submitted:
     """Ask for leave, off-site work, overtime or a punch correction. A bare date means that day's whole shift, end
     included; half takes half of one date. Overtime needs start and end times, and may give compensation. A
-    correction needs only start, the punch's time."""
-    employee = directory.visible_employee(actor, employee_id)
-    request, is_new = filing.submit(
-        actor, Draft(employee, type, start, end, half or "", half or "", reason, compensation)
+    correction needs only start, the punch's time. A manager or HR may file for employeeIds or a department, all or
+    none."""
+    if employee_ids or department:
+        named = [*filter(None, [employee_id]), *(employee_ids or ())]
+        people = filing.team(actor, named, department, start.date() if isinstance(start, datetime) else start)
+    else:
+        people = [directory.visible_employee(actor, employee_id)]
+    drafts = [Draft(each, type, start, end, half or "", half or "", reason, compensation, daily) for each in people]
+    return submitted(actor, filing.submit_all(actor, drafts), for_team=bool(employee_ids or department))
+
+
+def submitted(actor: User, filings: list[filing.Filing], *, for_team: bool) -> Submitted:
+    shown = _shown(actor, [each.request for each in filings[:_MOST_SHOWN]])
+    return Submitted(
+        **dict(shown[0]),
+        repeated=not any(each.is_new for each in filings),
+        warnings=filing.warnings_of(filings),
+        items=shown if for_team else [],
+        request_ids=[str(each.request.pk) for each in filings],
+        total=len(filings),
     )
-    [view] = queries.views_of(actor, [request])
-    return Submitted.of(view).model_copy(update={"repeated": not is_new})
 
 
 @tool(_("List requests"))
@@ -106,15 +126,29 @@ def list_requests(
     return Page[RequestShown](items=_shown(actor, list(found[offset : offset + limit])), total=found.count())
 
 
-@tool(_("Decide requests"), writes=True, destructive=True)
-def decide_requests(actor: User, request_ids: RequestIds, approve: bool, comment: Text = "") -> Page[RequestShown]:
-    """Approve or reject other people's pending requests, all or none. Find the IDs with listRequests and toDecide."""
-    decided = approval.decide(actor, request_ids, approve=approve, comment=comment)
+@tool(_("Decide requests"), writes=True, destructive=True, idempotent=False)
+def decide_requests(
+    actor: User,
+    request_ids: RequestIds,
+    approve: bool,
+    comment: Text = "",
+    step: Annotated[int, Field(ge=1, le=100, description="Refuse if another step waits")] | None = None,
+) -> Page[RequestShown]:
+    """Approve or reject other people's pending requests, all or none. Find the IDs with listRequests and toDecide.
+    An approval settles one step, so a request may stay pending for its next approver: do not repeat the call."""
+    seen = dict.fromkeys(map(key_of, request_ids), step) if step else None
+    decided = approval.decide(actor, request_ids, approve=approve, comment=comment, seen=seen)
     return Page[RequestShown](items=_shown(actor, decided), total=len(decided))
 
 
 @tool(_("Cancel a request"), writes=True, destructive=True)
-def cancel_request(actor: User, request_id: Text) -> RequestShown:
-    """Withdraw a pending or approved request. Once an approved one has started, only a manager or HR may."""
-    [cancelled] = _shown(actor, [approval.cancel(actor, request_id)])
-    return cancelled
+def cancel_request(
+    actor: User,
+    request_id: Text,
+    from_date: Annotated[Date, Field(description="Back early (销假): the days before it stay")] | None = None,
+    comment: Text = "",
+) -> Cancelled:
+    """Withdraw a pending or approved request, or its end. Once approved time has started, only a manager or HR may."""
+    cancelled, warnings = withdrawing.cancel_with_warnings(actor, request_id, from_date=from_date, comment=comment)
+    [shown] = _shown(actor, [cancelled])
+    return Cancelled(**dict(shown), warnings=warnings)

@@ -8,7 +8,7 @@ import time_machine
 from attendance.leave.types import save_leave_type
 from attendance.models import LeaveType, Punch, Request, RotaEntry, Shift
 from attendance.punches import storing
-from attendance.requests import approval, filing
+from attendance.requests import filing, withdrawing
 from attendance.scheduling import rota as rota_service
 from attendance.scheduling import shifts
 from officeportal.company import staff
@@ -81,7 +81,7 @@ EDITS = {
         ),
         "Sick",
     ),
-    "cancelled overtime": (lambda: approval.cancel(OPERATOR, overtime().pk), "(Cancelled)"),
+    "cancelled overtime": (lambda: withdrawing.cancel(OPERATOR, overtime().pk), "(Cancelled)"),
     "changed ID": (lambda: edit(staff.save_employee, person(), code="E1"), "has E1, and the file has D1"),
     "changed ID and name": (lambda: edit(staff.save_employee, person("0702"), code="E3", name="孙叁"), "has 孙叁"),
     "cleared department": (

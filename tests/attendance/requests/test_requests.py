@@ -67,7 +67,7 @@ def test_it_reads_a_bare_date_as_the_shift_that_starts_on_it(worker):
         (("sick", "1950-01-01", "2199-12-31"), {}, "at most 731 days"),
         (("overtime", SATURDAY), {}, "needs a start time and an end time"),
         (("overtime", f"{MONDAY} 18:00"), {}, "needs a start time and an end time"),
-        (("overtime", f"{MONDAY} 22:00", f"{MONDAY} 02:00"), {}, "end must be after"),
+        (("overtime", f"{MONDAY} 21:00", f"{MONDAY} 19:00"), {}, "end must be after the start. If it ends the next"),
         (("correction", MONDAY), {}, "needs the time"),
         (("correction", f"{MONDAY} 09:00", f"{MONDAY} 18:00"), {}, "one punch"),
         (("correction", "2026-12-15 10:01"), {}, "future"),
@@ -94,7 +94,6 @@ def test_it_keeps_live_leave_apart(worker):
     for clash in (("sick", "2026-11-06", TUESDAY), ("marriage", f"{MONDAY} 11:00", f"{MONDAY} 12:00")):
         with refused(f"overlaps other leave: #{morning['requestId']} Annual leave"):
             ask(worker, *clash)
-    ask(worker, "offsite", MONDAY)
     decide(OPERATOR, morning, ask(worker, "sick", MONDAY, half="pm"), approve=False)
     assert ask(worker, "annual", MONDAY)["status"] == "pending"
 
