@@ -55,15 +55,13 @@ def close_month(actor: User, month: date, *, force: bool = False) -> Closing:
             },
             "conflict",
         )
-    comment = _("Rejected because %(month)s was closed while it was pending.") % {"month": f"{month:%Y-%m}"}
-    for request in pending:
-        approval.settle(actor, request, Request.Status.REJECTED, comment)
+    rejected = [approval.reject_in_month(actor, request, month) for request in pending]
     people = transfers.as_in_month(list(Employee.objects.select_related("department")), month)
     ClosedSheet.objects.bulk_create(_final_sheets(people, month), batch_size=500)
     record = ClosedMonth.objects.filter(month=month).first() or ClosedMonth(month=month)
     record.keep_leave_types()
     _record(actor, record, is_closed=True)
-    return Closing(month_figures(people, month), pending, was_closed=False)
+    return Closing(month_figures(people, month), rejected, was_closed=False)
 
 
 def _pending_in(month: date) -> list[Request]:

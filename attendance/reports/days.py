@@ -158,6 +158,8 @@ def _explained(page: list[tuple[Employee, Day]]) -> list[ExplainedDay]:
 def _bears_on(request: Request, day: Day, schedule: Schedule) -> bool:
     if abs((day.date - min(max(day.date, request.start_date), request.end_date)).days) > 2:
         return False
+    if request.daily:
+        return any(overlap(claim.span, (day.opens, day.closes)) for claim in request.as_claims(schedule))
     start, end = request.as_claim(schedule).span
     if request.kind in (Request.Kind.OVERTIME, Request.Kind.CORRECTION):
         return overlap((start, max(end, start + 1)), (day.opens, day.closes))

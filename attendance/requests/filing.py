@@ -163,7 +163,8 @@ def team(actor: User, employees: Sequence[str], department: str | None, day: dat
             raise PortalError(_("Only a manager or HR may file for a department."), "forbidden")
         visible = set(access.visible_employees(actor).values_list("pk", flat=True))
         staff = transfers.days_in_department(directory.find_department(department).path, [day])
-        people = sorted((each for each, days in staff if days and each.pk in visible), key=lambda each: each.code)
+        present = (each for each, days in staff if days and each.is_employed_on(day))
+        people = sorted((each for each in present if each.pk in visible), key=lambda each: each.code)
         if not people:
             directory.require_hr_for_empty(actor, department)
             raise PortalError(_("Nobody is in “%(department)s” on %(day)s.") % {"department": department, "day": day})
