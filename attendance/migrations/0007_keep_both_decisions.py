@@ -27,7 +27,6 @@ def keep_both_decisions(apps: Any, schema_editor: Any) -> None:
         if approval:
             approver = approval.decided_by_id if approval.decided_by_id in users else None
             decision = {"decided_by_id": approver, "decided_at": approval.decided_at, "comment": approval.comment}
-            requests.filter(pk=request.pk).update(**decision)
             employee = employees.filter(user_id=approver).values_list("pk", flat=True).first() if approver else None
             steps.create(request_id=request.pk, number=1, approver_id=employee, status="approved", **decision)
 

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from tests.attendance.helpers import MONDAY, SATURDAY, TUESDAY, ask, balance, cancel, close, decide, month
+from attendance.models import Request
+from tests.attendance.helpers import MONDAY, SATURDAY, TUESDAY, act, ask, balance, cancel, close, decide, month
 from tests.support.attendance import OPERATOR, group, join, punch, record, set_policy, work
 from tests.support.people import call
 
@@ -84,7 +85,7 @@ def test_it_credits_what_goes_to_a_cycle(worker):
     assert listed(worker)[0]["creditedHours"] == 1
 
 
-def test_it_warns_before_overtime_is_withdrawn_whose_time_off_is_spent(people):
+def test_it_warns_before_overtime_is_withdrawn_whose_time_off_is_spent(people, hr):
     punch(people.zhang, f"{SATURDAY} 09:00", f"{SATURDAY} 11:00", f"{MONDAY} 09:00", f"{MONDAY} 18:14")
     earned = [
         ask(people.zhang, "overtime", start, end, compensation="timeOff")
@@ -100,3 +101,7 @@ def test_it_warns_before_overtime_is_withdrawn_whose_time_off_is_spent(people):
     ]
     assert cancel(people.manager, earned[0])["warnings"] == ["The balance of time in lieu is now -1.77 h."]
     assert balance(people.zhang, "inLieu")["left"] == -1.77
+    record(people.li, "overtime", f"{SATURDAY} 09:00", f"{SATURDAY} 11:00", compensation="timeOff")
+    record(people.li, "inLieu", f"{TUESDAY} 16:00")
+    overtime = Request.objects.get(employee=people.li.employee, kind="overtime")
+    assert "is -2 h. Nothing was cancelled" in act(hr, "cancel", overtime)

@@ -1,7 +1,14 @@
 """Cancelling a request or its end, and what closing a month leaves of one."""
 
-import pytest
+from importlib import import_module
+from types import SimpleNamespace
 
+import pytest
+from django.apps import apps
+from django.db import connection
+from django.utils import timezone
+
+from attendance.models import Request
 from tests.attendance.helpers import MONDAY, SATURDAY, ask, balance, cancel, close, day, decide, month, part, refused
 from tests.attendance.requests.flows import flow, news
 from tests.support.attendance import OPERATOR, punch, record, work
@@ -132,3 +139,28 @@ def test_it_cuts_a_pending_request_at_both_edges_of_the_month(worker, arguments,
     ask(worker, *arguments, **more)
     close(force=True)
     assert periods(worker) == [*((each, "pending") for each in expected[:-1]), (expected[-1], "rejected")]
+
+
+def test_it_brings_back_the_approval_that_version_1_wrote_over(people):
+    for start in ("2026-12-21", "2026-12-22"):
+        record(people.zhang, "annual", start, status="pending")
+    approved_first, never_decided = Request.objects.order_by("pk")
+    for request, status, user in (
+        (approved_first, "approved", people.manager),
+        (approved_first, "cancelled", people.zhang),
+        (never_decided, "cancelled", people.zhang),
+    ):
+        request.status, request.decided_by, request.decided_at = status, user, timezone.now()
+        request.comment = "Enjoy" if request is approved_first else ""
+        request.save()
+
+    migration = import_module("attendance.migrations.0007_keep_both_decisions")
+    migration.keep_both_decisions(apps, SimpleNamespace(connection=connection))
+
+    assert [
+        (
+            [(step["approver"], step["status"], step["comment"]) for step in each["steps"]],
+            [(cancellation["by"], cancellation["comment"]) for cancellation in each["cancellations"]],
+        )
+        for each in call(people.zhang, "listRequests")["items"]
+    ] == [([], [("张三", "")]), ([("陈明", "approved", "Enjoy")], [("张三", "")])]

@@ -18,7 +18,7 @@ from assistant.backends.builtin.handlers.periods import (
     require_one_time,
     require_plain_times,
 )
-from assistant.backends.builtin.markdown import LONGEST_LIST, Markdown, fill, listing, sentences
+from assistant.backends.builtin.markdown import LONGEST_LIST, Markdown, fill, listing, paragraphs, sentences, warnings
 from assistant.backends.builtin.parsing.details import NOT_LEAVE, ParsedMessage
 from assistant.backends.builtin.parsing.text import find, has
 from assistant.backends.builtin.parsing.times import DateRange
@@ -33,6 +33,7 @@ ALL = r"都|全部?|所有|一起|\b(?:all|both|every\w*|them)\b"
 _PART_OF_A_DAY = r"(?:[ⒹⓈ]|每天) ?(?:[上下]午|morning|afternoon)|mornings|afternoons"
 # Only one end of the period is given: 请到周三, "from Monday on".
 _OPEN_ENDED = r"(?:[假休请]到|[从自]|until |till |through |from |starting )Ⓓ|Ⓓ(?:开始|起)"
+_FROM_A_DAY_ON = r"(?:[从自]|from |starting )Ⓓ|Ⓓ(?:起|[及和]?[以之]后)"
 _BECAUSE = r"(?:因为|由于|\b(?:because(?: of)?|since|due to|as(?= [iwt]))) ?([^,;]+)"
 _COURTESY = (
     r"[ⒹⓈⓉⓁⓇⓅⓃⓆ\d]|谢|麻烦|辛苦|[你您]好|帮|^[请查]|^(?:[上下]午|(?:the )?(?:morning|afternoon))$|调休|加班费|算了|吧$"
@@ -41,7 +42,9 @@ _COURTESY = (
 
 
 def _line(request: Data) -> Markdown:
-    return fill(_("No. %(requestId)s: %(name)s, %(typeName)s, %(period)s (%(statusName)s)"), request)
+    # A step that has been approved is not yet an approval.
+    status = _("waits for %(approver)s") % request if (request["step"] or 0) > 1 else request["statusName"]
+    return fill(_("No. %(requestId)s: %(name)s, %(typeName)s, %(period)s (%(statusName)s)"), request, statusName=status)
 
 
 def _reason(request: ParsedMessage) -> str | None:
@@ -139,6 +142,9 @@ def _timed(exchange: Exchange, first: date, last: date) -> Data:
         exchange.ask("time", _("From what time to what time?"))
     if end is None:
         exchange.ask("end", _("Until what time?"))
+    if first < last and request.repeat == "daily":
+        is_overnight = end <= start
+        return {"start": _moment(first, start), "end": _moment(last, end + DAY * is_overnight), "daily": True}
     if first < last:
         end = office_time(request.clocks[-1], "am" if request.kind == "overtime" else None)
     elif end <= start and request.kind == "overtime":
@@ -227,7 +233,7 @@ def submit(exchange: Exchange) -> str:
         else ""
     )
     approver = fill(_("It goes to %(approver)s."), result) if result["status"] == "pending" else ""
-    return sentences(fill(done, request=_line(result)), length, approver)
+    return sentences(fill(done, request=_line(result)), length, approver, *warnings(result))
 
 
 def _fits(item: Data, request: ParsedMessage) -> bool:
@@ -278,5 +284,9 @@ def decide(exchange: Exchange) -> str:
 
 
 def withdraw(exchange: Exchange) -> str:
-    result = exchange.call("cancelRequest", requestId=_which(exchange, many=False)[0])
-    return listing(_("Done:"), [_line(result)])
+    request = exchange.request
+    span = overall(request)
+    is_its_end = span and span.first == span.last and has(_FROM_A_DAY_ON, request.words)
+    [number] = _which(exchange, many=False)
+    result = exchange.call("cancelRequest", requestId=number, fromDate=span.first if span and is_its_end else None)
+    return paragraphs(listing(_("Done:"), [_line(result)]), *warnings(result))

@@ -50,6 +50,11 @@ def talk(user, script, **options):
             "submitRequest",
             {"type": "overtime", "start": "2027-01-13 19:00", "end": "2027-01-13 21:00"},
         ),
+        (
+            "1月25日到1月29日每天17点到18点请假 / 事假",
+            "submitRequest",
+            {"type": "personal", "start": "2027-01-25 17:00", "end": "2027-01-29 18:00", "daily": True},
+        ),
         ("帮张伟打卡 / 研发部的", "clockIn", {"employeeId": "E10090"}),
         ("封账 / 12月", "closeMonth", {"month": "2026-12"}),
     ],
@@ -60,6 +65,15 @@ def test_it_asks_for_what_is_missing_and_writes_only_then(company, script, tool,
     assert not any(each.kind == "step" and each.writes and not each.is_error for each in conversation.messages)
     conversation.say(last)
     assert conversation.write == (tool, arguments)
+
+
+@pytest.mark.parametrize(
+    ("message", "left"),
+    [("cancel my leave from January 20", "2027-01-18 to 2027-01-19"), ("撤销1月19日起的年假", "2027-01-18 (")],
+)
+def test_it_cancels_only_the_end_of_leave_from_a_day_on(company, message, left):
+    call(company.zhang, "submitRequest", type="annual", start="2027-01-18", end="2027-01-20")
+    assert left in Talk(company.zhang).say(message)
 
 
 @pytest.mark.parametrize(
