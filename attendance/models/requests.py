@@ -117,10 +117,11 @@ class Request(Attributed):
         """From its start to its end, also if it is daily."""
         return claim_of(schedule, self.leave_type, *attrgetter(*CLAIM_FIELDS)(self))
 
-    def as_claims(self, schedule: Schedule) -> list[claims.Claim]:
-        """What the rules count, in order."""
-        values = attrgetter(*CLAIM_FIELDS)(self)
-        return daily_claims(schedule, self.leave_type, *values) if self.daily else [self.as_claim(schedule)]
+    def as_claims(self, schedule: Schedule, first: date = date.min, last: date = date.max) -> list[claims.Claim]:
+        """What the rules count, in order. Of a daily request, only those between these dates."""
+        if not self.daily:
+            return [self.as_claim(schedule)]
+        return daily_claims(schedule, self.leave_type, *attrgetter(*CLAIM_FIELDS)(self), first=first, last=last)
 
 
 def claim_of(schedule: Schedule, leave_type: LeaveType | None, *values: Any) -> claims.Claim:

@@ -15,6 +15,7 @@ from attendance.models import Punch, Request, Shift
 from attendance.reports.facts import load_schedules, requests_between, rows_of
 from attendance.reports.members import Members
 from attendance.reports.sheets import sheets
+from attendance.rules.days import MARGIN
 from attendance.rules.groups import NoShift, read_day
 from attendance.rules.minutes import minute_of, moment_of
 from attendance.rules.results import Day
@@ -159,7 +160,8 @@ def _bears_on(request: Request, day: Day, schedule: Schedule) -> bool:
     if abs((day.date - min(max(day.date, request.start_date), request.end_date)).days) > 2:
         return False
     if request.daily:
-        return any(overlap(claim.span, (day.opens, day.closes)) for claim in request.as_claims(schedule))
+        claims = request.as_claims(schedule, day.date - MARGIN, day.date + MARGIN)
+        return any(overlap(claim.span, (day.opens, day.closes)) for claim in claims)
     start, end = request.as_claim(schedule).span
     if request.kind in (Request.Kind.OVERTIME, Request.Kind.CORRECTION):
         return overlap((start, max(end, start + 1)), (day.opens, day.closes))

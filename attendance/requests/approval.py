@@ -125,7 +125,7 @@ def reject_in_month(actor: User, request: Request, month: date) -> Request:
 @transaction.atomic
 def pass_on_stranded(actor: User) -> None:
     """Tells whoever stands in for an approver who has left."""
-    lock_people(list(stranded_steps().values_list("request__employee", flat=True)))
+    lock_people([step.request.employee_id for step in stranded_steps()])
     for step in stranded_steps():
         step.approver = stand_in(step.approver, step.request.employee)
         step.save()
@@ -136,5 +136,5 @@ def pass_on_stranded(actor: User) -> None:
 @job("approvers", gettext_lazy("Pass on the requests of approvers who have left"), next_run=partial(daily_at, time()))
 def pass_on_each_night() -> None:
     """A last day goes by without anyone saving anything."""
-    if stranded_steps().exists():
+    if stranded_steps():
         pass_on_stranded(access.operator())

@@ -1,5 +1,6 @@
 """Who may do what to a request. Services raise these refusals, and a button shows where there is none."""
 
+from bisect import bisect_left
 from collections.abc import Collection
 from datetime import date
 from functools import cached_property
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 from attendance.closing import guards
 from attendance.flows.routing import stand_in
 from attendance.models import ApprovalStep, Request
+from attendance.requests.parts import dates_of, part_of
 from attendance.requests.periods import work_dates
 from attendance.requests.steps import Steps, current_steps, stranded_steps, users_of
 from attendance.rules.minutes import minute_of
@@ -140,6 +142,19 @@ class RequestRights:
                 "forbidden",
             )
         return None
+
+    def shorten_between(self, request: Request, schedule: Schedule, closed: set[date]) -> tuple[date, date] | None:
+        """The first and last day from which the rest of an approved request may be cancelled, if there is any."""
+
+        def is_allowed(day: date) -> bool:
+            part = part_of(request, schedule, day)
+            return part is not None and self.why_not_cancel(part, schedule, closed) is None
+
+        if request.status != _Status.APPROVED or request.start_date == request.end_date:
+            return None
+        dates = dates_of(request, schedule)[1:]
+        first = bisect_left(dates, True, key=is_allowed)
+        return (dates[first], dates[-1]) if first < len(dates) else None
 
     def sees_attachments(self, request: Request) -> bool:
         """Its owner, its approvers and HR. A manager who is none of these does not."""

@@ -1,6 +1,5 @@
 """Reads of requests, each with what its reader may do about it."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,10 +16,8 @@ from attendance.leave.types import RequestTypes
 from attendance.models import ApprovalStep, Attachment, Request, Withdrawal
 from attendance.reports.facts import schedules_for
 from attendance.requests.credit import Credit, credits_of, spent_warnings
-from attendance.requests.parts import dates_of, part_of
 from attendance.requests.periods import Length, length_of
 from attendance.requests.permissions import RequestRights, to_decide, visible_requests
-from attendance.rules.schedule import Schedule
 from officeportal.company import access, directory
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
@@ -108,20 +105,6 @@ def _by_request(rows: Iterable[Row]) -> dict[int, list[Row]]:
     return grouped
 
 
-def _shorten_between(
-    request: Request, schedule: Schedule, rights: RequestRights, closed: set[date]
-) -> tuple[date, date] | None:
-    def is_allowed(day: date) -> bool:
-        part = part_of(request, schedule, day)
-        return part is not None and rights.why_not_cancel(part, schedule, closed) is None
-
-    if request.status != Request.Status.APPROVED or request.start_date == request.end_date:
-        return None
-    dates = dates_of(request, schedule)[1:]
-    first = bisect_left(dates, True, key=is_allowed)
-    return (dates[first], dates[-1]) if first < len(dates) else None
-
-
 def views_of(actor: User, requests: Sequence[Request]) -> list[RequestView]:
     """For requests that the actor may see."""
     schedules, closed, rights = schedules_for(requests), closed_months(), RequestRights(actor, requests)
@@ -146,7 +129,7 @@ def views_of(actor: User, requests: Sequence[Request]) -> list[RequestView]:
             sees_attachments=rights.sees_attachments(request),
             credit=credits.get(request.pk),
             cancel_warning=warnings.get(request.pk),
-            shorten_between=_shorten_between(request, schedule, rights, closed),
+            shorten_between=rights.shorten_between(request, schedule, closed),
         )
         views.append(view)
     return views

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from functools import cache
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from attendance.flows.routing import ApprovalRoute, hr_users, stand_in
 from attendance.models import ApprovalStep, Request
-from officeportal.company import access, directory
-from officeportal.company.models import Employee
+from officeportal.company import access
 
 _Status = Request.Status
 
@@ -29,11 +29,13 @@ def current_steps() -> QuerySet[ApprovalStep]:
     return waiting.filter(~Exists(earlier), request__status=_Status.PENDING).order_by()
 
 
-def stranded_steps() -> QuerySet[ApprovalStep]:
+def stranded_steps() -> list[ApprovalStep]:
     """Current steps whose approver has since left, or lost their sign-in."""
-    able = directory.without_leavers(Employee.objects.filter(user__is_active=True))
-    stranded = current_steps().filter(approver__isnull=False).exclude(approver__in=able)
-    return stranded.select_related("request__employee", "approver__user")
+    today = timezone.localdate()
+    # Every page asks, so the database narrows them first. A hire date to come may be a rehire's.
+    doubtful = Q(approver__end_date__lt=today) | Q(approver__hire_date__gt=today) | Q(approver__user__is_active=False)
+    steps = current_steps().filter(doubtful).select_related("request__employee", "approver__user")
+    return [step for step in steps if step.approver and not access.can_sign_in(step.approver.user)]
 
 
 def users_of(step: ApprovalStep) -> list[User]:

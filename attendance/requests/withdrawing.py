@@ -42,7 +42,11 @@ def cancel(actor: User, reference: int | str, *, from_date: date | None = None, 
             _("%(request)s has no day from %(day)s on, so there is nothing to give back.")
             % {"request": wording.describe(request), "day": from_date}
         )
-    if refusal := rights.why_not_cancel(given_up, schedule, ClosedMonths().months):
+    closed = ClosedMonths().months
+    if refusal := rights.why_not_cancel(given_up, schedule, closed):
+        if between := rights.shorten_between(request, schedule, closed):
+            advice = _("You may give back its days from %(day)s on.") % {"day": between[0]}
+            raise PortalError(wording.sentences([refusal.message, advice]), refusal.kind)
         raise refusal
     if from_date and (kept := part_of(request, schedule, last=from_date - ONE_DAY)):
         _shorten(actor, kept, from_date, comment)
@@ -66,6 +70,8 @@ def _shorten(actor: User, kept: Request, from_date: date, comment: str) -> None:
     kept.save_as(actor)
     withdrawal = Withdrawal.objects.create(request=kept, from_date=from_date, by=access.stored(actor), comment=comment)
     notices.tell_of_withdrawal(actor, withdrawal, was_approved=kept.status == _Status.APPROVED)
+    if kept.status == _Status.PENDING:
+        notices.tell_new_approver(actor, kept)
 
 
 def withdraw(actor: User, request: Request, comment: str) -> None:

@@ -104,7 +104,7 @@ def test_it_previews_without_storing_or_telling(line):
     flow("leave", "manager", "hr")
     previewed = filing.preview(line.zhang, draft(line.zhang, "annual", MONDAY, TUESDAY), has_attachment=False)
     assert (previewed.route.approvers, previewed.length.days) == ([line.manager.employee, None], 2)
-    assert not (Request.objects.exists() or Notification.objects.exists())
+    assert Request.objects.count() == Notification.objects.count() == 0
 
 
 def test_it_files_one_request_each_for_the_part_of_a_department_that_a_manager_has(line):
@@ -132,7 +132,7 @@ def test_it_files_for_none_of_a_team_if_any_is_refused_and_names_each(people):
         "王芳 (E20001): You do not have permission t"[:40],
     ]
     assert [each["employeeId"] for each in refusal.value.details["refusals"]] == ["E10087", "E20001"]
-    assert not (Request.objects.exists() or Notification.objects.exists())
+    assert Request.objects.count() == Notification.objects.count() == 0
 
 
 def test_it_leaves_filing_for_others_to_managers_and_hr(people):

@@ -3,6 +3,8 @@
 from datetime import date
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from attendance.models import Request
 from attendance.requests import approval, filing
@@ -87,7 +89,7 @@ def test_it_tells_each_approver_in_turn_and_then_the_requester_and_cc(line, now)
     assert (decided["status"], decided["decidedBy"], month(line.zhang)["leaveDays"]) == ("approved", "刘敏", 5)
     [copy] = call(line.li, "listNotifications")["items"]
     assert "Annual leave for 张三, Approved" in copy["text"]
-    assert "Wedding" not in copy["text"] and "ok 3" not in copy["text"] and "/requests/" not in copy["url"]
+    assert [word for word in ("Wedding", "ok 3", "/requests/") if word in copy["text"] + copy["url"]] == []
     assert news() == [("张三", "requestDecided"), ("李四", "requestCopied")]
     assert call(line.li, "listRequests", everyone=True)["total"] == 0
 
@@ -240,3 +242,16 @@ def test_it_keeps_hr_from_amending_their_own_request_round_its_flow(line):
     decide(line.wang, asked)
     with refused("own request"):
         filing.save_request(line.hr, request)
+
+
+def test_it_lists_more_requests_in_no_more_queries(line):
+    flow("leave", "manager", line.wang, "hr")
+    counts = []
+    for number in (1, 2, 3):
+        junior = hire(f"E3000{number}", f"新人{number}", "研发部", line.manager)
+        decide(line.manager, ask(junior, "sick", MONDAY), ask(junior, "offsite", TUESDAY, FRIDAY))
+        ask(junior, "overtime", f"{MONDAY} 18:00", f"{MONDAY} 20:00")
+        with CaptureQueriesContext(connection) as queries:
+            assert call(line.hr, "listRequests", everyone=True)["total"] == 3 * number
+        counts.append(len(queries))
+    assert counts == [counts[0]] * 3

@@ -47,7 +47,7 @@ def test_it_gives_back_the_rest_to_someone_who_is_back_early(line):
         "2026-12-16",
         "2026-12-18",
     )
-    with refused("already started"):
+    with refused("already started.* You may give back its days from 2026-12-16 on"):
         back(line.zhang, leave, "2026-12-15")
     for _again in range(2):
         shorter = back(line.zhang, leave, "2026-12-17", comment="Needed at work")
