@@ -9,5 +9,6 @@ class AttendanceConfig(AppConfig):
 
     def ready(self) -> None:
         from attendance import receivers, seeds  # noqa: F401
+        from attendance.closing import reminders  # noqa: F401
 
         post_migrate.connect(seeds.seed, sender=self)

@@ -51,6 +51,8 @@ def runs_at_once(tool: ServerTool, call: RequestedCall, asker: Asker) -> bool:
 
 _LABELS: dict[str, StrOrPromise] = {
     "approve": pgettext_lazy("argument", "Decision"),
+    "agree": pgettext_lazy("argument", "Your answer"),
+    "about": pgettext_lazy("argument", "Reminds"),
     "requestId": pgettext_lazy("argument", "Request"),
     "requestIds": pgettext_lazy("argument", "Request"),
     "bookingId": pgettext_lazy("argument", "Booking"),
@@ -101,11 +103,18 @@ _LABELS: dict[str, StrOrPromise] = {
     "comment": pgettext_lazy("argument", "Comment"),
     "note": pgettext_lazy("argument", "Note"),
     "undo": pgettext_lazy("argument", "Take it back"),
+    "figuresKey": pgettext_lazy("argument", "Version of the figures"),
+    "limit": pgettext_lazy("argument", "Names to list"),
     "force": pgettext_lazy("argument", "Despite open items"),
 }
 _VALUES: dict[tuple[str, str], StrOrPromise] = {
     ("approve", "true"): pgettext_lazy("value", "approve"),
     ("approve", "false"): pgettext_lazy("value", "reject"),
+    ("agree", "true"): pgettext_lazy("value", "the figures are right"),
+    ("agree", "false"): pgettext_lazy("value", "the figures are wrong"),
+    ("about", "exceptions"): pgettext_lazy("value", "staff with days that need attention"),
+    ("about", "approvals"): pgettext_lazy("value", "approvers of pending requests"),
+    ("about", "confirmation"): pgettext_lazy("value", "staff yet to confirm, and opens the month for confirming"),
     ("type", "annual"): pgettext_lazy("value", "annual leave"),
     ("type", "sick"): pgettext_lazy("value", "sick leave"),
     ("type", "personal"): pgettext_lazy("value", "personal leave"),
@@ -161,8 +170,10 @@ def argument_lines(arguments: dict[str, Any], *, of_portal: bool, meanings: dict
         return [labelled(one_line(name), _plain_value(value)) for name, value in arguments.items()]
     # The portal takes null for “left out”.
     names = [name for name in {**_LABELS, **arguments} if arguments.get(name) is not None]
+    # In Chinese, the usual word for a comment is an approver's.
+    labels = _LABELS | {"comment": _LABELS["note"]} if "agree" in arguments else _LABELS
     return [
-        labelled(str(_LABELS.get(name) or one_line(name)), value)
+        labelled(str(labels.get(name) or one_line(name)), value)
         for name in names
         for value in meanings.get(name) or [portal_value(name, arguments[name])]
     ]

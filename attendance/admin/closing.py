@@ -1,26 +1,29 @@
+from datetime import date
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from attendance.admin.base import TaskAdmin
 from attendance.closing import closing
+from attendance.closing.guards import closed_months
+from attendance.closing.open_items import OpenTopic, in_words, open_items
 from attendance.models import ClosedMonth
-from attendance.reports.months import this_month
+from attendance.reports.months import last_month
 from attendance.reports.warnings import month_warnings
 from attendance.rules.figures import rounded
-from attendance.rules.minutes import ONE_DAY
+from officeportal.company import access
 from officeportal.core.adminbase import actor_of
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import parse_month
 
 
 class CloseForm(forms.Form):
-    month = forms.CharField(label=_("Month"), max_length=20, initial=lambda: f"{this_month() - ONE_DAY:%Y-%m}")
+    month = forms.CharField(label=_("Month"), max_length=20, initial=lambda: f"{last_month():%Y-%m}")
     force = forms.BooleanField(label=_("Reject its pending requests"), required=False)
     despite_warnings = forms.BooleanField(
         label=_("Close it despite warnings"), required=False, help_text=_("Such as days that nobody has scheduled.")
@@ -41,10 +44,26 @@ class ClosedMonthAdmin(TaskAdmin[ClosedMonth]):
     def name(self, record: ClosedMonth) -> str:
         return str(record)
 
+    def task_view(self, request: HttpRequest) -> HttpResponse:
+        actor, month = actor_of(request), last_month()
+        if request.method == "GET" and access.is_hr(actor) and month not in closed_months():
+            self._list_open(request, month, open_items(actor, month).summary())
+        return super().task_view(request)
+
+    def _list_open(self, request: HttpRequest, month: date, topics: list[OpenTopic]) -> None:
+        for line in in_words(topics):
+            self.message_user(request, f"{month:%Y-%m} · {line}", messages.WARNING)
+
     @transaction.atomic
     def run_task(self, request: HttpRequest, answers: dict[str, Any]) -> str:
         month = parse_month(answers["month"])
-        closed = closing.close_month(actor_of(request), month, force=answers["force"])
+        try:
+            closed = closing.close_month(actor_of(request), month, force=answers["force"])
+        except closing.RequestsPending as refusal:
+            self._list_open(request, month, refusal.still_open)
+            message = _("Requests are still pending. Decide them first, or tick “Reject its pending requests”.")
+            raise PortalError(message, "conflict") from refusal
+        self._list_open(request, month, closed.still_open)
         # Judged on the very figures that would be stored. The refusal undoes the closing.
         if not (closed.was_closed or answers.get("despite_warnings")) and (
             warnings := month_warnings(month, closed.people)

@@ -1,6 +1,7 @@
 """Closing a month, which stores its results, and reopening it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import date
 
 from django.contrib.auth.models import User
@@ -8,14 +9,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from attendance.closing.day_requests import pending_in
 from attendance.closing.guards import closed_months, lock_months
+from attendance.closing.open_items import OpenItems, OpenTopic, in_words, open_items
+from attendance.closing.reminders import end_reminders
 from attendance.models import ClosedMonth, ClosedSheet, Request
-from attendance.reports.facts import schedules_for
-from attendance.reports.months import month_report
-from attendance.reports.sheets import month_figures, open_months
+from attendance.reports.sheets import PersonMonth, open_months
 from attendance.requests import approval
-from attendance.requests.periods import work_dates
-from attendance.rules.days import MARGIN
 from attendance.rules.figures import Figures
 from attendance.rules.minutes import minute_of
 from officeportal.company import access, transfers
@@ -29,55 +29,58 @@ class Closing:
     people: list[tuple[Employee, Figures]]
     rejected: list[Request]
     was_closed: bool
+    still_open: list[OpenTopic] = field(default_factory=list)
 
     @property
     def totals(self) -> Figures:
         return Figures.total([figures for _person, figures in self.people])
 
 
+class RequestsPending(PortalError):
+    """Its message is for those who call the tool. A form words its own advice, and lists `still_open`."""
+
+    def __init__(self, items: OpenItems) -> None:
+        self.still_open = items.summary()
+        cause = _("%(month)s has %(count)d pending requests (%(ids)s). Decide them first, or use force to reject them.")
+        ids = ", ".join(str(each.request.pk) for each in items.pending[:20])
+        lines = [cause % {"month": f"{items.month:%Y-%m}", "count": len(items.pending), "ids": ids}]
+        details = {"stillOpen": [topic._asdict() for topic in self.still_open]}
+        super().__init__("\n".join([*lines, *in_words(self.still_open)]), "conflict", details)
+
+
 @transaction.atomic
-def close_month(actor: User, month: date, *, force: bool = False) -> Closing:
-    """Closing a closed month again changes nothing."""
+def close_month(actor: User, month: date, *, force: bool = False, newest_seen: int | None = None) -> Closing:
+    """Closing a closed month again changes nothing. `newest_seen` is the last pending request that a form listed."""
     access.require_hr(actor)
     lock_months(alone=True)
     if month in closed_months():
-        return Closing(month_report(actor, month).rows, [], was_closed=True)
+        items = open_items(actor, month)
+        return Closing(items.rows, [], was_closed=True, still_open=items.summary())
     if last_of_month(month) >= timezone.localdate():
         raise PortalError(_("%(month)s is not over yet, so it cannot be closed.") % {"month": f"{month:%Y-%m}"})
-    pending = _pending_in(month)
-    if pending and not force:
-        raise PortalError(
-            _("%(month)s has %(count)d pending requests (%(ids)s). Decide them first, or use force to reject them.")
-            % {
-                "month": f"{month:%Y-%m}",
-                "count": len(pending),
-                "ids": ", ".join(str(each.pk) for each in pending[:20]),
-            },
-            "conflict",
-        )
-    rejected = [approval.reject_in_month(actor, request, month) for request in pending]
+    dated = pending_in(month)
+    if dated and not force:
+        raise RequestsPending(open_items(actor, month))
+    if newest_seen is not None and any(each.request.pk > newest_seen for each in dated):
+        message = _("More requests have been filed since you saw the list. Check it, then close again.")
+        raise PortalError(message, "conflict")
+    # What is pending counts in no figure, so the results are the same before and after it is rejected.
     people = transfers.as_in_month(list(Employee.objects.select_related("department")), month)
-    ClosedSheet.objects.bulk_create(_final_sheets(people, month), batch_size=500)
+    stored: list[ClosedSheet] = []
+    items = OpenItems(month, _final_months(people, month, stored), dated)
+    still_open = items.summary()
+    rejected = [approval.reject_in_month(actor, each.request, month) for each in dated]
+    ClosedSheet.objects.bulk_create(stored, batch_size=500)
     record = ClosedMonth.objects.filter(month=month).first() or ClosedMonth(month=month)
     record.keep_leave_types()
     _record(actor, record, is_closed=True)
-    return Closing(month_figures(people, month), rejected, was_closed=False)
+    end_reminders(month)
+    return Closing(items.rows, rejected, was_closed=False, still_open=still_open)
 
 
-def _pending_in(month: date) -> list[Request]:
-    near = Request.objects.filter(start_date__lte=last_of_month(month) + MARGIN, end_date__gte=month - MARGIN)
-    pending = list(near.filter(status=Request.Status.PENDING).select_related("employee", "leave_type").order_by("pk"))
-    schedules = schedules_for(pending)
-    return [
-        request
-        for request in pending
-        if any(day.replace(day=1) == month for day in work_dates(request, schedules[request.employee_id]))
-    ]
-
-
-def _final_sheets(people: list[Employee], month: date) -> list[ClosedSheet]:
+def _final_months(people: list[Employee], month: date, stored: list[ClosedSheet]) -> Iterator[PersonMonth]:
+    """Adds each one's sheet to `stored` on the way, which saves working the days out twice."""
     now = minute_of(timezone.now())
-    stored = []
     for person, days, figures in open_months(people, month):
         if not days[-1].is_over or any(end > now for _start, end in days[-1].approved_overtime):
             raise PortalError(
@@ -85,7 +88,7 @@ def _final_sheets(people: list[Employee], month: date) -> list[ClosedSheet]:
                 % {"month": f"{month:%Y-%m}", "person": person}
             )
         stored.append(ClosedSheet.of(person, days, figures))
-    return stored
+        yield person, days, figures
 
 
 def _record(actor: User, record: ClosedMonth, *, is_closed: bool) -> None:

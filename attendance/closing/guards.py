@@ -12,6 +12,7 @@ from officeportal.core.database.rehearsal import is_rehearsal
 from officeportal.core.errors import PortalError
 
 _LOCK_ID = 7090_0001
+_REMINDERS_LOCK_ID = 7090_0014
 
 
 def _needs_locks() -> bool:
@@ -38,6 +39,13 @@ def lock_clock(person: int) -> None:
     if _needs_locks():
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s, %s)", [_LOCK_ID, person % 2**31])
+
+
+def lock_reminders() -> None:
+    """One sending at a time, so that the second sees whom the first has told."""
+    if _needs_locks():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_REMINDERS_LOCK_ID])
 
 
 def closed_months() -> set[date]:

@@ -17,6 +17,7 @@ from attendance.models import ClosedSheet
 from attendance.reports.members import Members, todays_reference
 from attendance.reports.sheets import month_figures, open_months
 from attendance.rules.figures import SINCE_VERSION_1, Figures, rounded
+from attendance.rules.minutes import ONE_DAY
 from attendance.rules.results import Day
 from officeportal.company import directory, transfers
 from officeportal.company.models import Employee
@@ -50,6 +51,10 @@ FigureName = Literal[
 
 def this_month() -> date:
     return timezone.localdate().replace(day=1)
+
+
+def last_month() -> date:
+    return (this_month() - ONE_DAY).replace(day=1)
 
 
 def download_url(month: date, **filters: object) -> str:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from attendance import wording
+from attendance.closing.confirmation import STATE_NAMES, sign_offs
 from attendance.leave.types import leave_types_in
 from attendance.reports.months import Report
 from attendance.reports.sheets import sheets
@@ -41,17 +42,19 @@ def write_workbook(report: Report, file: IO[bytes]) -> None:
     # Version 1 ended with this one. What was added since follows it, so that every column keeps its place.
     figures = _figure_columns(leave) | {_("Month closed"): lambda figures: closed}
     later = _later_columns(leave)
+    states = {state: str(name) for state, name in STATE_NAMES.items()}
     summary = Worksheet(
         pgettext("sheet", "Summary"),
-        [*_person_columns(), (_("Month"), 10), *((title, 12) for title in (*figures, *later))],
+        [*_person_columns(), (_("Month"), 10), *((title, 12) for title in (*figures, *later, _("Staff confirmation")))],
         (
             [
                 *_person_cells(person),
                 f"{report.month:%Y-%m}",
                 *(read(each) for read in figures.values()),
                 *(None if each.without_hours else read(each) for read in later.values()),
+                states[sign_off.state],
             ]
-            for person, each in report.rows
+            for (person, each), sign_off in zip(report.rows, sign_offs(report.rows, report.month), strict=True)
         ),
     )
     dates = dates_between(report.month, last_of_month(report.month))

@@ -23,6 +23,8 @@ from officeportal.core.notation import last_of_month, months_between
 
 _PROGRESS_EVERY = 200
 
+PersonMonth = tuple[Employee, list[Day], Figures]
+
 
 def _worked_out(
     people: Collection[Employee], first: date, last: date, from_the_beginning: bool
@@ -49,7 +51,7 @@ def open_sheets(
 
 def open_months(
     people: Collection[Employee], month: date, *, from_the_beginning: bool = False
-) -> Iterator[tuple[Employee, list[Day], Figures]]:
+) -> Iterator[PersonMonth]:
     """Each person for whom some day of the month counts."""
     breaking_leave = set(LeaveType.objects.filter(breaks_full_attendance=True).values_list("pk", flat=True))
     for person, days, schedule in _worked_out(people, month, last_of_month(month), from_the_beginning):
@@ -75,6 +77,18 @@ def sheets(people: Collection[Employee], first: date, last: date) -> Iterator[tu
         stretches.append(read(people, max(first, months[0]), min(last, last_of_month(months[-1]))))
     for parts in zip(*stretches, strict=True):
         yield parts[0][0], [day for _person, days in parts for day in days]
+
+
+def whole_months(people: Collection[Employee], month: date) -> Iterator[PersonMonth]:
+    """Each person for whom some day of the month counts, be it open or closed."""
+    if month not in closed_months():
+        yield from open_months(people, month)
+        return
+    stored = rows_of(ClosedSheet, [person.pk for person in people]).filter(month=month)
+    by_person = {sheet.employee_id: sheet for sheet in stored}
+    for person in people:
+        if sheet := by_person.get(person.pk):
+            yield person, sheet.days, sheet.figures
 
 
 def month_figures(

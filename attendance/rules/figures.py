@@ -173,6 +173,12 @@ class Figures:
                 setattr(total, name, sum(values, sums))
         return total
 
+    def amounts(self) -> dict[str, str]:
+        """Every number, exactly and with no name that could be changed. Confirmations are stored in this form."""
+        amounts = {name: _exactly(getattr(self, name)) for name in _AMOUNTS}
+        amounts["cycle"] = f"{self.cycle.minutes} {self.cycle.standard}" if self.cycle else ""
+        return amounts
+
     @property
     def worked_hours(self) -> Fraction:
         return hours(self.worked_minutes)
@@ -196,6 +202,19 @@ class Figures:
     @property
     def over_overtime_limit(self) -> bool:
         return self.overtime_hours + hours(self.limit_correction_minutes) > OVERTIME_LIMIT_HOURS
+
+
+_AMOUNTS = [
+    each.name
+    for each in fields(Figures)
+    if each.metadata != _PERSONAL and each.name not in ("limit_correction_minutes", "without_hours")
+]
+
+
+def _exactly(amount: int | Fraction | dict[object, int | Fraction]) -> str:
+    if isinstance(amount, dict):
+        return " ".join(sorted(f"{key}={part}" for key, part in amount.items() if part))
+    return str(amount)
 
 
 def _would_be_due(schedule: Schedule, day: date, counted: Sequence[date]) -> bool:

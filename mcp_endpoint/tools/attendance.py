@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
 from attendance.closing import closing
+from attendance.closing.confirmation import sign_offs
 from attendance.leave.types import leave_names, leave_types_in
 from attendance.punches import clocking
 from attendance.reports.days import Wanted, date_range, list_days
@@ -29,7 +30,7 @@ def check_attendance(
 ) -> results.Attendance:
     """One person's attendance figures (考勤) for a month, and the days that need attention. Defaults: the caller,
     this month."""
-    return results.Attendance.of(personal_month(actor, employee_id, month or this_month()))
+    return results.Attendance.of(personal_month(actor, employee_id, month or this_month()), actor)
 
 
 @tool(_("Clock in"), writes=True, idempotent=False, urgent=True)
@@ -97,7 +98,10 @@ def attendance_report(
     leave_types, totals = leave_types_in(month), report.totals
     page = report.rows[offset : offset + limit]
     return results.AttendanceReport(
-        items=[results.PersonFigures(**results.person_fields(*row, leave_types)) for row in page],
+        items=[
+            results.PersonFigures(**results.person_fields(*row, leave_types), confirmation=sign_off.state)
+            for row, sign_off in zip(page, sign_offs(page, month), strict=True)
+        ],
         total=len(report.rows),
         month=month,
         department=department,
@@ -134,7 +138,7 @@ def get_work_calendar(
 @tool(_("Close a month"), writes=True, destructive=True)
 def close_month(actor: User, month: Month, force: bool = False) -> results.MonthClosed:
     """HR only: freeze a finished month's results for payroll (封账). Refused while requests are pending; force
-    rejects them. First show the person the warnings of attendanceReport."""
+    rejects them. Result and refusal list what is still open. First show the person the warnings of attendanceReport."""
     closed = closing.close_month(actor, month, force=force)
     totals = closed.totals
     short = [(person, each) for person, each in closed.people if each.absent_days or each.missing_punches]
@@ -156,4 +160,5 @@ def close_month(actor: User, month: Month, force: bool = False) -> results.Month
         download_url=download_url(month),
         unscheduled_days=totals.unscheduled_days,
         warnings=month_warnings(month, closed.people),
+        still_open=[results.StillOpen.model_validate(topic._asdict()) for topic in closed.still_open],
     )

@@ -5,11 +5,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated, Any, Literal, Self
 
+from django.contrib.auth.models import User
 from pydantic import Field, PlainSerializer, WithJsonSchema
 
 from attendance import wording
+from attendance.closing import confirmation, day_requests
+from attendance.closing.confirmation import ConfirmationState
+from attendance.closing.open_items import Topic
 from attendance.leave.types import leave_types_in
-from attendance.models import LeaveType
+from attendance.models import LeaveType, Request
 from attendance.reports.days import ExplainedDay
 from attendance.reports.months import PersonalMonth
 from attendance.reports.warnings import month_warnings
@@ -18,6 +22,7 @@ from attendance.rules.groups import NoShift
 from attendance.rules.minutes import moment_of
 from attendance.rules.results import CycleHours, Day, OvertimeClass, SpanResult, Status
 from mcp_endpoint.fields import MomentText, MonthText, Page, Result
+from officeportal.company import access
 from officeportal.company.models import Employee
 
 
@@ -125,6 +130,7 @@ class PersonFigures(MonthFigures, Whose):
     full_attendance: bool | None
     group: str | None
     hours_cycle: Annotated[HoursCycle | None, Field(description="The running total under 综合工时")]
+    confirmation: ConfirmationState
 
 
 def person_fields(employee: Employee, figures: Figures, leave_types: Mapping[int, LeaveType]) -> dict[str, Any]:
@@ -136,10 +142,40 @@ def person_fields(employee: Employee, figures: Figures, leave_types: Mapping[int
     return whose(employee) | figure_fields(figures, leave_types) | personal
 
 
+class DayRequest(Result):
+    request_id: str
+    type: str
+    type_name: str
+    status: str
+    period: str
+
+    @classmethod
+    def of(cls, request: Request) -> Self:
+        return cls(
+            request_id=str(request.pk),
+            type=request.type,
+            type_name=request.type_name,
+            status=request.status,
+            period=wording.period(request),
+        )
+
+
 class Attention(Result):
     date: datetime.date
     statuses: list[Status]
     reason: str
+    pending_requests: list[DayRequest]
+    awaits_decision: Annotated[bool, Field(description="Those requests could put the day right")]
+
+    @classmethod
+    def of(cls, day: Day, leave_names: Mapping[int, str], pending: list[Request]) -> Self:
+        return cls(
+            date=day.date,
+            statuses=day.statuses,
+            reason=wording.reason_for(day, leave_names),
+            pending_requests=list(map(DayRequest.of, pending)),
+            awaits_decision=day_requests.awaits_decision(day, pending),
+        )
 
 
 class Attendance(PersonFigures):
@@ -149,23 +185,34 @@ class Attendance(PersonFigures):
     attention: list[Attention]
     calendar: dict[datetime.date, Status]
     warnings: list[str]
+    answered_at: Annotated[MomentText | None, Field(description="With waiting, the figures have changed since")]
+    confirmation_comment: Annotated[str | None, Field(description="Only for the person and HR")]
+    can_confirm: bool
+    figures_key: str
 
     @classmethod
-    def of(cls, sheet: PersonalMonth) -> Self:
+    def of(cls, sheet: PersonalMonth, reader: User | None = None) -> Self:
+        employee, rows = sheet.employee, [(sheet.employee, sheet.figures)]
+        [sign_off] = confirmation.sign_offs(rows, sheet.month) if sheet.days else [confirmation.SignOff()]
+        is_own = reader is not None and access.is_self(reader, employee)
+        shows_comment = sign_off.comment and reader and confirmation.may_read_comment(reader, employee)
+        faulty = [day for day in sheet.days if day.needs_attention]
+        pending = day_requests.by_day(day_requests.pending_in(sheet.month, employee) if faulty else [])
         leave_types = leave_types_in(sheet.month)
         names = {pk: leave_type.name for pk, leave_type in leave_types.items()}
         return cls(
-            **person_fields(sheet.employee, sheet.figures, leave_types),
+            **person_fields(employee, sheet.figures, leave_types),
             month=sheet.month,
             closed=sheet.closed,
             leave_names=names_of_leave(sheet.figures, leave_types),
-            attention=[
-                Attention(date=day.date, statuses=day.statuses, reason=wording.reason_for(day, names))
-                for day in sheet.days
-                if day.needs_attention
-            ],
+            attention=[Attention.of(day, names, pending.get((employee.pk, day.date), [])) for day in faulty],
             calendar={day.date: day.status for day in sheet.days},
-            warnings=month_warnings(sheet.month, [(sheet.employee, sheet.figures)]),
+            warnings=month_warnings(sheet.month, rows),
+            confirmation=sign_off.state,
+            answered_at=sign_off.answered_at,
+            confirmation_comment=sign_off.comment if shows_comment else None,
+            can_confirm=is_own and not sheet.closed and sign_off.state != "notAsked",
+            figures_key=confirmation.figures_key(sheet.figures),
         )
 
 
@@ -193,14 +240,6 @@ class DayPunch(Result):
     time: MomentText
     source: str
     source_name: str
-
-
-class DayRequest(Result):
-    request_id: str
-    type: str
-    type_name: str
-    status: str
-    period: str
 
 
 def _moment(minute: int | None) -> datetime.datetime | None:
@@ -269,16 +308,7 @@ class AttendanceDay(Whose):
             shift_hours=day.hours or None,
             **_punch_fields(day),
             punches=[DayPunch.model_validate(punch) for punch in explained.punches],
-            requests=[
-                DayRequest(
-                    request_id=str(each.pk),
-                    type=each.type,
-                    type_name=each.type_name,
-                    status=each.status,
-                    period=wording.period(each),
-                )
-                for each in explained.requests
-            ],
+            requests=list(map(DayRequest.of, explained.requests)),
             late_minutes=day.late_minutes,
             early_leave_minutes=day.early_minutes,
             missing_punches=day.missing_punches,
@@ -321,6 +351,14 @@ class Shortfall(Whose):
     missing_punches: int
 
 
+class StillOpen(Result):
+    about: Topic
+    title: str
+    total: Annotated[int, Field(description="Of requests, days or people, as the title says")]
+    named: Annotated[list[str], Field(description="The first of its requests or people")]
+    more: int
+
+
 class MonthClosed(Result):
     month: MonthText
     closed: bool
@@ -334,3 +372,4 @@ class MonthClosed(Result):
     download_url: str
     unscheduled_days: int
     warnings: list[str]
+    still_open: list[StillOpen]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from officeportal.pages.views import attendance, bookings, notifications, requests, rooms, rota, today
+from officeportal.pages.views import attendance, bookings, month_end, notifications, requests, rooms, rota, today
 
 app_name = "pages"
 urlpatterns = [
@@ -11,6 +11,9 @@ urlpatterns = [
     path("attendance/team/", attendance.team_month, name="team"),
     path("attendance/report/", attendance.report, name="report"),
     path("attendance/close/", attendance.close, name="close"),
+    path("attendance/confirm/", month_end.confirm, name="confirm-month"),
+    path("attendance/month-end/", month_end.index, name="month-end"),
+    path("attendance/month-end/remind/", month_end.remind, name="remind"),
     path("notifications/", notifications.index, name="notifications"),
     path("notifications/read/<int:number>/", notifications.mark_read, name="read-notifications"),
     path("notifications/mail/", notifications.choose_mail, name="mailed-notifications"),

@@ -36,7 +36,7 @@ def test_it_opens_a_day_to_its_reason_by_keyboard(people, march, visit):
 
 def test_it_goes_from_a_missing_punch_to_its_correction(people, march, visit):
     page = visit(people.zhang, "/attendance/?month=2025-03")
-    page.get_by_role("link", name="Correct").click()
+    page.locator(".entry", has_text="Missing punch").get_by_role("link", name="Correct").click()
     dialog = page.get_by_role("dialog")
     expect(dialog.get_by_label("Time", exact=True)).to_have_value("18:00")
     expect(dialog.get_by_label("End date")).to_be_hidden()

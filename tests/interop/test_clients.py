@@ -42,7 +42,8 @@ def without_links(seen):
 def expected(portal, people):
     make_rooms()
     results = [*(call(people.manager, name, **arguments) for name, arguments in ALLOWED), None]
-    tools = [name for name in all_tools() if name not in ("saveEmployee", "adjustLeaveBalance", "excuseAttendance")]
+    for_hr = ("saveEmployee", "adjustLeaveBalance", "excuseAttendance", "sendReminders")
+    tools = [name for name in all_tools() if name not in for_hr]
     seen = {"server": "office-tools", "tools": tools, "results": results, "rooms": 3, "heardProgress": True}
     return without_links(seen)
 

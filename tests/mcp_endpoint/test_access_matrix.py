@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from io import BytesIO
 from itertools import count
 
@@ -15,6 +15,7 @@ from django.contrib.auth.models import Group, User
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
+from attendance.closing.confirmation import ask_to_confirm
 from mcp_endpoint.prompts import PROMPTS
 from mcp_endpoint.registry import all_tools
 from mcp_endpoint.resources import RESOURCES
@@ -38,6 +39,7 @@ SECRETS = {
     "planted-reason": RECORDS,
     "planted-comment": RECORDS,
     "2025-03-04 11:47": RECORDS,
+    "planted-dispute": SELF | HR,
     "planted-private": SELF,
     "planted@example.com": NOBODY,
     "planted-clock": NOBODY,
@@ -45,6 +47,7 @@ SECRETS = {
 LATE = '"lateMinutes":167'
 ZHANG = {"employeeId": "E10086"}
 MARCH = {"month": "2025-03"}
+FEBRUARY = {"month": "2025-02"}
 LATE_DAY = {"startDate": "2025-03-04"}
 TEAM = {"department": "研发部"}
 
@@ -76,6 +79,9 @@ class Office:
         sick = call(self.zhang, "submitRequest", type="sick", start="2025-03-05", reason="planted-reason")
         self.approved = sick["requestId"]
         call(manager, "decideRequests", requestIds=[self.approved], approve=True, comment="planted-comment")
+        for month in (date(2025, 2, 1), date(2025, 3, 1)):
+            ask_to_confirm(self.users["HR"], [self.zhang.employee], month)
+        call(self.zhang, "confirmMonth", **MARCH, agree=False, comment="planted-dispute")
         self.pending = self.new_request()
         self.private = self.new_booking(subject="planted-private", private=True)
         self.public = self.new_booking(subject="planted-public")
@@ -179,6 +185,8 @@ TOOLS = {
     "saveEmployee": [Probe({"employeeId": "E10087", "position": "工程师"}, '"position":"工程师"', HR)],
     "adjustLeaveBalance": [Probe(ZHANG | {"type": "annual", "amount": 1}, '"adjustedBy":1', HR)],
     "excuseAttendance": [Probe({"date": "2025-03-06", "everyone": True, "reason": "雪"}, '"employeeId":"E10086"', HR)],
+    "sendReminders": [Probe(MARCH | {"about": "confirmation"}, '"about":"confirmation"', HR)],
+    "confirmMonth": [Probe(FEBRUARY | {"agree": True}, '"confirmation":"confirmed"', SELF)],
     "closeMonth": [Probe(MARCH, '"closed":true', HR)],
 }
 RESOURCE_READS = {
@@ -270,6 +278,7 @@ WAYS = {
 def stored():
     names = ("attendance.Punch", "attendance.Request", "attendance.ClosedMonth", "meetingrooms.Booking")
     names += ("attendance.RotaEntry", "attendance.Excuse", "attendance.BalanceAdjustment", "company.Employee")
+    names += ("attendance.MonthConfirmation", "attendance.Reminder")
     return [list(apps.get_model(name).objects.order_by("pk").values()) for name in names]
 
 

@@ -7,7 +7,7 @@ from mcp_endpoint.registry import all_tools
 FIGURES = """employeeId name workDays actualDays lateTimes lateMinutes earlyLeaveTimes earlyLeaveMinutes missingPunches
 absentDays leaveDays leaveByType overtimeHours overtime.workday overtime.restDay overtime.holiday paidOvertime.workday
 paidOvertime.restDay paidOvertime.holiday timeOffHours workedHours scheduledHours standardDays seriousLateTimes
-corrections offsiteDays nightShifts unscheduledDays leaveHoursByType fullAttendance"""
+corrections offsiteDays nightShifts unscheduledDays leaveHoursByType fullAttendance confirmation"""
 BOOKING = "bookingId roomId date startTime endTime subject"
 REQUEST = "requestId status approver days hours"
 PAGED = " limit? offset?"
@@ -60,6 +60,8 @@ PUBLISHED = {
     "saveEmployee": ("employeeId group? position? staffType? site? probationEnd? effectiveDate?", "employeeId changes"),
     "adjustLeaveBalance": ("employeeId type amount year? note?", "type entitled left"),
     "excuseAttendance": ("date employeeIds? department? everyone? reason undo?", page("employeeId date")),
+    "confirmMonth": ("month agree comment?", "confirmation"),
+    "sendReminders": ("about=exceptions,approvals,confirmation month? department?", page("employeeId name")),
     "closeMonth": ("month force?", "month absentDays missingPunches"),
 }
 
@@ -78,7 +80,9 @@ def fields_of(schema, definitions):
 def test_it_keeps_a_tools_published_names(name):
     tool, (arguments, results) = all_tools()[name], PUBLISHED[name]
     taken = tool.input_schema["properties"]
-    assert set(tool.input_schema.get("required", [])) == {each for each in arguments.split() if "?" not in each}
+    assert set(tool.input_schema.get("required", [])) == {
+        each.partition("=")[0] for each in arguments.split() if "?" not in each
+    }
     for argument in arguments.split():
         word, _equals, choices = argument.partition("=")
         assert set(taken[word.rstrip("?")].get("enum", [])) >= set(filter(None, choices.split(",")))

@@ -53,6 +53,8 @@ def results(people, office):
         "saveEmployee": {"employeeId": "E10087", "department": "销售部", "effectiveDate": "2026-04-01"},
         "adjustLeaveBalance": {"employeeId": "E10086", "type": "annual", "amount": 1.5},
         "excuseAttendance": {"date": "2026-03-17", "everyone": True, "reason": "体检"},
+        "sendReminders": {"about": "confirmation"},
+        "confirmMonth": {"month": "2026-02", "agree": False, "comment": "体检"},
         "closeMonth": {"month": "2026-02"},
         "queryRoomSchedule": {"roomId": "A101", "date": "2026-03-19"},
         "findAvailableRooms": slot,

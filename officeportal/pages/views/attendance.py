@@ -8,11 +8,18 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from attendance.closing import closing
+from attendance.closing.confirmation import awaited_months
 from attendance.closing.guards import closed_months
+from attendance.closing.open_items import open_items
+from attendance.leave.types import leave_types_in
 from attendance.reports.members import todays_reference
 from attendance.reports.months import FigureName
 from attendance.reports.sheets import sheets
+from attendance.reports.warnings import month_warnings
+from attendance.rules.figures import Figures
 from mcp_endpoint.tools import attendance as tools
+from mcp_endpoint.tools import attendance_results as results
 from mcp_endpoint.tools.requests import list_requests
 from officeportal.company import access, directory
 from officeportal.company.workcalendar import calendar_days, calendar_warnings
@@ -42,7 +49,7 @@ def month(page: PageContext) -> HttpResponse | None:
         return HttpResponseRedirect(address("attendance", employee=todays_id, month=f"{first:%Y-%m}"))
     page.show(result=result, waiting=list_requests(page.actor, employee or None, month=first, status="pending"))
     if directory.visible_employee(page.actor, employee) == page.employee:
-        page.show(is_own=True)
+        page.show(is_own=True, to_confirm=[each for each in awaited_months(page.actor) if each != first])
         show_clock(page)
     return None
 
@@ -95,13 +102,29 @@ def report(page: PageContext) -> None:
 
 @page_view("pages/attendance/close.html")
 def close(page: PageContext) -> HttpResponse | None:
-    month = page.asked("month")
-    first = notation.parse_month(month)
-    access.require_hr(page.actor)
+    first = notation.parse_month(page.asked("month"))
+    month = f"{first:%Y-%m}"
 
     def save(typed: Data) -> HttpResponse:
-        tools.close_month(page.actor, first, force=typed["force"])
-        return page.done(_("%(month)s is closed") % {"month": month_name(first)}, address("report", month=month))
+        newest = page.request.POST.get("newest")
+        seen = notation.key_of(newest) if newest else None
+        try:
+            closing.close_month(page.actor, first, force=typed["force"], newest_seen=seen)
+        except closing.RequestsPending as refusal:
+            message = _("Requests are still pending. Decide them first, or tick the box to reject them.")
+            raise PortalError(message, "conflict") from refusal
+        return page.done(_("%(month)s is closed") % {"month": month_name(first)}, address("month-end", month=month))
 
-    page.show(result=tools.attendance_report(page.actor, first, limit=1))
-    return page.submit(ClosingForm(page.posted), save)
+    access.require_hr(page.actor)
+    form = ClosingForm(page.posted)
+    if response := page.submit(form, save):
+        return response
+    items, leave_types = open_items(page.actor, first), leave_types_in(first)
+    if not items.pending:
+        del form.fields["force"]
+    totals = Figures.total([figures for _person, figures in items.rows])
+    page.show(totals=results.TotalFigures(**results.figure_fields(totals, leave_types)))
+    warnings, leave_names = month_warnings(first, items.rows), results.names_of_leave(totals, leave_types)
+    page.show(result={"month": month, "warnings": warnings, "leaveNames": leave_names})
+    page.show(still_open=items.summary(), newest=max((each.request.pk for each in items.pending), default=0))
+    return None

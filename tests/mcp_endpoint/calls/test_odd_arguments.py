@@ -63,6 +63,7 @@ def known(people, time_machine):
     make_rooms()
     punch(people.zhang, "2026-02-03 09:20", "2026-02-03 17:00")
     request = call(people.zhang, "submitRequest", type="annual", start="2026-03-11")["requestId"]
+    call(people.hr, "sendReminders", about="confirmation")
     slot = {"roomId": "A301", "date": "2026-03-09", "startTime": "10:00", "endTime": "11:00"}
     series = call(people.zhang, "bookMeetingRoom", **slot, repeat="weekly", repeatUntil="2026-03-23")
     return KNOWN | {

@@ -212,6 +212,8 @@ def test_it_understands_the_documented_example_of_each_tool(company):
         "saveEmployee",
         "adjustLeaveBalance",
         "excuseAttendance",
+        "confirmMonth",
+        "sendReminders",
     }
     for tool, *examples in rows:
         for example in examples:
