@@ -90,6 +90,9 @@ _LABELS: dict[str, StrOrPromise] = {
     "amount": pgettext_lazy("argument", "Amount"),
     "year": pgettext_lazy("argument", "Year"),
     "half": pgettext_lazy("argument", "Half day"),
+    "daily": pgettext_lazy("argument", "The same time each day"),
+    "fromDate": pgettext_lazy("argument", "Only its days from"),
+    "step": pgettext_lazy("argument", "Step"),
     "subject": pgettext_lazy("argument", "Subject"),
     "attendees": pgettext_lazy("argument", "People"),
     "organizerId": pgettext_lazy("argument", "Organizer"),
@@ -137,6 +140,7 @@ _VALUES: dict[tuple[str, str], StrOrPromise] = {
     ("compensation", "pay"): pgettext_lazy("value", "overtime pay"),
     ("compensation", "timeOff"): pgettext_lazy("value", "time off in lieu"),
 }
+_DATES = ("date", "start", "end", "repeatUntil", "startDate", "endDate", "effectiveDate", "fromDate")
 
 
 def _plain_value(value: Any) -> str:
@@ -152,9 +156,7 @@ def portal_value(name: str, value: Any) -> str:
         return ", ".join(map(_plain_value, value))
     if name == "clear" and isinstance(value, list):
         return ", ".join(str(_LABELS.get(str(each)) or _plain_value(each)) for each in value)
-    if name in ("date", "start", "end", "repeatUntil", "startDate", "endDate", "effectiveDate") and isinstance(
-        value, str
-    ):
+    if name in _DATES and isinstance(value, str):
         with suppress(ValueError):
             return f"{_plain_value(value)} {WEEKDAYS[date.fromisoformat(value[:10]).weekday()]}"
     return _plain_value(value)
@@ -200,7 +202,11 @@ async def _items(toolbox: Toolbox, name: str, arguments: Item) -> list[Item] | N
 def _request(item: Item) -> list[Any]:
     period = " – ".join(dict.fromkeys(filter(None, (item.get("start"), item.get("end")))))
     words = [portal_value(name, item[name]) for name in ("type", "half") if item.get(name)]
-    return [item.get("name"), item.get("employeeId"), *words, period]
+    return [item.get("name"), item.get("employeeId"), *words, item.get("period") if item.get("daily") else period]
+
+
+def _request_to_cancel(item: Item) -> list[Any]:
+    return [*_request(item), item.get("cancelWarning") and f"· {item['cancelWarning']}"]
 
 
 def _booking(item: Item) -> list[Any]:
@@ -220,7 +226,7 @@ async def _meaning(toolbox: Toolbox, name: str, value: Any) -> list[str]:
     if name in ("requestId", "requestIds"):
         ids = value if isinstance(value, list) else [value]
         items = await _items(toolbox, "listRequests", {"requestIds": ids, "limit": 500})
-        return _lines(ids, items, "requestId", _request)
+        return _lines(ids, items, "requestId", _request_to_cancel if name == "requestId" else _request)
     if name == "bookingId":
         return _lines([value], await _items(toolbox, "listBookings", {"bookingId": value}), "bookingId", _booking)
     if name == "employeeIds" and isinstance(value, list) and len(value) <= _MOST_LOOKED_UP:

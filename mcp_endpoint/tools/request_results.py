@@ -158,7 +158,7 @@ class Submitted(RequestShown):
     total: int = 1
 
 
-class Cancelled(RequestShown):
+class RequestCancelled(RequestShown):
     warnings: list[str] = Field(default_factory=list)
 
 

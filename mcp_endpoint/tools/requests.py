@@ -15,7 +15,7 @@ from attendance.requests import approval, filing, queries, withdrawing
 from attendance.requests.drafts import Draft
 from mcp_endpoint.fields import Date, DateOrMoment, EmployeeId, Limit, Month, Offset, Page, Text
 from mcp_endpoint.registry import tool
-from mcp_endpoint.tools.request_results import Balance, Balances, Cancelled, RequestShown, Submitted
+from mcp_endpoint.tools.request_results import Balance, Balances, RequestCancelled, RequestShown, Submitted
 from officeportal.company import directory
 from officeportal.core.notation import FIRST_YEAR, LAST_YEAR, key_of
 
@@ -147,8 +147,8 @@ def cancel_request(
     request_id: Text,
     from_date: Annotated[Date, Field(description="Back early (销假): the days before it stay")] | None = None,
     comment: Text = "",
-) -> Cancelled:
+) -> RequestCancelled:
     """Withdraw a pending or approved request, or its end. Once approved time has started, only a manager or HR may."""
     cancelled, warnings = withdrawing.cancel_with_warnings(actor, request_id, from_date=from_date, comment=comment)
     [shown] = _shown(actor, [cancelled])
-    return Cancelled(**dict(shown), warnings=warnings)
+    return RequestCancelled(**dict(shown), warnings=warnings)

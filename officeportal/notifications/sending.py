@@ -25,9 +25,10 @@ def notify(actor: User, recipients: Iterable[User], kind: str, word: Callable[[]
     people = [user for user in dict.fromkeys(recipients) if user != actor and access.can_sign_in(user)]
     texts = {code: translation.override(code)(word)() for code, _name in settings.LANGUAGES} if people else {}
     notifications = [Notification(recipient=user, kind=kind, texts=texts, path=path) for user in people]
-    for notification in Notification.objects.bulk_create(notifications, 2000):
-        if _wants_mail(notification.recipient, kind):
-            mail_notification.enqueue(notification.pk)
+    Notification.objects.bulk_create(notifications, 2000)
+    if settings.MAIL_ENABLED:
+        wanting = preferences.wanting_mail([user for user in people if user.email], kind)
+        mail_notification.enqueue_each(each.pk for each in notifications if each.recipient_id in wanting)
 
 
 def mark_outdated(kind: str, paths: Collection[str]) -> None:
@@ -38,10 +39,6 @@ def mark_outdated(kind: str, paths: Collection[str]) -> None:
 def retract(kind: str, paths: Collection[str]) -> None:
     """For what those who were told may no longer see. Mail that still waits is not sent."""
     Notification.objects.filter(kind=kind, path__in=paths).delete()
-
-
-def _wants_mail(user: User, kind: str) -> bool:
-    return bool(settings.MAIL_ENABLED and user.email and kind in preferences.mailed_kinds(user))
 
 
 @job("mail-notification", _("Mail a notification"), queue="mail")

@@ -20,7 +20,7 @@ def test_it_opens_on_what_hr_must_deal_with(people, office):
     assert tiles(reader) == {
         "/requests/?view=decide": "3",
         "/attendance/today/?status=anyException": "4",
-        "/attendance/report/?month=2026-02": "February 2026",
+        "/attendance/month-end/?month=2026-02": "February 2026",
         "/admin/company/employee/?password=unset": "1",
     }
     assert len(reader.get("/requests/", view="decide").select(".request")) == 3
@@ -37,7 +37,7 @@ def test_it_says_whether_last_month_is_closed(people, office):
 
 def test_it_leaves_out_a_month_before_attendance_started(people, office):
     set_policy(attendance_start=date(2026, 3, 1))
-    assert "/attendance/report/?month=2026-02" not in tiles(Reader(people.hr))
+    assert "/attendance/month-end/?month=2026-02" not in tiles(Reader(people.hr))
 
 
 def test_it_warns_of_unscheduled_days_in_this_month_and_an_open_last_one(people):

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.any_database
 NAMES = "|".join(
     [
         *all_tools(),
-        r"MCP|Excel|CSV|TSV|MB|Claude|Cursor|Outlook|Enter|Shift \+|token|xlsx?|ics|attlog\.dat|HR|ID",
+        r"MCP|Excel|CSV|PDF|TSV|MB|Claude|Cursor|Outlook|Enter|Shift \+|token|xlsx?|ics|attlog\.dat|HR|ID",
         r"admin|hr|whiteboard|projector|video",
     ]
 )

@@ -1,7 +1,7 @@
 """Turns functions into types of job. `JOB_MODULES` lists the modules that hold them."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from functools import cache
@@ -34,6 +34,12 @@ class JobType(Generic[Arguments]):
         """Stores a job in the current transaction, so that it runs only if its cause is committed."""
         arguments = inspect.signature(self.function).bind(*args, **kwargs).arguments
         Job.objects.create(name=self.name, queue=self.queue, arguments=arguments)
+
+    def enqueue_each(self, values: Iterable[object]) -> None:
+        """For a function of one argument: a job for each value, stored together."""
+        bind = inspect.signature(self.function).bind
+        jobs = (Job(name=self.name, queue=self.queue, arguments=bind(value).arguments) for value in values)
+        Job.objects.bulk_create(jobs, 2000)
 
 
 _types: dict[str, JobType[...]] = {}
