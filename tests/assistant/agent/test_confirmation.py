@@ -8,6 +8,7 @@ from django.utils import timezone
 from assistant.agent import confirmation
 from attendance.models import RotaEntry
 from meetingrooms.models import Booking
+from tests.support.attendance import record
 from tests.support.clients.chatting import Chat, a_booking, offered, ran, tool_results
 from tests.support.people import call
 from tests.support.stand_ins.model_server import calls, calls_all, fails, says
@@ -207,3 +208,14 @@ def test_it_tells_of_a_write_when_the_model_then_fails(chat, model, asked):
     assert (response.status_code, ran(response.json())) == (502, [("bookMeetingRoom", False)])
     assert response.json()["detail"].splitlines()[1].startswith("Already done: Book a meeting room (Room: A301; ")
     assert Booking.objects.count() == 1
+
+
+def test_it_warns_before_overtime_is_cancelled_whose_time_off_is_spent(people, model):
+    record(people.zhang, "overtime", "2025-03-08 09:00", "2025-03-08 11:00", compensation="timeOff")
+    [overtime] = call(people.zhang, "listRequests")["items"]
+    record(people.zhang, "inLieu", "2025-03-10 16:00")
+    model.script(calls("cancelRequest", requestId=overtime["requestId"]))
+
+    answer = Chat(people.manager).say("Cancel that overtime")
+
+    assert answer["pending"]["summary"].endswith("Without it, the balance of time in lieu is -2 h.")
