@@ -1,11 +1,13 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
+from officeportal.accounts import unsent
 from officeportal.accounts.views import passwords
 
 urlpatterns = [
     path("login/", LoginView.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
+    path("unsent/", unsent.tell, name="unsent"),
     path("first-admin/<token>/", passwords.make_first_admin, name="first_admin"),
     path("password/", passwords.ChangePassword.as_view(), name="change_password"),
     path("password/forgotten/", passwords.ForgottenPassword.as_view(), name="forgotten_password"),

@@ -58,12 +58,6 @@ const portal = (() => {
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     detail.headers["X-CSRFToken"] = document.querySelector("meta[name=csrf-token]").content;
   });
-  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    // A session that has ended redirects to the sign-in page, which must not be swapped into a part of this one.
-    if (new URL(detail.xhr.responseURL).pathname !== "/accounts/login/") return;
-    detail.shouldSwap = false;
-    location.reload();
-  });
   document.addEventListener("htmx:sendError", () => toast(toastBox.dataset.offline));
   document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
     const isPlain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");

@@ -23,7 +23,8 @@ def statuses():
 def test_it_asks_strangers_to_sign_in(db):
     for pattern in urlpatterns:
         path = "/" + str(pattern.pattern).replace("<int:number>", "1")
-        assert Client().post(path, headers={"Accept": "text/html"}).url == f"/accounts/login/?next={path}"
+        answer = Client().post(path, headers={"Accept": "text/html"}, follow=True)
+        assert answer.request["PATH_INFO"] == "/accounts/login/"
 
 
 @pytest.mark.parametrize(

@@ -96,6 +96,7 @@ const connection = new Connection({
   lost() {
     offlineTimer ??= setTimeout(() => (element("offline").hidden = false), 1000);
   },
+  signedOut: () => (state === "asking" ? unsent.tell() : location.reload()),
   received(change) {
     changes[change.type](change);
     keepUp();

@@ -8,7 +8,7 @@ export class Connection {
   #unsent = [];
   #timer;
 
-  // `listener` has opened(), lost() and received(change).
+  // `listener` has opened(), lost(), signedOut() and received(change).
   constructor(listener) {
     this.listener = listener;
     addEventListener("online", () => this.isOpen || this.#open());
@@ -28,6 +28,8 @@ export class Connection {
 
   #open() {
     this.#abandon();
+    // A new socket would speak for whoever has signed in since.
+    if (this.#socket && unsent.hasSignInChanged()) return this.listener.signedOut();
     const socket = (this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/assistant/`));
     socket.onopen = () => {
       this.#failures = 0;
@@ -38,13 +40,13 @@ export class Connection {
       this.#clearTimer();
       this.listener.received(JSON.parse(data));
     };
-    socket.onclose = ({ code }) => (code === SIGNED_OUT ? location.reload() : this.#reopenLater());
+    socket.onclose = ({ code }) => (code === SIGNED_OUT ? this.listener.signedOut() : this.#reopenLater());
   }
 
   #reopenLater() {
     this.#abandon();
     this.listener.lost();
-    if (this.#failures) reloadIfSignedOut();
+    if (this.#failures) isSignedOut().then((isSo) => isSo && this.listener.signedOut());
     const pause = Math.min(250 * 2 ** this.#failures++, 10_000) * (0.5 + Math.random());
     this.#timer = setTimeout(() => this.#open(), pause);
   }
@@ -63,7 +65,7 @@ export class Connection {
 }
 
 // A browser does not say why a socket was refused.
-async function reloadIfSignedOut() {
+async function isSignedOut() {
   const response = await fetch("/", { method: "HEAD", redirect: "manual" }).catch(() => null);
-  if (response?.type === "opaqueredirect") location.reload();
+  return response?.type === "opaqueredirect";
 }
