@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from attendance import wording
 from attendance.closing.guards import lock_clock
 from attendance.models import Punch
 from attendance.punches.storing import require_allowed
@@ -47,6 +48,23 @@ class RecordedPunch:
         minute = minute_of(self.punch.time)
         begun = [each for each in self.day.checks if (each.punch_in or minute + 1) <= minute] if self.day else []
         return begun[-1].late_minutes + begun[-1].absent_late_minutes if begun else 0
+
+    @property
+    def note(self) -> str:
+        """How a punch counts that has no clock-in before it, and may not be what the person meant."""
+        if self.day is None:
+            return ""
+        minute, checks = minute_of(self.punch.time), self.day.checks
+        if any(each.in_for_now for each in checks):
+            return _("Punch again on leaving. Alone, this punch would count as a clock-out with no clock-in.")
+        if not (lone := next((each for each in checks if each.punch_out == minute and each.missing_in), None)):
+            return ""
+        times = {"due": wording.clock(self.day, lone.due_in)}
+        if coming := [each.due_in for each in checks if each.due_in and each.due_in > minute]:
+            return _("The clock-in due at %(due)s is missing. The one due at %(next)s needs a punch of its own.") % (
+                times | {"next": wording.clock(self.day, coming[0])}
+            )
+        return _("The clock-in due at %(due)s is missing. If it was forgotten, request a correction.") % times
 
 
 def _require_office_network() -> None:

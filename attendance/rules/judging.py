@@ -37,7 +37,7 @@ def judge_shift(
     if rule.every_span and len(shift.blocks) > 1:
         return _judge_spans(day, shift, uncovered, punches, neighbours, group, now)
     if punches:
-        _pair(day, punches, uncovered[0][0], uncovered[-1][1])
+        _pair(day, punches, uncovered[0][0], uncovered[-1][1], neighbours, now)
     if not day.exempt:
         _set_due_times(day, rule, shift.start, shift.end, uncovered, neighbours)
     if rule.flex and day.due_in is not None and day.punch_in is not None:
@@ -93,7 +93,7 @@ def _judge_spans(
     day.spans = tuple(SpanResult(*block, length(pieces)) for block, pieces in blocks)
     for span, (block, pieces), (begin, end) in zip(day.spans, blocks, pairwise(cuts), strict=True):
         if own := punches[begin:end]:
-            _pair(span, own, pieces[0][0], pieces[-1][1])
+            _pair(span, own, pieces[0][0], pieces[-1][1], neighbours, now)
         if not day.exempt:
             _set_due_times(span, shift.rule, *block, pieces, neighbours)
     first, last = day.spans[0], day.spans[-1]
@@ -140,14 +140,21 @@ def judge_free_day(day: Day, punches: Sequence[int], now: int) -> None:
     day.missing_out = day.is_over and day.attended and day.punch_out is None and not (day.exempt or day.excused)
 
 
-def _pair(judged: Judged, punches: Sequence[int], due_in: int, due_out: int) -> None:
+def _pair(judged: Judged, punches: Sequence[int], due_in: int, due_out: int, neighbours: Neighbours, now: int) -> None:
     earliest, latest = punches[0], punches[-1]
     if latest - earliest >= _DOUBLE_TAP and latest > due_in and earliest < due_out:
         judged.punch_in, judged.punch_out = earliest, latest
     elif abs(earliest - due_in) <= abs(earliest - due_out):
         judged.punch_in = earliest
+    elif latest <= now < due_out and not _runs_on(neighbours[0], due_in):
+        # They may have just arrived, and their next punch would make this one the in.
+        judged.punch_in, judged.in_for_now = earliest, True
     else:
         judged.punch_out = latest
+
+
+def _runs_on(previous: DatedShift | None, start: int) -> bool:
+    return previous is not None and previous.end == start
 
 
 def pair_without_due_times(day: Day, punches: Sequence[int]) -> None:
@@ -161,7 +168,7 @@ def _set_due_times(
 ) -> None:
     first, last = uncovered[0][0], uncovered[-1][1]
     previous, following = neighbours
-    if (rule.check_next_to_leave or first == start) and not (previous and previous.end == first):
+    if (rule.check_next_to_leave or first == start) and not _runs_on(previous, first):
         judged.due_in = first
     if (rule.check_next_to_leave or last == end) and not (following and following.start == last):
         judged.due_out = last

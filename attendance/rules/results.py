@@ -97,6 +97,7 @@ class SpanResult:
     early_minutes: int = 0
     seriously_late: bool = False
     absent_late_minutes: int = 0
+    in_for_now: bool = False
 
     @property
     def has_punch(self) -> bool:
@@ -160,6 +161,8 @@ class Day:
     standard_minutes: int = 0
     # On the last day of a month or of the cycle.
     cycle_total: CycleHours | None = None
+    # The in is nearer to due-out, and becomes the out if it is still the only punch by then.
+    in_for_now: bool = False
 
     @property
     def checks(self) -> "tuple[Day | SpanResult, ...]":
