@@ -1,9 +1,10 @@
 """Days of one person or of many, each with the punches and requests behind its result."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import lru_cache
 from typing import Literal
 
 from django.contrib.auth.models import User
@@ -17,7 +18,7 @@ from attendance.reports.members import Members
 from attendance.reports.sheets import sheets
 from attendance.rules.days import MARGIN
 from attendance.rules.groups import NoShift, read_day
-from attendance.rules.minutes import minute_of, moment_of
+from attendance.rules.minutes import ONE_DAY, minute_at, minute_of, moment_of
 from attendance.rules.results import Day
 from attendance.rules.schedule import Schedule
 from attendance.rules.shifts import format_hours, looks_like_hours, parse_hours
@@ -64,15 +65,54 @@ class ExplainedDay:
     closed: bool
 
 
+class Present(tuple[date, date]):
+    """Today, when no date was asked for. Among attendance days, it stands for the day that each person is in."""
+
+
 def date_range(start: date | None, end: date | None) -> tuple[date, date]:
     """A lone start means that day, and a lone end runs from today."""
+    if not (start or end):
+        return Present([timezone.localdate()] * 2)
     first = start or min(timezone.localdate(), end or date.max)
     last = end or first
     if last < first:
-        raise PortalError(_("endDate is before startDate."))
+        raise PortalError(_("The end date is before the start date."))
     if (last - first).days >= _LONGEST_RANGE:
         raise PortalError(_("Ask for at most %(days)d days at a time.") % {"days": _LONGEST_RANGE})
     return first, last
+
+
+def reach_of(dates: tuple[date, date]) -> tuple[date, date]:
+    """The first and the last date that their days may have."""
+    return (dates[0] - ONE_DAY, dates[1] + ONE_DAY) if isinstance(dates, Present) else dates
+
+
+def days_on(people: Collection[Employee], dates: tuple[date, date]) -> Iterator[tuple[Employee, list[Day]]]:
+    now = minute_of(timezone.now())
+    for person, days in sheets(people, *reach_of(dates)):
+        yield person, _present(days, dates[0], now) if isinstance(dates, Present) else days
+
+
+def _present(days: list[Day], today: date, now: int) -> list[Day]:
+    """The day that owns this moment, unless that is a yesterday which was over by midnight. Then it is today."""
+    owners = [day for day in days if day.opens <= now < day.closes]
+    current = [day for day in owners if day.date >= today or _outlasts(day, minute_at(today))]
+    return current or [day for day in days if day.date == today]
+
+
+def _outlasts(day: Day, midnight: int) -> bool:
+    """Whether its shift, overtime or punches reach midnight, or the person has not clocked out."""
+    ends = [end for _start, end in day.approved_overtime]
+    if day.hours:
+        ends.append(minute_at(day.date, _end_of(day.hours)) + day.end_moved_by)
+    ends += [punch for each in day.checks for punch in (each.punch_in, each.punch_out) if punch]
+    may_be_in = day.punch_in is not None and day.punch_out is None and (day.due_out is not None or not day.shift)
+    return may_be_in or any(end >= midnight for end in ends)
+
+
+@lru_cache(maxsize=256)
+def _end_of(hours: str) -> int:
+    return parse_hours(hours)[-1][1]
 
 
 def _matches(day: Day, wanted: Wanted | None) -> bool:
@@ -111,14 +151,14 @@ def list_days(
     shift: str | None = None,
 ) -> tuple[list[ExplainedDay], int]:
     """A page of days, by person and then date, and how many there are in all."""
-    first, last = dates
+    first, last = reach_of(dates)
     members = Members(actor, first, last, employee=employee, department=department, everyone=everyone)
     people = sorted(members.people, key=lambda person: person.code) if members.closed else members.people
-    if (person_days := len(people) * ((last - first).days + 1)) > _MOST_DAYS:
+    if (person_days := len(people) * ((dates[1] - dates[0]).days + 1)) > _MOST_DAYS:
         raise PortalError(_("That is too many days for so many people. Name a department, or a shorter period."))
     page, total, has_shift = [], 0, _shift_filter(shift)
     with taking_turns(actor, person_days):
-        for person, days in sheets(people, first, last):
+        for person, days in days_on(people, dates):
             matching = (day for day in days if _matches(day, wanted) and has_shift(day))
             found = [(known, day) for day in matching if (known := members.on(person, day.date))]
             page += found[max(offset - total, 0) : max(offset + limit - total, 0)]

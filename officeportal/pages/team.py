@@ -5,8 +5,8 @@ from datetime import date
 
 from django.contrib.auth.models import User
 
+from attendance.reports.days import date_range, days_on, reach_of
 from attendance.reports.members import Members
-from attendance.reports.sheets import sheets
 from officeportal.company.models import Employee
 
 
@@ -17,11 +17,16 @@ def members(actor: User, department: str, first: date, last: date) -> list[Emplo
     return sorted(employed, key=lambda each: each.department_path)
 
 
-def tally(actor: User, department: str, day: date) -> Counter[str]:
-    """How many `people` count on a day, and how many have each result, are `due`, `punched` or have `anyException`."""
+def tally(actor: User, department: str, day: date | None) -> Counter[str]:
+    """How many `people` count on a day, and how many have each result, are `due`, `punched` or have `anyException`.
+
+    With no date, each counts with the day that they are in.
+    """
     counts: Counter[str] = Counter()
-    for _employee, days in sheets(members(actor, department, day, day), day, day):
-        for each in days:
+    dates = date_range(day, None)
+    known = Members(actor, *reach_of(dates), department=department)
+    for person, days in days_on(known.people, dates):
+        for each in (each for each in days if known.on(person, each.date)):
             counts.update(["people", *each.statuses])
             counts["due"] += each.due_in is not None or each.due_out is not None
             counts["punched"] += each.punch_in is not None or each.punch_out is not None

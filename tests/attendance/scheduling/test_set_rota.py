@@ -109,7 +109,7 @@ def test_only_hr_adds_a_shift_by_its_hours(people):
         ({"shift": "rest", "start": "2026-11-30", "end": MONDAY}, "2026-11 is closed"),
         ({"shift": "rest", "who": [ZHANG, LI], "end": "2027-01-01"}, "李四 .* not employed on 2027-01-01"),
         ({"shift": "rest", "who": [ZHANG, "nobody"]}, "“nobody” was not found"),
-        ({"shift": "rest", "end": "2026-12-20"}, "before startDate"),
+        ({"shift": "rest", "end": "2026-12-20"}, "before the start date"),
         ({"shift": "rest", "end": "2030-01-01"}, "at most 731 days"),
         ({"shift": "rest", "who": None}, "either employeeIds or a department"),
         ({"shift": "rest", "department": "研发部"}, "either employeeIds or a department"),

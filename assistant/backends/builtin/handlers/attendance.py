@@ -92,7 +92,8 @@ def _day_line(day: Data) -> Markdown:
 
 def _days(exchange: Exchange, who: Whom) -> str:
     span, status = overall(exchange.request), exchange.request.day_status
-    if span is None and has(r"哪[几些]?天|明细|\b(?:which|what) days", exchange.request.words):
+    by_day = span is None and has(r"哪[几些]?天|明细|\b(?:which|what) days", exchange.request.words)
+    if by_day:
         first, last = exchange.today.replace(day=1), exchange.today
     else:
         first, last = span[:2] if span else (exchange.today, exchange.today)
@@ -102,8 +103,10 @@ def _days(exchange: Exchange, who: Whom) -> str:
         status = "anyException"
     # "Was I late today?" is best answered by the day itself, whatever it holds.
     status = None if first == last and not who.is_group and status == "notIn" else status
-    result = exchange.call("listAttendanceDays", **who.arguments, startDate=first, endDate=last, status=status)
-    period = str(first) if first == last else f"{first} – {last}"
+    # With no date, someone on a night shift is in yesterday's.
+    dates = {"startDate": first, "endDate": last} if span or by_day else {}
+    result = exchange.call("listAttendanceDays", **who.arguments, **dates, status=status)
+    period = (str(first) if first == last else f"{first} – {last}") if dates else _("Right now")
     if not result["items"]:
         return paragraphs(fill(_("%(period)s: no such records."), period=period), *warnings(result))
     heading = fill(_("%(period)s. Records: %(total)s."), result, period=period)
@@ -136,7 +139,7 @@ def punch(exchange: Exchange) -> str:
         return fill(_("%(name)s has already punched at %(time)s."), result)
     done = _("%(name)s clocked in at %(time)s.") if result["kind"] == "in" else _("%(name)s clocked out at %(time)s.")
     late = fill(_("Minutes late: %(lateMinutes)s."), result) if result["lateMinutes"] else ""
-    return sentences(fill(done, result), late)
+    return sentences(fill(done, result), late, fill("%(note)s", result) if result.get("note") else "")
 
 
 def calendar(exchange: Exchange) -> str:
