@@ -14,7 +14,14 @@ from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel, ValidationError, create_model
 from pydantic.alias_generators import to_camel
 
-from mcp_endpoint.calls.arguments import ARGUMENT_CONFIG, FlatSchema, argument_refusal, normalize_arguments
+from mcp_endpoint.calls.arguments import (
+    ARGUMENT_CONFIG,
+    FlatSchema,
+    argument_refusal,
+    first_refusal,
+    normalize_arguments,
+)
+from officeportal.core.errors import PortalError
 
 Arguments = ParamSpec("Arguments")
 Output = TypeVar("Output", bound=BaseModel)
@@ -77,18 +84,25 @@ class Tool(Generic[Arguments, Output]):
     def __call__(self, actor: User, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Output:
         """The typed function, with its arguments held to the same limits as a client's."""
         _actor, *given = inspect.signature(self.function).bind(actor, *args, **kwargs).arguments.items()
-        return self._validate_and_call(actor, {to_camel(name): value for name, value in given})
+        return self._validate_and_call(actor, {to_camel(name): value for name, value in given}, first_refusal)
 
     def run(self, actor: User, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The tool's structured content, or a PortalError."""
-        return self._validate_and_call(actor, arguments).model_dump(mode="json")
+        try:
+            return self._validate_and_call(actor, arguments, argument_refusal).model_dump(mode="json")
+        except PortalError as refusal:
+            if refusal.argument not in self.input_schema["properties"]:
+                raise
+            raise PortalError(f"{refusal.argument}: {refusal.message}", refusal.kind, refusal.details) from refusal
 
-    def _validate_and_call(self, actor: User, arguments: Mapping[str, Any]) -> Output:
+    def _validate_and_call(
+        self, actor: User, arguments: Mapping[str, Any], refuse: Callable[[ValidationError, list[str]], PortalError]
+    ) -> Output:
         schemas = self.input_schema["properties"]
         try:
             parsed = self.arguments.model_validate(normalize_arguments(arguments, schemas))
         except ValidationError as error:
-            raise argument_refusal(error, list(schemas)) from error
+            raise refuse(error, list(schemas)) from error
         function: Callable[..., Output] = self.function
         return function(actor, **dict(parsed))
 

@@ -62,6 +62,12 @@ def argument_refusal(error: ValidationError, known: list[str]) -> PortalError:
     return PortalError(" ".join(causes))
 
 
+def first_refusal(error: ValidationError, known: list[str]) -> PortalError:
+    """For a page, which has its own name for the argument."""
+    first = error.errors()[0]
+    return PortalError(_cause(first, known), argument=str(first["loc"][0]))
+
+
 def normalize_arguments(arguments: Mapping[str, Any], schemas: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments in their schemas' own terms. What is still wrong is left for validation to name."""
     meant = {

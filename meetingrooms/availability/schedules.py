@@ -127,6 +127,6 @@ def find_booking(reference: int | str) -> Booking:
     if booking := with_id(reference).first():
         return booking
     raise PortalError(
-        _("Booking “%(reference)s” was not found. List the bookings to get its ID.") % {"reference": reference},
+        _("Booking “%(reference)s” was not found. Look for it in the list of bookings.") % {"reference": reference},
         "not_found",
     )

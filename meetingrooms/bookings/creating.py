@@ -55,7 +55,7 @@ def book(
     timetable = Timetable.load(days, [draft.room])
     clashes = [clash for day in new_days if (clash := conflicts.find_clash(timetable, draft.room, day, draft.span))]
     if clashes and not (skip_conflicts and len(clashes) < len(days)):
-        outcome = _("Nothing was booked. To book the other dates, skip the conflicts (skipConflicts).")
+        outcome = _("Nothing was booked. To book the other dates, choose to skip the dates that are taken.")
         own = {booking.pk for booking in existing.values()}
         raise conflicts.refusal(draft, days, clashes, outcome=outcome if len(clashes) < len(days) else "", moving=own)
     skipped |= dict(clashes)
@@ -102,12 +102,12 @@ def _dates(draft: Booking, repeat: Repeat | None, until: date | None) -> tuple[l
     """The dates to book, and why any other is left out."""
     if not repeat:
         if until and until != draft.date:
-            raise PortalError(_("Say how the booking repeats (repeat): daily, weekly, biweekly or monthly."))
+            raise PortalError(_("Say how the booking repeats: daily, weekly, biweekly or monthly."), argument="repeat")
         return [draft.date], {}
     if not until:
-        raise PortalError(_("A series needs a last date (repeatUntil)."))
+        raise PortalError(_("A series needs a last date."), argument="repeatUntil")
     if until < draft.date:
-        raise PortalError(_("The last date of the series is before its first."))
+        raise PortalError(_("The last date of the series is before its first."), argument="repeatUntil")
     if draft.date < timezone.localdate():
         limits.require_not_over(draft.date, draft.span)
     dates = []

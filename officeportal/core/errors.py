@@ -11,12 +11,23 @@ _HTTP_STATUS = {"invalid": 400, "forbidden": 403, "not_found": 404, "conflict": 
 
 
 class PortalError(Exception):
-    """A refusal: `message` names the cause and what to try, and `details` is JSON for programs."""
+    """A refusal: `message` names the cause and what to try, and `details` is JSON for programs.
 
-    def __init__(self, message: StrOrPromise, kind: Kind = "invalid", details: dict[str, Any] | None = None) -> None:
+    `argument` is the tool argument at fault. The message leaves it out: an agent is given that name, and a person the
+    label of its field.
+    """
+
+    def __init__(
+        self,
+        message: StrOrPromise,
+        kind: Kind = "invalid",
+        details: dict[str, Any] | None = None,
+        argument: str = "",
+    ) -> None:
         self.message = str(message)
         self.kind = kind
         self.details = details or {}
+        self.argument = argument
         super().__init__(self.message)
 
     @property

@@ -15,11 +15,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDi
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 from django_htmx.middleware import HtmxDetails
 from pydantic import BaseModel
+from pydantic.alias_generators import to_snake
 
 from attendance.reports.members import department_paths
 from mcp_endpoint import fields
@@ -31,6 +33,16 @@ from officeportal.core.errors import PortalError
 Data = dict[str, Any]
 PAGE_SIZE = 50
 _LONGEST_PARAMETER = 200
+# By tool argument, what the pages call a filter, or a box that belongs to no form class.
+_LABELS = {
+    "comment": _("Comment"),
+    "department": _("Department"),
+    "employeeId": _("Employee"),
+    "month": _("Month"),
+    "status": _("Status"),
+    "type": _("Type"),
+    "year": _("Year"),
+}
 
 
 Choice = TypeVar("Choice", bound=str)
@@ -40,6 +52,18 @@ class PagedTool(Protocol):
     """A tool that gives a list, with all but its paging filled in."""
 
     def __call__(self, *, limit: int, offset: int) -> fields.Page[Any]: ...
+
+
+def explain(refusal: PortalError, form: forms.Form | None = None) -> str:
+    """The refusal, after the label of the field at fault.
+
+    A form's field is the argument in snake_case, unless the form's `arguments` maps the argument to another.
+    """
+    label: object = _LABELS.get(refusal.argument)
+    if form is not None:
+        name = getattr(form, "arguments", {}).get(refusal.argument, to_snake(refusal.argument))
+        label = form[name].label if name in form.fields else None
+    return _("%(label)s: %(cause)s") % {"label": label, "cause": refusal.message} if label else refusal.message
 
 
 class PageContext:
@@ -114,7 +138,7 @@ class PageContext:
         try:
             return save(form.cleaned_data)
         except PortalError as refusal:
-            form.add_error(None, refusal.message)
+            form.add_error(None, explain(refusal, form))
             self.show(details=refusal.details)
             return None
 
@@ -140,7 +164,7 @@ def page_view(template: str) -> Callable[[Callable[..., HttpResponse | None]], C
                 if response := fill(page, **parts):
                     return response
             except PortalError as refusal:
-                page.show(refusal=refusal.message)
+                page.show(refusal=explain(refusal))
                 # htmx would swap nothing in under an error status.
                 if refusal.kind == "forbidden" and not HtmxDetails(request):
                     status = refusal.http_status
@@ -162,7 +186,7 @@ def button_view(back_to: str) -> Callable[[Callable[..., str]], Callable[..., Ht
             try:
                 messages.success(request, act(PageContext(request), **parts))
             except PortalError as refusal:
-                messages.error(request, refusal.message)
+                messages.error(request, explain(refusal))
             return HttpResponseRedirect(reverse(back_to))
 
         return view

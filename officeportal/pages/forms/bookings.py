@@ -12,6 +12,14 @@ from officeportal.pages.forms.fields import date_field, time_field
 
 
 class MeetingForm(forms.Form):
+    arguments = {
+        "roomId": "room",
+        "startTime": "start",
+        "endTime": "end",
+        "organizerId": "organizer",
+        "repeatUntil": "until",
+    }
+
     subject = forms.CharField(
         label=_("Subject"), required=False, max_length=500, widget=forms.TextInput({"autofocus": True})
     )
