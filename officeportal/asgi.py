@@ -13,6 +13,7 @@ pages = get_asgi_application()
 from mcp_endpoint.transport.handler import McpHandler  # noqa: E402
 from officeportal.core.context import arrived_at, caller_address  # noqa: E402
 from officeportal.core.outages import storage  # noqa: E402
+from officeportal.ops.proxies import behind_proxies  # noqa: E402
 from officeportal.routing import websocket_application  # noqa: E402
 
 mcp = McpHandler()
@@ -26,7 +27,7 @@ if "daphne.server" in sys.modules:
     daphne_requests.install()
 
 
-async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
+async def _route(scope: dict[str, Any], receive: Any, send: Any) -> None:
     if scope["type"] == "websocket":
         handler = websocket_application
     else:
@@ -51,3 +52,6 @@ async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
     finally:
         arrived_at.reset(earlier)
         caller_address.reset(outer)
+
+
+application = behind_proxies(_route)

@@ -11,9 +11,12 @@ Application = Callable[[dict[str, Any], Any, Any], Awaitable[None]]
 
 def _is_proxy(address: str) -> bool:
     try:
-        return any(ip_address(address) in network for network in settings.TRUSTED_PROXIES)
+        parsed = ip_address(address)
     except ValueError:
         return False
+    # A server that listens on IPv6 sees an IPv4 peer as ::ffff:10.0.0.2.
+    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
+    return any(parsed in network for network in settings.TRUSTED_PROXIES)
 
 
 def client_address(peer: str, forwarded_for: list[str]) -> str:
@@ -26,8 +29,11 @@ def client_address(peer: str, forwarded_for: list[str]) -> str:
 
 def behind_proxies(application: Application) -> Application:
     async def with_client_address(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        peer, port = scope["client"]
-        forwarded_for = [value.decode("latin-1") for name, value in scope["headers"] if name == b"x-forwarded-for"]
-        await application({**scope, "client": [client_address(peer, forwarded_for), port]}, receive, send)
+        # The assistant's own calls come over no socket.
+        if scope.get("client"):
+            peer, port = scope["client"]
+            forwarded_for = [value.decode("latin-1") for name, value in scope["headers"] if name == b"x-forwarded-for"]
+            scope = {**scope, "client": [client_address(peer, forwarded_for), port]}
+        await application(scope, receive, send)
 
     return with_client_address

@@ -1,18 +1,21 @@
-"""PostgreSQL and Redis servers of a test's own, on loopback, which it may stop and start again."""
+"""PostgreSQL, Redis and nginx servers of a test's own, on loopback, which it may stop and start again."""
 
 import glob
 import os
+import re
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
+from pathlib import Path
 from uuid import uuid4
 
 import psycopg
 import redis
 
-from tests.support.needs import need, need_program
+from tests.support.needs import ROOT, need, need_program
 from tests.support.processes import free_port, wait_until
 
 
@@ -34,7 +37,7 @@ class _Server:
         assert self.process.poll() is None, f"{self.command[0]} ended"
         try:
             self.ping()
-        except (psycopg.OperationalError, redis.ConnectionError):
+        except (psycopg.OperationalError, redis.ConnectionError, ConnectionRefusedError):
             return False
         return True
 
@@ -61,6 +64,33 @@ class RedisServer(_Server):
     def ping(self):
         with redis.Redis.from_url(self.url) as client:
             client.ping()
+
+
+class NginxServer(_Server):
+    """Runs the configuration that the docs give, with its own ports and certificate."""
+
+    def __init__(self, portal_port):
+        # Debian keeps it off an ordinary user's PATH.
+        nginx = need(shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin"), "nginx is not installed")
+        openssl = need_program("openssl")
+        super().__init__()
+        self.url, self.certificate = f"https://127.0.0.1:{self.port}", f"{self.folder}/office.pem"
+        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -keyout office.key -out office.pem"
+        names = "-subj /CN=office -addext subjectAltName=IP:127.0.0.1"
+        subprocess.run([openssl, *request.split(), *names.split()], cwd=self.folder, check=True, capture_output=True)
+        site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/operations.md").read_text(), re.DOTALL)[1]
+        own = {"listen 443": f"listen 127.0.0.1:{self.port}", ":7090": f":{portal_port}", "/etc/ssl": self.folder}
+        for documented, replacement in own.items():
+            assert documented in site
+            site = site.replace(documented, replacement)
+        folders = "".join(f"{each}_temp_path {each};" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        Path(self.folder, "nginx.conf").write_text(
+            f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {folders} {site} }}"
+        )
+        self.command = [nginx, "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"]
+
+    def ping(self):
+        socket.create_connection(("127.0.0.1", self.port)).close()
 
 
 def postgres_program(name):
