@@ -65,14 +65,8 @@ class ExplainedDay:
     closed: bool
 
 
-class Present(tuple[date, date]):
-    """Today, when no date was asked for. Among attendance days, it stands for the day that each person is in."""
-
-
 def date_range(start: date | None, end: date | None) -> tuple[date, date]:
     """A lone start means that day, and a lone end runs from today."""
-    if not (start or end):
-        return Present([timezone.localdate()] * 2)
     first = start or min(timezone.localdate(), end or date.max)
     last = end or first
     if last < first:
@@ -82,15 +76,16 @@ def date_range(start: date | None, end: date | None) -> tuple[date, date]:
     return first, last
 
 
-def reach_of(dates: tuple[date, date]) -> tuple[date, date]:
-    """The first and the last date that their days may have."""
-    return (dates[0] - ONE_DAY, dates[1] + ONE_DAY) if isinstance(dates, Present) else dates
+def reach_of(dates: tuple[date, date] | None) -> tuple[date, date]:
+    """The first and the last date that their days may have. No dates means the day that each person is in."""
+    today = timezone.localdate()
+    return dates or (today - ONE_DAY, today + ONE_DAY)
 
 
-def days_on(people: Collection[Employee], dates: tuple[date, date]) -> Iterator[tuple[Employee, list[Day]]]:
-    now = minute_of(timezone.now())
+def days_on(people: Collection[Employee], dates: tuple[date, date] | None) -> Iterator[tuple[Employee, list[Day]]]:
+    today, now = timezone.localdate(), minute_of(timezone.now())
     for person, days in sheets(people, *reach_of(dates)):
-        yield person, _present(days, dates[0], now) if isinstance(dates, Present) else days
+        yield person, days if dates else _present(days, today, now)
 
 
 def _present(days: list[Day], today: date, now: int) -> list[Day]:
@@ -140,7 +135,7 @@ def _shift_filter(reference: str | None) -> Callable[[Day], bool]:
 
 def list_days(
     actor: User,
-    dates: tuple[date, date],
+    dates: tuple[date, date] | None,
     *,
     employee: str | None,
     department: str | None,
@@ -154,7 +149,7 @@ def list_days(
     first, last = reach_of(dates)
     members = Members(actor, first, last, employee=employee, department=department, everyone=everyone)
     people = sorted(members.people, key=lambda person: person.code) if members.closed else members.people
-    if (person_days := len(people) * ((dates[1] - dates[0]).days + 1)) > _MOST_DAYS:
+    if (person_days := len(people) * ((last - first).days + 1 if dates else 1)) > _MOST_DAYS:
         raise PortalError(_("That is too many days for so many people. Name a department, or a shorter period."))
     page, total, has_shift = [], 0, _shift_filter(shift)
     with taking_turns(actor, person_days):

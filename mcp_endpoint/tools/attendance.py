@@ -46,6 +46,7 @@ def clock_in(actor: User, employee_id: EmployeeId | None = None) -> results.Cloc
         kind="out" if clocked.is_out else "in",
         repeated=clocked.repeated,
         late_minutes=clocked.late_minutes,
+        note=clocked.note,
     )
 
 
@@ -63,8 +64,8 @@ def list_attendance_days(
     shift: Annotated[Text, Field(description="A shift's name or hours, rest or free")] | None = None,
 ) -> results.AttendanceDays:
     """Days with their shift, punches, requests, result and its reason: who is late, absent, on leave or not in yet,
-    and why. Defaults: the caller, today."""
-    dates = date_range(start_date, end_date)
+    and why. Defaults: the caller, today (after midnight, a night shift's own day)."""
+    dates = date_range(start_date, end_date) if start_date or end_date else None
     days, total = list_days(
         actor,
         dates,
@@ -78,7 +79,9 @@ def list_attendance_days(
     )
     names_in = cache(leave_names)
     items = [results.AttendanceDay.of(each, names_in(each.day.date.replace(day=1))) for each in days]
-    return results.AttendanceDays(items=items, total=total, warnings=calendar_warnings(*dates))
+    return results.AttendanceDays(
+        items=items, total=total, warnings=calendar_warnings(*date_range(start_date, end_date))
+    )
 
 
 @tool(_("Attendance report"))

@@ -234,6 +234,7 @@ class ClockedIn(Result):
     kind: Literal["in", "out"]
     repeated: bool
     late_minutes: int
+    note: str
 
 
 class DayPunch(Result):

@@ -5,7 +5,7 @@ from datetime import date
 
 from django.contrib.auth.models import User
 
-from attendance.reports.days import date_range, days_on, reach_of
+from attendance.reports.days import days_on, reach_of
 from attendance.reports.members import Members
 from officeportal.company.models import Employee
 
@@ -23,7 +23,7 @@ def tally(actor: User, department: str, day: date | None) -> Counter[str]:
     With no date, each counts with the day that they are in.
     """
     counts: Counter[str] = Counter()
-    dates = date_range(day, None)
+    dates = (day, day) if day else None
     known = Members(actor, *reach_of(dates), department=department)
     for person, days in days_on(known.people, dates):
         for each in (each for each in days if known.on(person, each.date)):

@@ -17,7 +17,6 @@ from officeportal.core.jobs.worker import Worker
 from officeportal.demo.company import load_demo
 from officeportal.demo.signins import demo_password, sign_ins
 from officeportal.ops.backups.upgrade import upgrade_database
-from officeportal.ops.proxies import behind_proxies
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -57,7 +56,7 @@ class Command(BaseCommand):
             self.stdout.write(banner)
             self.stdout.flush()
 
-        application = behind_proxies(import_string(settings.ASGI_APPLICATION))
+        application = import_string(settings.ASGI_APPLICATION)
         # Twisted's own backlog of 50 drops connections when a whole office clocks in.
         endpoints = [f"{each}:backlog=2048" for each in build_endpoint_description_strings(host=host, port=port)]
         # What is loaded by now stays for good, so full collections need not walk it.

@@ -48,7 +48,7 @@ def overview(actor: User) -> dict[str, Any]:
         "warnings": calendar_warnings(today, today + _CALENDAR_NOTICE),
         "unscheduled": unscheduled_in([(this_month - timedelta(days=1)).replace(day=1), this_month]),
         "waiting": waiting_count(actor),
-        "today": team.tally(actor, "", today),
+        "today": team.tally(actor, "", None),
         "without_password": staff.filter(user__password__startswith=UNUSABLE_PASSWORD_PREFIX).count(),
         **_last_month(actor, today),
     }

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from attendance import wording
 from attendance.punches import clocking
 from attendance.reports.days import Wanted
 from mcp_endpoint.tools import attendance as tools
@@ -30,8 +31,7 @@ def clock_in(page: PageContext) -> str:
     sentences = [message % {"time": f"{timezone.localtime(clocked.punch.time):%H:%M}"}]
     if clocked.late_minutes and not clocked.is_out:
         sentences.append(_("Minutes late: %(lateMinutes)s.") % {"lateMinutes": clocked.late_minutes})
-    # A Chinese full stop carries its own space.
-    return " ".join([*sentences, clocked.note]).replace("。 ", "。").strip()
+    return wording.sentences(filter(None, [*sentences, clocked.note]))
 
 
 @page_view("pages/attendance/today.html")
