@@ -14,9 +14,11 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from attendance.flows.upkeep import flows_naming
 from attendance.reports.facts import load_schedules
 from officeportal.accounts import password_links
 from officeportal.accounts.exposures import recording
@@ -56,6 +58,20 @@ class EmployeeWithSignInAdmin(EmployeeAdmin):
     def get_fieldsets(self, request: HttpRequest, obj: Employee | None = None) -> list[Any]:
         *others, (title, attendance) = super().get_fieldsets(request, obj)
         return [*others, (title, {"fields": [*(["todays_group"] if obj else []), *attendance["fields"]]})]
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """A flow names people in JSON, where Django does not look."""
+        *others, protected = super().get_deleted_objects(objs, request)
+        flows = [
+            format_html(
+                '{}: <a href="{}">{}</a>',
+                capfirst(flow._meta.verbose_name),
+                reverse("admin:attendance_approvalflow_change", args=[flow.pk]),
+                flow,
+            )
+            for flow in flows_naming(list(objs))
+        ]
+        return *others, [*protected, *flows]
 
     @admin.display(description=_("attendance group"))
     def todays_group(self, employee: Employee) -> str:

@@ -1,3 +1,3 @@
-from attendance.admin import closing, excuses, groups, leave, members, punches, requests, schedule
+from attendance.admin import closing, excuses, flows, groups, leave, members, punches, requests, schedule
 
-__all__ = ["closing", "excuses", "groups", "leave", "members", "punches", "requests", "schedule"]
+__all__ = ["closing", "excuses", "flows", "groups", "leave", "members", "punches", "requests", "schedule"]

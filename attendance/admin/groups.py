@@ -93,6 +93,7 @@ class AttendanceGroupAdmin(HistoryAdmin[AttendanceGroup]):
             _("Overtime and lateness"),
             {"fields": ["overtime", "hours_cycle", "serious_late_minutes", "absent_late_minutes"]},
         ),
+        (_("Punch corrections"), {"fields": ["corrections_per_month", "correction_days"]}),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AttendanceGroup]:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.admin.widgets import AdminDateWidget
+from django.contrib.admin.widgets import AdminDateWidget, AdminTextareaWidget
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -22,6 +22,16 @@ class LeaveTypeAdmin(HistoryAdmin[LeaveType]):
     list_display = ["code", "name_zh", "name_en", "unit", "balance", "breaks_full_attendance", "is_active"]
     list_filter = ["unit", "balance", "is_active"]
     search_fields = ["code", "name_zh", "name_en"]
+    fieldsets = [
+        (None, {"fields": ["code", "name_zh", "name_en", "is_active"]}),
+        (_("How it is counted"), {"fields": ["unit", "balance", "allowance", "breaks_full_attendance"]}),
+        (_("Limits on a request"), {"fields": ["longest_days", "attachment_over_days", "note"]}),
+    ]
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "note":
+            kwargs["widget"] = AdminTextareaWidget({"rows": 3})
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
 
 class CarryOverForm(forms.Form):
