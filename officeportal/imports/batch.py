@@ -123,6 +123,16 @@ class RecordRow(NamedTuple):
     values: dict[str, Any]
 
 
+class FlowRow(NamedTuple):
+    place: Place
+    type: str
+    over_days: Decimal
+    department: str
+    steps: str
+    # None if the file has no such column.
+    cc: str | None
+
+
 @dataclass
 class Batch:
     report: ImportReport
@@ -139,6 +149,7 @@ class Batch:
     balances: list[BalanceRow] = field(default_factory=list)
     rooms: list[RecordRow] = field(default_factory=list)
     source: Punch.Source = Punch.Source.IMPORT
+    flows: list[FlowRow] = field(default_factory=list)
     _now: datetime = field(default_factory=timezone.localtime)
     _rows_read: int = 0
 

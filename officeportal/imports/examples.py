@@ -8,16 +8,18 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from attendance.models import AttendanceGroup, Shift
+from attendance.flows.notation import MANAGERS, FlowNames, type_name
+from attendance.models import ApprovalFlow, AttendanceGroup, Request, Shift
 from attendance.reports.xlsx import Cell, Worksheet, write_tables
 from officeportal.company import access, directory
 from officeportal.company.models import Employee
 from officeportal.core.notation import dates_between, last_of_month
+from officeportal.imports.layouts.flows import FLOW_COLUMNS
 from officeportal.imports.layouts.schedules import GROUP_COLUMNS, SHIFT_COLUMNS
 from officeportal.imports.reading.headings import heading_for
 from officeportal.imports.report import LAYOUTS
 
-_WIDTHS = {"hours": 26, "pattern": 70, "department": 24, "email": 24, "group": 24, "shift": 18}
+_WIDTHS = {"hours": 26, "pattern": 70, "department": 24, "email": 24, "group": 24, "shift": 18, "steps": 60, "cc": 36}
 _ROSTER_COLUMNS = (
     *("employeeId", "name", "department", "hireDate", "endDate", "managerId", "group", "shift", "effectiveDate"),
     *("position", "staffType", "site", "probationEnd", "clockId", "priorYears", "email", "exempt"),
@@ -79,6 +81,8 @@ def _groups() -> list[Worksheet]:
             "overtime": _("By approval"),
             "seriousLateMinutes": 30,
             "absentLateMinutes": 240,
+            "correctionsPerMonth": 3,
+            "correctionDays": 7,
         },
         {
             "group": _("Example alternate weeks"),
@@ -99,6 +103,7 @@ def _groups() -> list[Worksheet]:
         _about_examples(),
         _("A pattern is days in order, parted by |. Each is a shift, rest or free. By default it starts on Monday."),
         _("Overtime is by approval or by punches. Hours may be totalled each month, quarter or year."),
+        _("To lift a limit on punch corrections, write “no limit”."),
     ]
     return [_sheet("groups", ("group", *GROUP_COLUMNS), rows, notes), *_shifts()]
 
@@ -142,9 +147,38 @@ def _rota_grid() -> list[Worksheet]:
     return [_sheet("rotaGrid", ("employeeId", "name", "department"), rows, notes, dates_between(first, last))]
 
 
+def _flows() -> list[Worksheet]:
+    """The company's own, once it has any: an example would replace a real flow of the same type."""
+    stored = list(ApprovalFlow.objects.select_related("department", "leave_type"))
+    flows = stored or [
+        ApprovalFlow(steps=[MANAGERS[0]]),
+        ApprovalFlow(over_days=3, steps=[*MANAGERS[:2], ApprovalFlow.HR]),
+        ApprovalFlow(kind=Request.Kind.OVERTIME, steps=[MANAGERS[0], ApprovalFlow.HR]),
+    ]
+    names = FlowNames(flows)
+    rows: list[dict[str, Cell]] = [
+        {
+            "type": type_name(flow),
+            "steps": names.steps(flow.steps),
+            "overDays": float(flow.over_days) or None,
+            "department": flow.department.path if flow.department else None,
+            "cc": names.cc(flow.cc) or None,
+        }
+        for flow in flows
+    ]
+    notes = [
+        *([] if stored else [_("Replace the examples: once imported, they hold for the whole company.")]),
+        _("Type, days and department together name a flow. Leave the days empty for any length."),
+        _("Steps are parted by > or →. Each is manager, manager2 (their manager), hr, or an employee's ID or name."),
+        _("Those told of the result are parted by |. A blank cell keeps them, and “nobody” removes them."),
+    ]
+    return [_sheet("flows", ("type", "steps", *FLOW_COLUMNS), rows, notes)]
+
+
 TEMPLATES: dict[str, Callable[[], list[Worksheet]]] = {
     "shifts": _shifts,
     "groups": _groups,
     "roster": _roster,
     "rotaGrid": _rota_grid,
+    "flows": _flows,
 }

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, Max, Model, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from attendance.models import AttendanceGroup, LeaveType, Request, RotaEntry, Shift, ShiftAssignment
+from attendance.models import ApprovalFlow, AttendanceGroup, LeaveType, Request, RotaEntry, Shift, ShiftAssignment
 from attendance.requests.importing import status_change
 from attendance.scheduling.shifts import delete_shift
 from officeportal.company import access, staff
@@ -24,6 +24,7 @@ from officeportal.imports.storing import facts, records
 from officeportal.imports.storing.accounts import store_accounts
 from officeportal.imports.storing.advice import advice
 from officeportal.imports.storing.context import ImportContext
+from officeportal.imports.storing.flows import store_flows
 from officeportal.imports.storing.memberships import store_memberships
 from officeportal.imports.storing.roster import store_roster
 
@@ -52,6 +53,7 @@ _STEPS = (
     facts.store_requests,
     facts.store_balances,
     records.store_rooms,
+    store_flows,
 )
 
 
@@ -116,7 +118,8 @@ def _store(context: ImportContext) -> None:
     report.differences += context.other_labels
     _require_usable_row(batch)
     in_transfers = (Exists(Transfer.objects.filter(**{end: OuterRef("pk")})) for end in ("origin", "destination"))
-    empty = departments.filter(*(~each for each in in_transfers), employees=None, children=None)
+    in_flows = Exists(ApprovalFlow.objects.filter(department=OuterRef("pk")))
+    empty = departments.filter(*(~each for each in in_transfers), ~in_flows, employees=None, children=None)
     while unused := list(empty.all()):
         for department in unused:
             staff.delete_department(actor, department)

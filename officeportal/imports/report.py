@@ -24,6 +24,7 @@ KINDS = {
     "requests": gettext_lazy("Requests"),
     "balances": gettext_lazy("Leave balances"),
     "rooms": gettext_lazy("Rooms"),
+    "flows": gettext_lazy("Approval flows"),
 }
 LAYOUTS = {
     "shifts": gettext_lazy("Shifts"),
@@ -35,6 +36,7 @@ LAYOUTS = {
     "requests": gettext_lazy("Requests"),
     "balances": gettext_lazy("Leave balances"),
     "rooms": gettext_lazy("Rooms"),
+    "flows": gettext_lazy("Approval flows"),
     "clockLog": gettext_lazy("Clock log"),
     "dingtalk": gettext_lazy("DingTalk report"),
     "wecom": gettext_lazy("WeCom report"),

@@ -12,7 +12,7 @@ from attendance.rules.groups import read_day
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import plain
 from officeportal.imports.batch import BalanceRow, Batch, RecordRow, RequestRow, RosterRow, RotaRow, Who, who
-from officeportal.imports.layouts import rosters, schedules
+from officeportal.imports.layouts import flows, rosters, schedules
 from officeportal.imports.reading.dates import is_clock
 from officeportal.imports.reading.headings import PERSON, title_of
 from officeportal.imports.reading.sheets import DateCell
@@ -186,4 +186,5 @@ LAYOUTS = (
         suits=schedules.lists_no_people,
     ),
     Layout("groups", (("group",),), schedules.GROUP_COLUMNS, schedules.group_row, suits=schedules.may_be_groups),
+    Layout("flows", (("type",), ("steps",)), flows.FLOW_COLUMNS, flows.flow_row, suits=flows.may_be_flows),
 )

@@ -58,8 +58,11 @@ _NAMES = {
     "hoursCycle": "综合工时 综合工时周期 工时周期",
     "seriousLateMinutes": "严重迟到分钟 严重迟到分钟数 严重迟到 seriouslate seriouslateness",
     "absentLateMinutes": "旷工迟到分钟 旷工迟到分钟数 旷工迟到 迟到算旷工分钟 迟到记旷工分钟 absentlate",
-    "correctionsPerMonth": "每月补卡次数",
-    "correctionDays": "补卡期限",
+    "correctionsPerMonth": "每月补卡次数 补卡次数 每月补卡上限 补卡次数上限 punchcorrectionsamonth",
+    "correctionDays": "补卡期限 补卡天数 补卡时限 daystofileacorrection",
+    "steps": "审批人 审批步骤 审批流程 approvers approver approvalsteps",
+    "overDays": "超过天数 大于天数 longerthan",
+    "cc": "抄送 抄送人 toldoftheresult",
     # These occur in DingTalk's and WeCom's exports.
     "userId": "账号 帐号",
     "actualTime": "实际打卡时间",

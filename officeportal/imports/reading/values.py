@@ -43,6 +43,13 @@ def number(text: str) -> Decimal:
     return Decimal(match[1].replace(",", "."))
 
 
+def day_count(text: str) -> Decimal:
+    """`number` passes over any unit, and would read 8 hours as 8 days."""
+    if re.search(r"(?i)(小时|年度?|h|hours?|years?|yrs?)$", plain(text)):
+        raise PortalError(_("“%(text)s” is not a number of days.") % {"text": text})
+    return Decimal(f"{number(text).normalize():f}")
+
+
 def whole_number(text: str) -> int:
     value = number(re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", plain(text)))
     if value % 1:

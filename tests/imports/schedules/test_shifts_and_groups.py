@@ -33,7 +33,7 @@ def test_it_adds_shifts_and_groups_and_then_nothing():
         *("08:00-12:00,13:00-17:00,18:00-20:00", True, 0, 30),
     )
     assert AttendanceGroup.objects.values_list().get(name="甲班")[2:] == (
-        *("白|白|夜|夜|rest|rest", date(2026, 11, 1), False, "punches", "quarter", 30, 240),
+        *("白|白|夜|夜|rest|rest", date(2026, 11, 1), False, "punches", "quarter", 30, 240, None, None),
     )
 
 
@@ -45,8 +45,22 @@ def test_it_updates_by_name_and_keeps_what_is_blank():
     groups = load("group,pattern,overtime,hoursCycle,correctionsPerMonth,correctionDays\n甲班,,approval,no,3,7")
 
     assert shifts["changes"] == ["白 08:00-20:00: grace (minutes): 5 → 10"]
-    assert groups["changes"] == ["甲班: overtime counts: punches → approval; hours are totalled: quarter → —"]
-    assert groups["notes"] == ["These columns of “file” were not read: correctionsPerMonth, correctionDays."]
+    assert groups["changes"] == [
+        "甲班: overtime counts: punches → approval; hours are totalled: quarter → —; "
+        "punch corrections a month: — → 3; days to file a correction: — → 7"
+    ]
+    assert groups["notes"] == []
+
+
+def test_it_sets_keeps_and_lifts_the_limits_on_corrections():
+    def after(cells):
+        skipped = load(f"考勤组,每月补卡次数,补卡期限\n甲班,{cells}")["skipped"]
+        return AttendanceGroup.objects.values_list("corrections_per_month", "correction_days").get(), len(skipped)
+
+    assert after("3次,30天内") == ((3, 30), 0)
+    assert after(",0") == ((3, 0), 0)
+    assert after("5,48小时") == after("1.5,") == after("-1,") == ((3, 0), 1)
+    assert after("不限,no limit") == ((None, None), 0)
 
 
 def test_it_leaves_nothing_of_a_refused_row():

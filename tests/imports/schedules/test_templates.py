@@ -20,7 +20,7 @@ def test_it_imports_each_template_whole(client, people, language, first_heading)
     group("甲班")
     page, created = client.get(f"{ADMIN}add/").text, {}
 
-    for layout in ("groups", "shifts", "roster", "rotaGrid"):
+    for layout in ("groups", "shifts", "roster", "rotaGrid", "flows"):
         assert f"{ADMIN}template/{layout}/{language}/" in page
         file = download(client, layout, language).getvalue()
         result = load(file)
@@ -29,7 +29,7 @@ def test_it_imports_each_template_whole(client, people, language, first_heading)
         assert re.fullmatch(first_heading, openpyxl.load_workbook(BytesIO(file)).active["A1"].value)
         created |= result["created"]
 
-    assert created == {"shifts": 3, "groups": 4, "employees": 2, "departments": 1}
+    assert created == {"shifts": 3, "groups": 4, "employees": 2, "departments": 1, "flows": 3}
 
 
 def test_it_imports_the_grid_once_it_is_filled_in(client, people):
