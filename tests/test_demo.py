@@ -52,6 +52,13 @@ def test_it_has_the_people_that_the_readme_names():
     assert call(manager, "listRequests", toDecide=True)["total"] == 2
     assert call(manager, "listNotifications", unread=True)["total"] == 1
     assert all(call(User.objects.get(username=name), "listNotifications")["total"] for name in names[1:])
+    waiting = call(OPERATOR, "listRequests", everyone=True, status="pending")["items"]
+    steps = {each["employeeId"]: [(step["approver"], step["status"]) for step in each["steps"]] for each in waiting}
+    assert steps.pop("E49002") == [("邓刚", "pending"), ("HR", "pending")]
+    assert steps.pop("E49012") == [("潘勇", "approved"), ("HR", "pending")]
+    assert [len(each) for each in steps.values()] == [1] * 4
+    rules = [call(OPERATOR, "getAttendanceRules", employeeId=code) for code in ("E49013", "E10086")]
+    assert [(each["correctionsPerMonth"], len(each["approvers"][0]["steps"])) for each in rules] == [(3, 2), (None, 1)]
     # The workshop came later. A rotation has 20 shifts of 10 hours in any 30 days.
     assert len(march) == 30
     workshop = [september[code] for code in ("E49001", "E49003", "E49011", "E49021")]

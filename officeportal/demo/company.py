@@ -47,6 +47,7 @@ def load_demo(password: str, size: int = people.USUAL) -> None:
     working = [day for day, each in calendar.items() if each.is_working]
     _add_waiting_requests(actor, employees, [day for day in working if day > today])
     _tell_of_approvals(actor, employees)
+    workshop.add_approvals(actor, employees)
     add_meetings(actor, [employee.user for employee in employees.values()][: people.USUAL], working)
     _set_passwords(password)
     upkeep.keep_going()
@@ -70,7 +71,7 @@ def _add_attendance(
 
 def _add_waiting_requests(actor: User, employees: dict[people.DemoPerson, Employee], coming_days: list[date]) -> None:
     wishes = {"E10011": ("annual", "回家探亲"), "E10013": ("personal", "搬家"), "E20002": ("offsite", "参加展会")}
-    wishes |= {"E10003": ("personal", "开家长会"), "E49002": ("personal", "陪家人看病")}
+    wishes |= {"E10003": ("personal", "开家长会")}
     drafts = [
         Draft(employee, wishes[person.code][0], day, reason=wishes[person.code][1])
         for person, employee in employees.items()
