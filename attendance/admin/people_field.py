@@ -18,6 +18,10 @@ class _PeopleSelect(AutocompleteSelectMultiple):
     def media(self) -> forms.Media:
         return super().media + forms.Media(js=["admin/js/autocomplete.js", "attendance/people_field.js"])
 
+    def build_attrs(self, base_attrs: Any, extra_attrs: Any = None) -> dict[str, Any]:
+        # Select2's button that clears them all is not a list item, which breaks the list for a screen reader.
+        return super().build_attrs(base_attrs, extra_attrs) | {"data-allow-clear": "false"}
+
     def optgroups(self, name: str, value: Any, attrs: Any = None) -> Any:
         """To draw itself again, it would ask the database for what is no key."""
         return super().optgroups(name, [key for key in value if is_key(Employee, key)], attrs)
