@@ -5,11 +5,12 @@ from datetime import date
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from attendance.closing.guards import ClosedMonths, lock_people, refusal
+from attendance.flows.upkeep import require_in_no_flow
 from attendance.leave import statements
 from attendance.models import ClosedSheet, Policy, Request
 from attendance.reports.facts import rows_of
@@ -53,6 +54,11 @@ def follow_employment(actor: User, employee: Employee, previous: Employee | None
         for request in Request.objects.filter(employee=employee, status=Request.Status.PENDING):
             if employee.has_left_by(request.start_date):
                 withdrawing.withdraw(actor, request, comment)
+
+
+@receiver(pre_delete, sender=Employee)
+def keep_named_approvers(instance: Employee, **kwargs: Any) -> None:
+    require_in_no_flow(instance)
 
 
 @receiver(transferring)

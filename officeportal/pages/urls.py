@@ -1,6 +1,6 @@
 from django.urls import path
 
-from officeportal.pages.views import attendance, bookings, month_end, notifications, requests, rooms, rota, today
+from officeportal.pages.views import attendance, bookings, month_end, notifications, requests, rooms, rota, rules, today
 
 app_name = "pages"
 urlpatterns = [
@@ -10,6 +10,7 @@ urlpatterns = [
     path("attendance/today/", today.today, name="today"),
     path("attendance/team/", attendance.team_month, name="team"),
     path("attendance/report/", attendance.report, name="report"),
+    path("attendance/rules/", rules.index, name="rules"),
     path("attendance/close/", attendance.close, name="close"),
     path("attendance/confirm/", month_end.confirm, name="confirm-month"),
     path("attendance/month-end/", month_end.index, name="month-end"),

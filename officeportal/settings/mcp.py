@@ -23,6 +23,7 @@ MCP_TOOL_MODULES = [
     "mcp_endpoint.tools.upkeep",
     "mcp_endpoint.tools.excuses",
     "mcp_endpoint.tools.month_end",
+    "mcp_endpoint.tools.rules",
     *_words("EXTRA_TOOL_MODULES"),
 ]
 RATE_LIMIT = setting("RATE_LIMIT", 600, whole_number, _("Give the requests a minute for one user, or 0 for no limit."))

@@ -28,6 +28,7 @@ from tests.attendance.helpers import (
     leave_type,
     said,
 )
+from tests.attendance.requests.flows import flow
 from tests.pages.reading import Page
 from tests.support.attendance import group, join, plan, punch, record, shift, work
 from tests.support.people import call
@@ -44,6 +45,7 @@ def test_it_opens_every_page_to_hr_only(hr, people, language):
     adjust(people.zhang, 1)
     join(people.li, group("兼职", "free"))
     call(people.hr, "excuseAttendance", date=TUESDAY, everyone=True, reason="大雪")
+    flow("leave", "manager", people.wang)
     close()
     urls = []
     for model in MODELS:
@@ -51,7 +53,7 @@ def test_it_opens_every_page_to_hr_only(hr, people, language):
         urls += [listing, f"{listing}?q=张三", admin_url(model, "change", pk), admin_url(model, "history", pk)]
         if hasattr(admin.site.get_model_admin(model), "task_form"):
             urls.append(admin_url(model, "task"))
-    assert len(MODELS) == 12
+    assert len(MODELS) == 13
     assert {url: hr.get(url, headers={"Accept-Language": language}).status_code for url in urls} == dict.fromkeys(
         urls, 200
     )

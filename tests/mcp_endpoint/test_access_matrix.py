@@ -136,6 +136,7 @@ TOOLS = {
         Probe(MARCH | {"offset": 100}, LATE, RECORDS),
     ],
     "getLeaveBalance": [Probe(whom, '"employeeId":"E10086"', RECORDS) for whom in (ZHANG, TEAM, {"everyone": True})],
+    "getAttendanceRules": [Probe(ZHANG, '"employeeId":"E10086"', RECORDS)],
     "listRequests": [
         *(Probe(whom, "planted-comment", RECORDS) for whom in (ZHANG, TEAM, {"everyone": True})),
         Probe(lambda office: {"requestIds": [office.approved]}, "planted-comment", RECORDS),

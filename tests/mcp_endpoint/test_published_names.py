@@ -52,6 +52,7 @@ PUBLISHED = {
     ),
     "getWorkCalendar": ("startDate? endDate?", "workDays holidays makeUpDays"),
     "getLeaveBalance": ("employeeId? department? everyone? year?" + PAGED, page("type entitled used pending left")),
+    "getAttendanceRules": ("employeeId?", "group hours manager approvers correctionsPerMonth overtime leaveTypes"),
     "submitRequest": ("type start end? half?=am,pm reason? compensation?=pay,timeOff employeeId?", REQUEST),
     "listRequests": ("employeeId? status? type? toDecide? month?" + PAGED, page(REQUEST)),
     "decideRequests": ("requestIds approve comment?", page(REQUEST)),

@@ -45,6 +45,7 @@ def results(people, office):
         "listAttendanceDays": {"everyone": True, "startDate": "2026-03-02", "endDate": "2026-03-07"},
         "getWorkCalendar": {"startDate": "2026-02-01", "endDate": "2026-02-28"},
         "getLeaveBalance": {"everyone": True},
+        "getAttendanceRules": {"employeeId": "E10086"},
         "submitRequest": {"type": "annual", "start": "2026-03-25"},
         "listRequests": {"everyone": True},
         "decideRequests": {"requestIds": [office.lis_request], "approve": False},

@@ -72,7 +72,7 @@ def test_it_takes_a_missing_or_partial_accept_header(portal, people):
 
 def test_it_lists_no_new_tool_to_a_role_that_can_never_use_it(portal, people):
     staff, manager, hr = (Caller(portal, user).tool_names() for user in (people.li, people.manager, people.hr))
-    assert (len(staff), manager - staff, hr - staff) == (21, {"setRota"}, UPKEEP)
+    assert (len(staff), manager - staff, hr - staff) == (22, {"setRota"}, UPKEEP)
 
 
 def test_it_describes_its_tools_with_flat_inputs(portal, people):

@@ -212,6 +212,7 @@ def test_it_understands_the_documented_example_of_each_tool(company):
         "saveEmployee",
         "adjustLeaveBalance",
         "excuseAttendance",
+        "getAttendanceRules",
         "confirmMonth",
         "sendReminders",
     }
