@@ -1,3 +1,4 @@
+import random
 import sqlite3
 from contextlib import closing
 
@@ -27,6 +28,11 @@ def test_it_moves_a_company_to_postgresql_and_back(on_sqlite, postgres_url, tmp_
     with on_sqlite.serve() as portal:
         httpx.post(f"{portal.url}/api/assistant/chat", json={"message": MAIN_QUESTION}, headers=hr, timeout=60)
         assert Caller(portal, headers=hr).call("closeMonth", month="2025-03")["isError"] is False
+    content = bytes(range(256)) + random.Random(1).randbytes(300_000)
+    on_sqlite.execute(
+        "INSERT INTO attendance_attachment (request_id, name, content_type, size, added_at, content) SELECT MIN(id), "
+        f"'病假条.jpg', 'image/jpeg', {len(content)}, '2025-03-03 01:00:00', x'{content.hex()}' FROM attendance_request"
+    )
     moved, returned = Company(tmp_path / "moved", postgres_url), Company(tmp_path / "returned")
 
     for source, target in ((on_sqlite, moved), (moved, returned)):
@@ -34,6 +40,8 @@ def test_it_moves_a_company_to_postgresql_and_back(on_sqlite, postgres_url, tmp_
         target.run("restore", tmp_path / "move")
 
     assert on_sqlite.rows() == moved.rows() == returned.rows()
+    for each in (moved, returned):
+        assert each.execute("SELECT name, content FROM attendance_attachment") == [("病假条.jpg", content)]
     with moved.serve() as portal:
         assert Caller(portal, headers=hr).call("clockIn")["isError"] is False
 

@@ -6,9 +6,11 @@ from django.apps.registry import Apps
 from django.core.management.color import no_style
 from django.db import transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import Model
+from django.db.models import BinaryField, Max, Model
+from django.db.models.functions import Length
 
 _BATCH = 5000
+_BATCH_BYTES = 16 * 1024 * 1024
 
 
 def replace_rows(apps: Apps, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
@@ -25,6 +27,13 @@ def replace_rows(apps: Apps, source: BaseDatabaseWrapper, target: BaseDatabaseWr
             cursor.execute(statement)
 
 
+def _batch_size(model: type[Model], source: BaseDatabaseWrapper) -> int:
+    """Fewer rows if they hold files."""
+    binary = (field.name for field in model._meta.local_fields if isinstance(field, BinaryField))
+    longest = model._base_manager.using(source.alias).aggregate(**{f"{name}_max": Max(Length(name)) for name in binary})
+    return min(_BATCH, 1 + _BATCH_BYTES // (1 + sum(filter(None, longest.values()))))
+
+
 def _copy_table(model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
     # Plain INSERTs, since the ORM's would stamp every `auto_now` field with today.
     fields = [field for field in model._meta.local_fields if not field.generated]
@@ -32,9 +41,10 @@ def _copy_table(model: type[Model], source: BaseDatabaseWrapper, target: BaseDat
     columns = ", ".join(quote(str(field.column)) for field in fields)
     insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
     stored = model._base_manager.using(source.alias).order_by().values_list(*(field.attname for field in fields))
-    rows = stored.iterator(_BATCH)
+    size = _batch_size(model, source)
+    rows = stored.iterator(size)
     with target.cursor() as cursor:
-        while batch := list(islice(rows, _BATCH)):
+        while batch := list(islice(rows, size)):
             cursor.executemany(
                 insert,
                 [
