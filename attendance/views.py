@@ -1,9 +1,10 @@
 from io import BytesIO
 from typing import Any, get_args
 
+from csp.decorators import csp
 from django import forms
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
@@ -13,6 +14,7 @@ from django.views.decorators.http import require_safe
 from attendance.reports import payroll
 from attendance.reports.months import FigureName, month_report, this_month
 from attendance.reports.xlsx import CONTENT_TYPE
+from attendance.requests import attachments
 from officeportal.core.adminbase import actor_of
 from officeportal.core.context import session_or_token
 from officeportal.core.database.heavy import taking_turns
@@ -60,3 +62,19 @@ def _download(request: HttpRequest, query: dict[str, Any]) -> HttpResponse:
     return HttpResponse(
         file.getvalue(), CONTENT_TYPE, headers={"Content-Disposition": content_disposition_header(True, name)}
     )
+
+
+@session_or_token
+@require_safe
+@never_cache
+# A browser shows a picture on a page of its own making, which has inline styles.
+@csp({"default-src": "'none'", "style-src": "'unsafe-inline'", "frame-ancestors": "'none'", "sandbox": True})
+def attachment(request: HttpRequest, number: int) -> HttpResponse:
+    try:
+        file = attachments.fetch(actor_of(request), number)
+    except PortalError:
+        raise Http404 from None
+    # A PDF may hold scripts, so it is saved and not shown at the portal's address.
+    disposition = content_disposition_header(file.content_type == attachments.PDF, file.name)
+    headers = {"Content-Disposition": disposition, "X-Content-Type-Options": "nosniff"}
+    return HttpResponse(file.content, file.content_type, headers=headers)
