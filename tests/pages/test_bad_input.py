@@ -19,6 +19,7 @@ QUERIES = {
     "/notifications/": "view page",
     "/requests/?view=balances": "year employee",
     "/requests/new/?type=correction": "type date employee",
+    "/requests/?view=mine": "year",
     "/rooms/": "date seats equipment rooms page",
     "/rooms/day/?room=A101": "room date",
     "/rooms/usage/": "month page",
@@ -44,7 +45,11 @@ def test_it_answers_any_query_with_a_page(people, office, address):
     [
         ("/requests/new/", LEAVE | {"reason": "", "compensation": ""}),
         ("/requests/", {"request": "{lis_request}", "verdict": "reject", "comment": ""}),
-        ("/requests/{lis_request}/reject/", {"comment": ""}),
+        ("/requests/preview/", LEAVE | {"department": "", "daily": "on"}),
+        ("/requests/preview/", {"employee": "E10087", "in_1": "on", "in_1_date": "2026-03-16", "in_1_time": "09:00"}),
+        ("/requests/{lis_request}/reject/", {"step": "1", "comment": ""}),
+        ("/requests/{lis_request}/shorten/", {"from_date": ""}),
+        ("/requests/{lis_request}/attachments/", {"remove": ""}),
         ("/rooms/book/", SLOT | dict.fromkeys(["subject", "attendees", "organizer", "instead"], "")),
         ("/rooms/book/", SLOT | {"repeat": "weekly", "until": "2026-04-01"}),
         ("/rooms/bookings/{zhangs_booking}/", SLOT | {"subject": "", "attendees": ""}),
@@ -65,7 +70,7 @@ def test_it_answers_any_form_with_a_page(people, office, address, usual):
 @pytest.mark.parametrize(
     "address",
     [
-        *("/requests/{}/approve/", "/requests/{}/withdraw/"),
+        *("/requests/{}/approve/", "/requests/{}/withdraw/", "/requests/{}/attachments/"),
         *("/rooms/bookings/{}/", "/rooms/bookings/{}/cancel/", "/rooms/feeds/{}/revoke/"),
     ],
 )

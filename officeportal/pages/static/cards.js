@@ -25,14 +25,12 @@
   document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
     if (target.id === "dialog") {
       if (!target.open) target.showModal();
-      target.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
       (target.querySelector("[autofocus]") ?? target.querySelector("[data-close]")).focus();
-    } else if (target.matches(".request") && detail.requestConfig.verb === "post") {
-      target.focus();
+      target.querySelector("[role=alert], .errorlist")?.scrollIntoView({ block: "nearest" });
     } else if (target.matches(".day-panel")) {
       const day = detail.requestConfig.elt;
       for (const each of day.parentNode.querySelectorAll("button")) each.setAttribute("aria-pressed", each === day);
-      target.scrollIntoView({ block: "nearest" });
+      if (detail.requestConfig.triggeringEvent?.isTrusted) target.scrollIntoView({ block: "nearest" });
     }
   });
 

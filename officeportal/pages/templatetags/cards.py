@@ -1,5 +1,6 @@
 """What cards need to draw a tool's result, which is plain JSON."""
 
+import zlib
 from collections.abc import Iterable
 from datetime import date
 from typing import Any
@@ -21,6 +22,11 @@ from officeportal.pages.timeline import Data
 
 register = template.Library()
 
+_CHANGING = (
+    *("status", "step", "approver", "start", "end", "days", "hours", "creditedHours", "attachmentCount"),
+    *("canDecide", "canCancel", "cancelWarning", "earliestFromDate"),
+)
+
 
 @register.simple_tag
 def address(name: str, *args: object, **query: object) -> str:
@@ -33,6 +39,13 @@ def address(name: str, *args: object, **query: object) -> str:
 def on_this_host(url: str) -> str:
     """A result's link names the portal's own address, and the session may belong to another of its names."""
     return urlsplit(url)._replace(scheme="", netloc="").geturl()
+
+
+@register.filter
+def request_version(item: Data) -> str:
+    """Differs once a request's card is out of date, as is one from a release that had fewer fields."""
+    files = [each["attachmentId"] for each in item.get("attachments", ())]
+    return str(zlib.crc32(repr([*map(item.get, _CHANGING), files]).encode()))
 
 
 @register.filter

@@ -5,8 +5,11 @@ from typing import Any
 from django import template
 from django.http import HttpRequest
 
+from attendance.models import Request
 from attendance.requests.queries import waiting_count
+from officeportal.company import access
 from officeportal.core.adminbase import actor_of
+from officeportal.pages.context import Data, PageContext
 
 register = template.Library()
 
@@ -14,6 +17,19 @@ register = template.Library()
 @register.inclusion_tag("pages/parts/waiting.html", takes_context=True)
 def waiting_badge(context: template.RequestContext, *, out_of_band: bool = False) -> dict[str, Any]:
     return {"count": waiting_count(actor_of(context.request)), "out_of_band": out_of_band}
+
+
+@register.filter
+def offers_attaching(item: Data, page: PageContext | None) -> bool:
+    """Whether a request's card leads to adding and removing files. The chat draws it with no page."""
+    is_live = item["status"] in Request.LIVE
+    if not page:
+        return is_live and (item["canCancel"] or not item["canDecide"])
+    if page.is_hr:
+        return is_live or bool(item["attachmentCount"])
+    if "team_codes" not in page.context:
+        page.show(team_codes=set(access.visible_employees(page.actor).values_list("code", flat=True)))
+    return is_live and item["employeeId"] in page.context["team_codes"]
 
 
 @register.simple_tag(takes_context=True)
