@@ -21,6 +21,9 @@ from officeportal.core.database.heavy import taking_turns
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import last_of_month, parse_month
 
+# A browser shows a picture on a page of its own making, which has inline styles.
+_NOTHING_RUNS = {"default-src": "'none'", "style-src": "'unsafe-inline'", "frame-ancestors": "'none'", "sandbox": True}
+
 
 class _Query(forms.Form):
     """Named as the arguments of attendanceReport are."""
@@ -67,8 +70,7 @@ def _download(request: HttpRequest, query: dict[str, Any]) -> HttpResponse:
 @session_or_token
 @require_safe
 @never_cache
-# A browser shows a picture on a page of its own making, which has inline styles.
-@csp({"default-src": "'none'", "style-src": "'unsafe-inline'", "frame-ancestors": "'none'", "sandbox": True})
+@csp(_NOTHING_RUNS)  # type: ignore[arg-type]
 def attachment(request: HttpRequest, number: int) -> HttpResponse:
     try:
         file = attachments.fetch(actor_of(request), number)

@@ -227,3 +227,10 @@ def test_it_shows_an_employee_next_years_balance(people):
     reader = Reader(people.zhang)
     page = reader.get(reader.get("/requests/").select_one("[href*='year=2027']")["href"])
     assert page.texts("h2") == ["Leave balances for 2027 张三"]
+
+
+def test_it_asks_someone_with_no_record_whom_it_is_for(people):
+    admin = Reader(people.admin)
+    assert admin.get("/requests/new/").problems == []
+    assert admin.post("/requests/new/", **WEEK).problems == ["This field is required."]
+    assert admin.post("/requests/new/", **WEEK, department="销售部").problems == []

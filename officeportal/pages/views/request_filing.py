@@ -53,7 +53,11 @@ def _form(page: PageContext, data: Any, **options: Any) -> FilingForm:
     if PunchesForm.punches_in(options.get("initial") or data):
         return PunchesForm(data, **options)
     departments = department_paths(page.actor, timezone.localdate().replace(day=1)) if page.has_team else None
-    return RequestForm(data, departments=departments, **options)
+    form = RequestForm(data, departments=departments, **options)
+    if not page.employee:
+        # The browser cannot know that a department will do in its place.
+        form.fields["employee"].required, form.use_required_attribute = not form["department"].data, False
+    return form
 
 
 def _confirm(page: PageContext, filed: Submitted) -> HttpResponse:
