@@ -31,7 +31,7 @@ def test_it_starts_a_night_shifts_correction_from_the_next_morning(people):
     work(people.li, "19:30-07:30")
     punch(people.li, "2026-03-16 19:25")
     reader = Reader(people.li)
-    form = reader.get(reader.get("/attendance/").select_one(".entry a")["href"])
+    form = reader.get(reader.get("/attendance/").select_one(".entry a[href$='03-16']")["href"])
     assert [field["value"] for field in form.select("[name^=start_]")] == ["2026-03-17", "07:30"]
 
 

@@ -16,7 +16,7 @@ from mcp_endpoint.tools.request_results import RequestShown
 from officeportal.core import notation
 from officeportal.core.errors import PortalError
 from officeportal.core.text import storable
-from officeportal.pages.context import Data, PageContext, page_view
+from officeportal.pages.context import Data, PageContext, explain, page_view
 from officeportal.pages.forms.requests import AttachingForm
 from officeportal.pages.templatetags.cards import address, request_version
 
@@ -59,7 +59,7 @@ def settle(page: PageContext, number: int, action: str) -> None:
             approve, comment = action == "approve", typed_comment(page)
             page.show(item=tools.decide_requests(page.actor, [str(number)], approve, comment, step).first)
     except PortalError as refusal:
-        page.show(item=_find(page, number), problem=refusal.message)
+        page.show(item=_find(page, number), problem=explain(refusal))
         _keep_typed(page)
 
 

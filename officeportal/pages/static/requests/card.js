@@ -13,8 +13,8 @@
 
   // A card has one comment, whichever of its boxes it is typed in.
   document.addEventListener("input", ({ target }) => {
-    if (!target.matches(".request [name=comment]")) return;
-    for (const box of target.closest(".request").querySelectorAll("[name=comment]")) if (box !== target) box.value = target.value;
+    const boxes = [...(target.closest(".request")?.querySelectorAll("[name=comment], [data-comment]") ?? [])];
+    if (boxes.includes(target)) for (const box of boxes) if (box !== target) box.value = target.value;
   });
 
   const showBox = (menu) => menu?.querySelector(".ask").scrollIntoView({ block: "nearest" });
