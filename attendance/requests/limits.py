@@ -39,7 +39,7 @@ def _of_leave(leave_type: LeaveType, days: Fraction, has_attachment: bool) -> It
         yield wording.sentences(
             [
                 message % (facts | {"limit": wording.amount(Fraction(over or 0), in_hours=False)}),
-                _("Add a picture or a PDF on the Requests page."),
+                _("Attach a picture or a PDF in the request form."),
             ]
         )
 

@@ -4,6 +4,7 @@ import datetime
 from typing import Annotated, Any, Literal, Self
 
 from django.contrib.auth.models import User
+from django.urls import reverse
 from django.utils import timezone
 from pydantic import Field
 
@@ -72,7 +73,7 @@ class AttachedFile(Result):
 
     @classmethod
     def of(cls, file: Attachment) -> Self:
-        url = absolute_url(f"/requests/attachments/{file.pk}/")
+        url = absolute_url(reverse("attachment", args=[file.pk]))
         return cls(attachment_id=str(file.pk), name=file.name, content_type=file.content_type, size=file.size, url=url)
 
 

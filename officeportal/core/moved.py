@@ -296,4 +296,9 @@ NAMES = {
         "clock_in": "officeportal.pages.views.today:clock_in",
         "today": "officeportal.pages.views.today:today",
     },
+    "officeportal.pages.views.requests": {
+        "new": "officeportal.pages.views.request_filing:new",
+        "refresh": "officeportal.pages.views.request_actions:refresh",
+        "settle": "officeportal.pages.views.request_actions:settle",
+    },
 }

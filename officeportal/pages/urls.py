@@ -1,6 +1,7 @@
 from django.urls import path
 
-from officeportal.pages.views import attendance, bookings, month_end, notifications, requests, rooms, rota, rules, today
+from officeportal.pages import request_urls
+from officeportal.pages.views import attendance, bookings, month_end, notifications, rooms, rota, rules, today
 
 app_name = "pages"
 urlpatterns = [
@@ -18,13 +19,7 @@ urlpatterns = [
     path("notifications/", notifications.index, name="notifications"),
     path("notifications/read/<int:number>/", notifications.mark_read, name="read-notifications"),
     path("notifications/mail/", notifications.choose_mail, name="mailed-notifications"),
-    path("requests/", requests.index, name="requests"),
-    path("requests/new/", requests.new, name="new-request"),
-    path("requests/<int:number>/", requests.refresh, name="request"),
-    *(
-        path(f"requests/<int:number>/{action}/", requests.settle, {"action": action}, name=action)
-        for action in ("approve", "reject", "withdraw")
-    ),
+    *request_urls.urlpatterns,
     path("rooms/", rooms.index, name="rooms"),
     path("rooms/day/", rooms.room, name="room"),
     path("rooms/usage/", rooms.usage, name="room-usage"),
