@@ -16,6 +16,8 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from attendance.closing.confirmation import ask_to_confirm
+from attendance.models import Attachment
+from attendance.requests.attachments import PDF
 from mcp_endpoint.prompts import PROMPTS
 from mcp_endpoint.registry import all_tools
 from mcp_endpoint.resources import RESOURCES
@@ -31,6 +33,7 @@ SELF = {"self"}
 LINE = {"manager", "manager's manager"}
 HR = {"HR", "superuser"}
 RECORDS = SELF | LINE | HR
+FILES = SELF | {"manager"} | HR
 EVERYONE = RECORDS | {"colleague", "subordinate", "another manager"}
 NOBODY = set()
 ROLES = sorted(EVERYONE)
@@ -39,6 +42,7 @@ SECRETS = {
     "planted-reason": RECORDS,
     "planted-comment": RECORDS,
     "2025-03-04 11:47": RECORDS,
+    "planted-file": FILES,
     "planted-dispute": SELF | HR,
     "planted-private": SELF,
     "planted@example.com": NOBODY,
@@ -79,6 +83,9 @@ class Office:
         sick = call(self.zhang, "submitRequest", type="sick", start="2025-03-05", reason="planted-reason")
         self.approved = sick["requestId"]
         call(manager, "decideRequests", requestIds=[self.approved], approve=True, comment="planted-comment")
+        self.note = Attachment.objects.create(
+            request_id=self.approved, name="planted-file.pdf", content_type=PDF, size=12, content=b"planted-file"
+        )
         for month in (date(2025, 2, 1), date(2025, 3, 1)):
             ask_to_confirm(self.users["HR"], [self.zhang.employee], month)
         call(self.zhang, "confirmMonth", **MARCH, agree=False, comment="planted-dispute")
@@ -214,6 +221,7 @@ DOWNLOADS = {
         Probe(f"/attendance/report.xlsx?month=2025-03{more}", "'E10086'", RECORDS)
         for more in ("", "&department=研发部")
     ],
+    "attachment": [Probe(lambda office: f"/requests/attachments/{office.note.pk}/", "planted-file", FILES)],
     "export-rota": [Probe("/rota/rota.xlsx?month=2025-03", "'E10086'", RECORDS)],
     "booking-ics": [
         Probe(lambda office: f"/rooms/bookings/{office.public['bookingId']}.ics", "planted-public", EVERYONE),

@@ -192,6 +192,8 @@ def test_it_keeps_a_chat_message_and_a_new_title(people, visit):
 def test_it_does_not_reconnect_a_chat_as_another_person(people, visit):
     chat = ChatPage(page := visit(people.zhang))
     network = Network(page)
+    # Asked between the two sign-ins, the server would rightly say that nobody is signed in.
+    page.route("/", lambda route: route.fulfill() if route.request.method == "HEAD" else route.fallback())
     network.drop()
     chat.box.fill("Clock in")
     chat.box.press("Enter")
