@@ -16,6 +16,7 @@ from attendance.models import ClosedSheet, Policy, Request
 from attendance.reports.facts import rows_of
 from attendance.requests import notices, withdrawing
 from attendance.requests.approval import pass_on_stranded
+from attendance.requests.steps import on_single_step
 from attendance.scheduling.closed_days import refuse_lost_cycles
 from attendance.scheduling.overlaps import refuse_overlaps
 from officeportal.company import access
@@ -83,8 +84,7 @@ def follow_manager(actor: User, employee: Employee, previous: Employee | None, *
     """What was filed in the portal and still waits is put before the new approver. A flow's steps are fixed."""
     if previous is None or previous.manager_id == employee.manager_id:
         return
-    single_step = Request.objects.filter(employee=employee, status=Request.Status.PENDING, stored_steps=None)
-    waiting = list(single_step.filter(imported_status=""))
+    waiting = list(on_single_step().filter(employee=employee))
     if waiting and access.approver_of(previous) != access.approver_of(waiting[0].employee):
         for request in waiting:
             notices.tell_new_approver(actor, request)

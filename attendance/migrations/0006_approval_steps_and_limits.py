@@ -401,7 +401,7 @@ class Migration(migrations.Migration):
                 (
                     "approver",
                     models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="company.employee"
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="company.employee"
                     ),
                 ),
                 (

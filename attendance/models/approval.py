@@ -77,7 +77,7 @@ class ApprovalStep(models.Model):
     # From 1.
     number = models.PositiveSmallIntegerField()
     # Empty for HR.
-    approver = models.ForeignKey(Employee, models.SET_NULL, null=True, related_name="+")
+    approver = models.ForeignKey(Employee, models.PROTECT, null=True, related_name="+")
     # A flow's approver may see the request for good. The single step gives no such right.
     from_flow = models.BooleanField(default=False)
     status = models.CharField(max_length=10, choices=Request.Status, default=Request.Status.PENDING)

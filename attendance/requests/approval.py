@@ -20,7 +20,7 @@ from attendance.requests import notices, parts, withdrawing
 from attendance.requests.periods import work_dates
 from attendance.requests.permissions import RequestRights
 from attendance.requests.queries import lock_requests
-from attendance.requests.steps import Steps, stranded_steps, users_of
+from attendance.requests.steps import Steps, on_single_step, stranded_steps, users_of
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
 from officeportal.company import access
@@ -131,10 +131,12 @@ def pass_on_stranded(actor: User) -> None:
         step.save()
         notices.mark_settled([step.request])
         notices.tell_approver(actor, step.request)
+    for request in notices.lost_with_leavers(on_single_step()):
+        notices.tell_new_approver(actor, request)
 
 
 @job("approvers", gettext_lazy("Pass on the requests of approvers who have left"), next_run=partial(daily_at, time()))
 def pass_on_each_night() -> None:
     """A last day goes by without anyone saving anything."""
-    if stranded_steps():
+    if stranded_steps() or notices.lost_with_leavers(on_single_step()):
         pass_on_stranded(access.operator())

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from attendance import wording
 from attendance.leave.types import RequestTypes
 from attendance.models import Attachment, Request
-from attendance.rules.minutes import HOUR, ONE_DAY, minute_of, moment_of
+from attendance.rules.minutes import DAY, HOUR, ONE_DAY, minute_of, moment_of
 from attendance.rules.schedule import Schedule
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
@@ -119,7 +119,12 @@ def _complete_daily(request: Request) -> None:
     if request.start_time is not None and request.end_time is not None:
         if request.start_time == request.end_time:
             raise PortalError(_("For the same time each day, the end time must differ from the start time."))
-        request.daily = request.end_date - ONE_DAY * (request.end_time < request.start_time) > request.start_date
+        start, end = (HOUR * each.hour + each.minute for each in (request.start_time, request.end_time))
+        if end < start and end + DAY - start > _LONGEST_NIGHT:
+            raise PortalError(
+                _("Each day's time may run past midnight only if it lasts at most 12 hours. Check the times.")
+            )
+        request.daily = request.end_date - ONE_DAY * (end < start) > request.start_date
     elif {request.start_time, request.end_time} != {None} or (request.starts_midway and request.ends_midway):
         raise PortalError(_("For the same time each day, give both times, or one half of the day."))
     else:

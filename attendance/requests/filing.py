@@ -154,6 +154,19 @@ def _none_filed(refusals: list[tuple[Request, PortalError]], *, for_one_person: 
     return PortalError("\n".join([_("Nothing was filed."), *lines]), refusals[0][1].kind, {"refusals": details})
 
 
+def _named(references: Sequence[str]) -> list[Employee]:
+    people, refusals = [], []
+    for reference in references:
+        try:
+            people.append(directory.find_employee(reference))
+        except PortalError as refusal:
+            refusals.append(refusal)
+    if refusals:
+        lines = [_("Nothing was filed."), *(refusal.message for refusal in refusals)]
+        raise PortalError("\n".join(lines), refusals[0].kind, refusals[0].details)
+    return list(dict.fromkeys(people))
+
+
 def team(actor: User, employees: Sequence[str], department: str | None, day: date) -> list[Employee]:
     """Whom to file for: the people named, or those of a department on that day whom the actor may see."""
     if bool(employees) == bool(department):
@@ -169,7 +182,7 @@ def team(actor: User, employees: Sequence[str], department: str | None, day: dat
             directory.require_hr_for_empty(actor, department)
             raise PortalError(_("Nobody is in “%(department)s” on %(day)s.") % {"department": department, "day": day})
     else:
-        people = directory.find_employees(employees)
+        people = _named(employees)
     if len(people) > MOST_AT_ONCE:
         raise PortalError(_("File for at most %(most)d people at a time.") % {"most": MOST_AT_ONCE})
     return people

@@ -6,18 +6,21 @@ from datetime import date
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from attendance import wording
 from attendance.bulk import NotedOutcome, Outcome, changed, kept, store_with_history
 from attendance.closing.guards import ClosedMonths, lock_people
 from attendance.leave.types import RequestTypes
-from attendance.models import LeaveType, Request
+from attendance.models import LeaveType, Request, Withdrawal
 from attendance.models.requests import CLAIM_FIELDS
 from attendance.reports.facts import requests_between, rows_of, schedules_for
 from attendance.requests import notices
 from attendance.requests.checks import refuse_clash, twins_of
 from attendance.requests.drafts import Draft, complete, new_request
 from attendance.requests.periods import work_dates
+from attendance.requests.steps import Steps
 from attendance.rules.days import MARGIN
 from attendance.rules.schedule import Schedule
 from officeportal.company import access
@@ -46,7 +49,7 @@ def record_requests(actor: User, rows: Sequence[tuple[Draft, str]]) -> list[Outc
         except PortalError as error:
             outcomes[index] = error
     if requests:
-        recorder = _Recorder(list(requests.values()))
+        recorder = _Recorder(actor, list(requests.values()))
         # Live ones first, so that a rejected attempt beside an approved one does not read as news of that one.
         for index in sorted(requests, key=lambda index: requests[index].status not in Request.LIVE):
             try:
@@ -54,7 +57,9 @@ def record_requests(actor: User, rows: Sequence[tuple[Draft, str]]) -> list[Outc
             except PortalError as error:
                 outcomes[index] = error
         notices.mark_settled(request for request in recorder.changed if request.pk)
-        store_with_history(actor, recorder.changed, ["status", "imported_status"])
+        store_with_history(
+            actor, recorder.changed, ["status", "imported_status", "decided_by", "decided_at", "comment"]
+        )
     return [outcomes[index] for index in range(len(rows))]
 
 
@@ -81,7 +86,8 @@ def _unchanged(row: Request, twins: list[Request], schedule: Schedule, compensat
 
 
 class _Recorder:
-    def __init__(self, requests: list[Request]) -> None:
+    def __init__(self, actor: User, requests: list[Request]) -> None:
+        self.actor = actor
         lock_people({request.employee_id for request in requests})
         self.closed = ClosedMonths()
         self.schedules = schedules_for(requests)
@@ -115,6 +121,16 @@ class _Recorder:
             self.amended[version.pk] for version in twins_of(request, self.versions[person], schedule)
         ]
 
+    def _keep_decision(self, approved: Request, status: str) -> None:
+        """The file overturns what was approved in the portal, and must not do so under the approver's name."""
+        for step in Steps().of(approved):
+            step.save()
+        importer, comment = access.stored(self.actor), _("By an imported file.")
+        if status == _Status.CANCELLED:
+            Withdrawal.objects.create(request=approved, by=importer, comment=comment)
+        else:
+            approved.decided_by, approved.decided_at, approved.comment = importer, timezone.now(), comment
+
     def record(self, request: Request) -> Outcome:
         schedule, known = self.schedules[request.employee_id], self.known[request.employee_id]
         compensation = request.compensation
@@ -130,13 +146,19 @@ class _Recorder:
         self.closed.require_open(work_dates(request, schedule))
         if live and is_news and (request.status in Request.LIVE or id(live) not in self.spoken_for):
             self.closed.require_open(work_dates(live, schedule))
+            if live.decided_at:
+                self._keep_decision(live, request.status)
             former, live.status = live.status, request.status
             if live.status == _Status.APPROVED:
                 live.imported_status = live.status
             self.spoken_for.add(id(live))
             if live.pk:
                 self.changed.append(live)
-            return status_change(request.employee, live, former)
+            outcome = status_change(request.employee, live, former)
+            if not twins_of(request, [live], schedule):
+                difference = kept(request.employee, wording.period(live), wording.period(request))
+                outcome.note = wording.sentences([f"{outcome.note}.", difference.note])
+            return outcome
         # Other overlaps are history too, and the rules count such time once.
         if request.status in Request.LIVE and request.kind == Request.Kind.LEAVE:
             refuse_clash(request, (each for each in known if each.kind == request.kind), schedule)

@@ -13,7 +13,7 @@ from attendance.requests.permissions import approvers_of, visible_requests
 from officeportal.company.models import Employee
 from officeportal.core.text import one_line
 from officeportal.notifications.kinds import declare_kind
-from officeportal.notifications.sending import mark_outdated, notify, retract
+from officeportal.notifications.sending import mark_outdated, notify, retract, unheard
 
 AWAITING = declare_kind("requestAwaiting", gettext_lazy("A request waits for your decision"))
 DECIDED = declare_kind("requestDecided", gettext_lazy("Your request was approved or rejected"))
@@ -90,6 +90,12 @@ def tell_of_withdrawal(actor: User, withdrawal: Withdrawal, *, was_approved: boo
 def tell_new_approver(actor: User, request: Request) -> None:
     retract(AWAITING, [page_of(request)])
     tell_approver(actor, request)
+
+
+def lost_with_leavers(requests: Iterable[Request]) -> list[Request]:
+    """Those of which only approvers who have since left were told."""
+    by_path = {page_of(request): request for request in requests}
+    return [by_path[path] for path in sorted(unheard(AWAITING, by_path))]
 
 
 def mark_settled(requests: Iterable[Request]) -> None:

@@ -6,7 +6,7 @@ from datetime import date, datetime, time
 from django.contrib.auth.models import User
 
 from attendance.models import ApprovalStep, Attachment, Request
-from attendance.requests.periods import footprint, leave_by_date, unscheduled_dates, work_dates
+from attendance.requests.periods import leave_by_date, work_dates
 from attendance.rules.claims import each_day
 from attendance.rules.minutes import ONE_DAY, moment_of
 from attendance.rules.schedule import Schedule
@@ -14,11 +14,9 @@ from officeportal.core.notation import dates_between
 
 
 def dates_of(request: Request, schedule: Schedule) -> list[date]:
-    """The days that it takes, or will take once the rota is filled in."""
-    dates = {*footprint(request, schedule), *unscheduled_dates(request, schedule)}
-    if request.kind == Request.Kind.LEAVE:
-        dates |= leave_by_date(request, schedule).keys()
-    return sorted(dates) or work_dates(request, schedule)
+    """Its work dates, and the rest days that leave in calendar days takes."""
+    taken = leave_by_date(request, schedule) if request.kind == Request.Kind.LEAVE else {}
+    return sorted({*work_dates(request, schedule), *taken})
 
 
 def part_of(request: Request, schedule: Schedule, first: date = date.min, last: date = date.max) -> Request | None:

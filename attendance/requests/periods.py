@@ -52,7 +52,9 @@ def footprint(request: Request, schedule: Schedule) -> dict[date, list[Span]]:
 
 
 def work_dates(request: Request, schedule: Schedule) -> list[date]:
-    return list(footprint(request, schedule)) or dates_between(request.start_date, request.end_date)
+    """With those that it will bear on once the rota is filled in."""
+    dates = {*footprint(request, schedule), *unscheduled_dates(request, schedule)}
+    return sorted(dates) or dates_between(request.start_date, request.end_date)
 
 
 def _is_by_calendar(request: Request) -> bool:
@@ -127,6 +129,11 @@ def length_in_days(request: Request, schedule: Schedule) -> Fraction:
         return Fraction()
     known = _scheduled_length(request, schedule)
     days = (known.hours or Fraction()) / _HOURS_A_DAY if known.days is None else known.days
+    if request.kind == Request.Kind.OFFSITE:
+        # A free day has no shift to take a share of, and is a day away all the same.
+        days += sum(
+            schedule.plan_on(day) is NoShift.FREE for day in dates_between(request.start_date, request.end_date)
+        )
     return days + len(list(unscheduled_dates(request, schedule)))
 
 

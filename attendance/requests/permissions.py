@@ -78,6 +78,11 @@ def already_settled(request: Request) -> PortalError:
     )
 
 
+def not_theirs_to_cancel(request: Request) -> PortalError:
+    message = _("Only its owner, their manager or HR may cancel request %(id)s.")
+    return PortalError(message % {"id": request.pk}, "forbidden")
+
+
 def _own_request(request: Request) -> PortalError:
     return PortalError(
         _("Nobody may decide their own request. Your manager or HR decides request %(id)s.") % {"id": request.pk},
@@ -132,8 +137,7 @@ class RequestRights:
         if request.status not in Request.LIVE:
             return already_settled(request)
         if not self.sees_records_of(request.employee):
-            message = _("Only its owner, their manager or HR may cancel request %(id)s.")
-            return PortalError(message % {"id": request.pk}, "forbidden")
+            return not_theirs_to_cancel(request)
         if closed_months and (refusal := guards.why_closed(closed_months, work_dates(request, schedule))):
             return refusal
         if is_under_way(request, schedule) and not self.decides_for(request.employee):

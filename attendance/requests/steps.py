@@ -29,6 +29,11 @@ def current_steps() -> QuerySet[ApprovalStep]:
     return waiting.filter(~Exists(earlier), request__status=_Status.PENDING).order_by()
 
 
+def on_single_step() -> QuerySet[Request]:
+    """The pending requests that were filed in the portal and took no flow."""
+    return Request.objects.filter(status=_Status.PENDING, imported_status="", stored_steps=None)
+
+
 def stranded_steps() -> list[ApprovalStep]:
     """Current steps whose approver has since left, or lost their sign-in."""
     today = timezone.localdate()

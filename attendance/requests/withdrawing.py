@@ -13,7 +13,7 @@ from attendance.reports.facts import schedules_for
 from attendance.requests import notices
 from attendance.requests.credit import overdrawn_warnings
 from attendance.requests.parts import part_of
-from attendance.requests.permissions import RequestRights, already_settled
+from attendance.requests.permissions import RequestRights, already_settled, not_theirs_to_cancel
 from attendance.requests.queries import lock_requests
 from attendance.requests.steps import Steps
 from attendance.rules.minutes import ONE_DAY
@@ -28,6 +28,8 @@ def cancel(actor: User, reference: int | str, *, from_date: date | None = None, 
     """With `from_date`, the days before it stay. Doing the same again changes nothing."""
     [request] = lock_requests(actor, [reference])
     rights = RequestRights(actor, [request])
+    if not rights.sees_records_of(request.employee):
+        raise not_theirs_to_cancel(request)
     is_done = request.status == _Status.CANCELLED or (
         from_date is not None and request.withdrawals.filter(from_date=from_date).exists()
     )

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from django.contrib.auth.models import User
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
@@ -17,6 +18,7 @@ from mcp_endpoint.fields import Date, DateOrMoment, EmployeeId, Limit, Month, Of
 from mcp_endpoint.registry import tool
 from mcp_endpoint.tools.request_results import Balance, Balances, RequestCancelled, RequestShown, Submitted
 from officeportal.company import directory
+from officeportal.core.errors import PortalError
 from officeportal.core.notation import FIRST_YEAR, LAST_YEAR, key_of
 
 _MOST_SHOWN = 50
@@ -75,13 +77,16 @@ def submit_request(
     included; half takes half of one date. Overtime needs start and end times, and may give compensation. A
     correction needs only start, the punch's time. A manager or HR may file for employeeIds or a department, all or
     none."""
-    if employee_ids or department:
+    for_team = bool(employee_ids or department)
+    if employee_ids == [] and not (employee_id or department):
+        raise PortalError(gettext("The list names nobody. Leave it out to file for yourself."), argument="employeeIds")
+    if for_team:
         named = [*filter(None, [employee_id]), *(employee_ids or ())]
         people = filing.team(actor, named, department, start.date() if isinstance(start, datetime) else start)
     else:
         people = [directory.visible_employee(actor, employee_id)]
     drafts = [Draft(each, type, start, end, half or "", half or "", reason, compensation, daily) for each in people]
-    return submitted(actor, filing.submit_all(actor, drafts), for_team=bool(employee_ids or department))
+    return submitted(actor, filing.submit_all(actor, drafts), for_team=for_team)
 
 
 def submitted(actor: User, filings: list[filing.Filing], *, for_team: bool) -> Submitted:

@@ -41,6 +41,12 @@ def retract(kind: str, paths: Collection[str]) -> None:
     Notification.objects.filter(kind=kind, path__in=paths).delete()
 
 
+def unheard(kind: str, paths: Collection[str]) -> set[str]:
+    """Those of these paths that were told only to people who can no longer sign in."""
+    told = list(Notification.objects.filter(kind=kind, path__in=paths).select_related("recipient__employee"))
+    return {each.path for each in told} - {each.path for each in told if access.can_sign_in(each.recipient)}
+
+
 @job("mail-notification", _("Mail a notification"), queue="mail")
 def mail_notification(notification_id: int) -> None:
     notification = Notification.objects.filter(pk=notification_id).select_related("recipient__employee").first()

@@ -55,6 +55,8 @@ def test_it_passes_on_the_portals_pages(people, day, visit, look):
         "/attendance/today/?date=2025-03-03 | .days summary | .day-detail",
         "/attendance/team/?month=2025-03",
         "/attendance/report/?month=2025-03",
+        "/attendance/month-end/?month=2025-03 | a[href*='/close/'] | dialog form",
+        "/attendance/rules/?employee=E10086",
         "/requests/ | .request summary | .ask",
         "/requests/?view=mine | .page-header a | dialog form",
         "/requests/?view=balances",

@@ -81,6 +81,7 @@ def test_it_has_no_length_until_its_days_are_scheduled(worker):
     [
         (("sick", f"{MONDAY} 17:00", TUESDAY), "give both times"),
         (("sick", f"{MONDAY} 09:00", f"{TUESDAY} 09:00"), "must differ"),
+        (("sick", f"{MONDAY} 18:00", "2026-11-27 17:00"), "at most 12 hours"),
         (("sick", f"{MONDAY} 19:00", f"{TUESDAY} 20:00"), "no working time"),
         (("overtime", f"{SATURDAY} 09:00", "2026-11-15 12:00"), "no scheduled day"),
     ],

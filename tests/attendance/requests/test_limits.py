@@ -139,6 +139,8 @@ def test_it_leaves_filing_for_others_to_managers_and_hr(people):
     for user, whom, cause in (
         (people.zhang, {"department": "研发部"}, "Only a manager or HR"),
         (people.zhang, {"employeeIds": ["E10087"]}, "permission"),
+        (people.manager, {"employeeIds": []}, "names nobody"),
+        (people.manager, {"employeeIds": ["X1", "E10086", "X2"]}, "“X1” was not found.*\n.*“X2” was not found"),
         (people.manager, {"department": "销售部"}, "permission"),
         (people.hr, {"department": "销售部", "employeeId": "E10086"}, "not both"),
     ):

@@ -100,9 +100,10 @@ def test_it_passes_over_approvers_who_cannot_sign_in(people):
     people.manager.is_active = False
     people.manager.save()
     ask(people.zhang, "sick", MONDAY)
+    assert told() == [("hr", "requestAwaiting")]
     amend(people.hr, end_date=date(2026, 1, 31))
     ask(people.wang, "sick", MONDAY)
-    assert told() == [("hr", "requestAwaiting"), ("admin", "requestAwaiting")]
+    assert told() == [("admin", "requestAwaiting")] * 2
 
 
 def test_it_names_the_approver_whom_it_tells_and_tells_them_once(people):

@@ -8,12 +8,14 @@ from django.test.utils import CaptureQueriesContext
 
 from attendance.models import Request
 from attendance.requests import approval, filing
+from officeportal.company.models import Employee
 from officeportal.notifications.models import Notification
 from tests.attendance.helpers import (
     MONDAY,
     SATURDAY,
     TUESDAY,
     adjust,
+    admin_url,
     ask,
     balance,
     cancel,
@@ -68,6 +70,13 @@ def test_it_counts_days_that_are_not_scheduled_yet_towards_the_length(line):
     join(line.zhang, group("门店"))
     flow("leave", "manager", "hr", over=3)
     assert approvers(ask(line.zhang, "sick", MONDAY, FRIDAY)) == ["陈明", "HR"]
+
+
+def test_it_counts_free_days_towards_the_length_of_a_trip(line):
+    join(line.zhang, group("外勤组", "free"))
+    flow("offsite", "manager", "hr", over=3)
+    assert approvers(ask(line.zhang, "offsite", MONDAY, FRIDAY)) == ["陈明", "HR"]
+    assert approvers(ask(line.zhang, "offsite", "2026-11-16", "2026-11-18")) == ["陈明"]
 
 
 def test_it_tells_each_approver_in_turn_and_then_the_requester_and_cc(line, now):
@@ -169,8 +178,10 @@ def test_it_shows_a_named_approver_that_request_and_nothing_else(line):
     for tool in ("listRequests", "checkAttendance", "getLeaveBalance", "listAttendanceDays"):
         with refused("permission"):
             call(line.wang, tool, employeeId="E10086")
-    with refused("Only its owner"):
-        cancel(line.wang, asked)
+    cancel(line.zhang, evening)
+    for request in (asked, evening):
+        with refused("Only its owner"):
+            cancel(line.wang, request)
     decide(line.manager, asked)
     adjust(line.zhang, -4.5)
     with refused(r"^The balance no longer covers request \d+. Reject it"):
@@ -255,3 +266,23 @@ def test_it_lists_more_requests_in_no_more_queries(line):
             assert call(line.hr, "listRequests", everyone=True)["total"] == 3 * number
         counts.append(len(queries))
     assert counts == [counts[0]] * 3
+
+
+def test_it_tells_the_next_manager_when_the_approver_of_a_single_step_leaves(line, now):
+    ask(line.zhang, "sick", MONDAY)
+    amend(line.manager, end_date=date(2026, 12, 14))
+    amend(line.director, end_date=date(2026, 12, 15))
+    assert Notification.objects.get().recipient == line.director
+    now("2026-12-16 00:01")
+    for _night in range(2):
+        approval.pass_on_each_night.function()
+    assert news() == [("刘敏", "requestAwaiting")]
+
+
+def test_it_keeps_an_approver_on_record_from_being_deleted(line, hr):
+    made = flow("leave", line.li)
+    asked = ask(line.zhang, "sick", MONDAY)
+    made.delete()
+    answer = hr.post(admin_url(Employee, "delete", line.li.employee.pk), {"post": "yes"})
+    assert f"Approval step: #{asked['requestId']}" in answer.text
+    assert approvers(now_of(asked, line.zhang)) == ["李四"]

@@ -1,5 +1,6 @@
 """Cancelling a request or its end, and what closing a month leaves of one."""
 
+from datetime import date
 from importlib import import_module
 from types import SimpleNamespace
 
@@ -8,10 +9,11 @@ from django.apps import apps
 from django.db import connection
 from django.utils import timezone
 
+from attendance.closing.closing import reopen_month
 from attendance.models import Request
 from tests.attendance.helpers import MONDAY, SATURDAY, ask, balance, cancel, close, day, decide, month, part, refused
 from tests.attendance.requests.flows import flow, news
-from tests.support.attendance import OPERATOR, punch, record, work
+from tests.support.attendance import OPERATOR, group, join, plan, punch, record, work
 from tests.support.people import call
 
 
@@ -164,3 +166,34 @@ def test_it_brings_back_the_approval_that_version_1_wrote_over(people):
         )
         for each in call(people.zhang, "listRequests")["items"]
     ] == [([], [("张三", "")]), ([("陈明", "approved", "Enjoy")], [("张三", "")])]
+
+
+def test_it_closes_with_regard_to_days_that_are_not_scheduled(worker):
+    join(worker, group("门店"))
+    plan(worker, dict.fromkeys(["2026-12-01", "2026-12-02"], "09:00-18:00"))
+    ask(worker, "personal", "2026-11-28", "2026-12-02")
+    with refused("1 pending requests"):
+        close()
+    close(force=True)
+    assert periods(worker) == [("2026-12-01 to 2026-12-02", "pending"), ("2026-11-28 to 2026-11-30", "rejected")]
+    with refused("2026-11 is closed"):
+        ask(worker, "offsite", "2026-11-20", "2026-12-01")
+
+
+def test_it_says_so_when_a_file_approves_more_than_a_closing_has_left(worker):
+    record(worker, "annual", "2026-11-30", "2026-12-04", status="pending")
+    close(force=True)
+    reopen_month(OPERATOR, date(2026, 11, 1))
+    outcome = record(worker, "annual", "2026-11-30", "2026-12-04")
+    assert "the portal has 2026-12-01 to 2026-12-04, and the file has 2026-11-30 to 2026-12-04" in outcome.note
+
+
+@pytest.mark.parametrize(
+    ("status", "comment", "cancellations"), [("rejected", "By an imported file.", 0), ("cancelled", "Enjoy", 1)]
+)
+def test_it_keeps_an_approval_that_a_file_overturns(people, status, comment, cancellations):
+    decide(people.manager, ask(people.zhang, "annual", MONDAY), comment="Enjoy")
+    record(people.zhang, "annual", MONDAY, status=status)
+    [shown] = call(people.zhang, "listRequests")["items"]
+    assert (shown["status"], shown["comment"], len(shown["cancellations"])) == (status, comment, cancellations)
+    assert [(step["decidedBy"], step["status"]) for step in shown["steps"]] == [("陈明", "approved")]
