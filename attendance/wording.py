@@ -119,6 +119,10 @@ def reason_for(day: Day, leave_names: Mapping[int, str]) -> str:
     return sentences(causes)
 
 
+def about(subject: object, text: str) -> str:
+    return _("%(subject)s: %(text)s") % {"subject": subject, "text": text}
+
+
 def sentences(each: Iterable[str]) -> str:
     # A Chinese full stop carries its own space.
     return " ".join(each).replace("。 ", "。")

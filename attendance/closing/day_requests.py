@@ -11,8 +11,7 @@ from django.db.models import QuerySet
 from attendance.models import Request
 from attendance.reports.facts import schedules_for
 from attendance.requests.periods import work_dates
-from attendance.requests.permissions import approvers_of
-from attendance.requests.steps import Steps
+from attendance.requests.steps import Steps, users_of
 from attendance.rules.days import MARGIN
 from attendance.rules.results import Day
 from officeportal.company import access
@@ -57,7 +56,7 @@ def waiting_for(requests: Collection[Request]) -> list[list[User]]:
         # A step of HR's waits for the same people, unless the requester is one of them.
         turn = (step.approver_id if step else None, requester if requester in with_roles else None)
         if turn not in found:
-            found[turn] = approvers_of(request)
+            found[turn] = users_of(step) if step else []
         approvers.append(found[turn])
     return approvers
 

@@ -167,10 +167,19 @@ def in_words(topics: Iterable[OpenTopic]) -> list[str]:
     return lines
 
 
+def _pending_of(people: list[Employee], month: date) -> list[DatedRequest]:
+    keys = {person.pk for person in people}
+    return [each for each in pending_in(month) if each.request.employee_id in keys]
+
+
+def pending_requests(actor: User, month: date, department: str | None = None) -> list[Request]:
+    """Those of `open_items`, without working out anyone's month."""
+    access.require_hr(actor)
+    return [each.request for each in _pending_of(Members(actor, month, month, department=department).people, month)]
+
+
 def open_items(actor: User, month: date, department: str | None = None) -> OpenItems:
     access.require_hr(actor)
     people = Members(actor, month, month, department=department).people
-    keys = {person.pk for person in people}
     with taking_turns(actor, len(people) * last_of_month(month).day):
-        pending = [each for each in pending_in(month) if each.request.employee_id in keys]
-        return OpenItems(month, whole_months(people, month), pending)
+        return OpenItems(month, whole_months(people, month), _pending_of(people, month))

@@ -13,9 +13,10 @@ from django_stubs_ext import StrOrPromise
 from attendance.closing import confirmation
 from attendance.closing.day_requests import waiting_for
 from attendance.closing.guards import ClosedMonths, closed_months, lock_reminders, refusal
-from attendance.closing.open_items import OpenItems, open_items
+from attendance.closing.open_items import open_items, pending_requests
 from attendance.models import Reminder
 from officeportal.company import access
+from officeportal.company.models import Employee
 from officeportal.notifications.kinds import declare_kind
 from officeportal.notifications.sending import mark_outdated, notify
 
@@ -65,27 +66,28 @@ def send_reminders(actor: User, about: About, month: date, department: str | Non
     if about == "confirmation":
         confirmation.require_over(month)
     # Before the transaction, so that no clock-in waits while a large company's month is worked out.
-    items = open_items(actor, month, department)
-    concerned = _concerned(about, items)
+    keys, not_asked = _concerned(actor, about, month, department)
+    users = User.objects.select_related("employee__department").order_by("employee__code", "username")
+    concerned = [user for user in users.iterator() if user.pk in keys]
     reachable = list(filter(access.can_sign_in, concerned))
     with transaction.atomic():
         ClosedMonths().require_open([month])
         lock_reminders()
         if about == "confirmation":
-            confirmation.ask_to_confirm(actor, [person for person, _sign_off in items.people["notAsked"]], month)
+            confirmation.ask_to_confirm(actor, not_asked, month)
         told = _tell_once_a_day(reachable, about, month)
     return Reminded(told, len(reachable) - len(told), len(concerned) - len(reachable))
 
 
-def _concerned(about: About, items: OpenItems) -> list[User]:
+def _concerned(actor: User, about: About, month: date, department: str | None) -> tuple[set[int], list[Employee]]:
+    """The keys of the users to tell, and the people for whom the month is first to be opened."""
     if about == "approvals":
-        keys = {user.pk for users in waiting_for([each.request for each in items.pending]) for user in users}
-    elif about == "exceptions":
-        keys = {person.user_id for person in items.yet_to_act}
-    else:
-        keys = {person.user_id for person, _sign_off in (*items.people["notAsked"], *items.people["waiting"])}
-    users = User.objects.select_related("employee__department").order_by("employee__code", "username")
-    return [user for user in users.iterator() if user.pk in keys]
+        return {user.pk for users in waiting_for(pending_requests(actor, month, department)) for user in users}, []
+    items = open_items(actor, month, department)
+    if about == "exceptions":
+        return {person.user_id for person in items.yet_to_act}, []
+    not_asked, waiting = ([person for person, _sign_off in items.people[state]] for state in ("notAsked", "waiting"))
+    return {person.user_id for person in (*not_asked, *waiting)}, not_asked
 
 
 def _tell_once_a_day(users: list[User], about: About, month: date) -> list[User]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from attendance.flows.routing import manager_level
+from attendance.flows.routing import manager_level, people_named_in
 from attendance.leave.types import RequestType, RequestTypes
 from attendance.models import ApprovalFlow, Request
 from officeportal.company import directory
@@ -123,9 +123,7 @@ class FlowNames:
     """Writes steps and cc, with the people whom these flows name read in one query."""
 
     def __init__(self, flows: Iterable[ApprovalFlow]) -> None:
-        self.people = Employee.objects.select_related("user").in_bulk(
-            {key for flow in flows for key in (*flow.steps, *flow.cc) if isinstance(key, int)}
-        )
+        self.people = people_named_in(flows)
 
     def step(self, step: FlowStep) -> str:
         if isinstance(step, str):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from django.contrib.auth.models import User
 
@@ -15,12 +15,8 @@ from officeportal.company.models import Employee
 
 def stand_in(named: Employee | None, requester: Employee) -> Employee | None:
     """Who decides a step that names this person: they, or the nearest above them who can. None is HR."""
-    line = (named, *access.managers_of(named)) if named and not _can_decide(named, requester) else (named,)
-    return next((each for each in line if each and _can_decide(each, requester)), None)
-
-
-def _can_decide(person: Employee, requester: Employee) -> bool:
-    return person.pk != requester.pk and access.can_sign_in(person.user)
+    line = chain([named], access.managers_of(named)) if named else ()
+    return next((each for each in line if each.pk != requester.pk and access.can_sign_in(each.user)), None)
 
 
 def hr_users(requester: Employee) -> list[User]:
@@ -28,6 +24,12 @@ def hr_users(requester: Employee) -> list[User]:
     others = User.objects.exclude(pk=requester.user_id).select_related("employee")
     hr, superusers = others.filter(groups__name=access.HR_GROUP), others.filter(is_superuser=True)
     return list(filter(access.can_sign_in, hr)) or list(filter(access.can_sign_in, superusers))
+
+
+def people_named_in(flows: Iterable[ApprovalFlow]) -> dict[int, Employee]:
+    """As a step or in cc, by key, in one query."""
+    keys = {key for flow in flows for key in (*flow.steps, *flow.cc) if isinstance(key, int)}
+    return Employee.objects.select_related("user").in_bulk(keys)
 
 
 def manager_level(step: str) -> int:
@@ -52,8 +54,7 @@ class Flows:
 
     @cached_property
     def _named(self) -> dict[int, Employee]:
-        keys = {key for flow in self.all for key in (*flow.steps, *flow.cc) if isinstance(key, int)}
-        return Employee.objects.select_related("user").in_bulk(keys)
+        return people_named_in(self.all)
 
     @cached_property
     def _hr(self) -> set[int]:

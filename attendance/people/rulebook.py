@@ -10,9 +10,9 @@ from django.utils import timezone
 from attendance.flows.trials import LengthBand, bands_by_type
 from attendance.leave.balances import Account
 from attendance.leave.types import RequestType
-from attendance.models import AttendanceGroup, LeaveType, Policy, Request
+from attendance.models import AttendanceGroup, LeaveType, Policy
 from attendance.reports.facts import load_schedules
-from attendance.requests.limits import corrections_in_month
+from attendance.requests.limits import corrections_in_month, stored_group
 from attendance.rules.groups import Plan
 from attendance.rules.shifts import ShiftRule
 from officeportal.company import directory
@@ -52,12 +52,12 @@ def rules_for(actor: User, reference: str | None) -> PersonalRules:
     return PersonalRules(
         employee=employee,
         day=day,
-        group=AttendanceGroup.objects.filter(name=rule.name).first() if rule else None,
+        group=stored_group(schedule, day),
         regular=regular,
         shifts=[plan for plan in dict.fromkeys([*regular, *by_rota]) if isinstance(plan, ShiftRule)],
         plan=schedule.plan_on(day) if schedule.is_employed_on(day) else None,
         approvers=bands_by_type(employee, leave_types),
-        corrections_used=corrections_in_month(Request(employee=employee, start_date=day)),
+        corrections_used=corrections_in_month(employee, day),
         policy=Policy.current(),
         allowances={
             each: Account(employee, each).allowance(day) if each.has_balance and not each.is_in_lieu else None

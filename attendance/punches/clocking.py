@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from ipaddress import ip_address
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -21,6 +20,7 @@ from attendance.rules.minutes import ONE_DAY, minute_of
 from attendance.rules.results import Day
 from officeportal.company import access, directory
 from officeportal.company.models import Employee
+from officeportal.core.addresses import is_in_networks
 from officeportal.core.context import caller_address
 from officeportal.core.errors import PortalError
 
@@ -70,16 +70,7 @@ class RecordedPunch:
 def _require_office_network() -> None:
     if not settings.CLOCK_IN_ENABLED:
         raise PortalError(_("Clocking in through the portal is switched off. Use the time clock."), "forbidden")
-    if not settings.CLOCK_IN_NETWORKS:
-        return
-    try:
-        address = ip_address(caller_address.get() or "")
-    except ValueError:
-        allowed = False
-    else:
-        address = getattr(address, "ipv4_mapped", None) or address
-        allowed = any(address in network for network in settings.CLOCK_IN_NETWORKS)
-    if not allowed:
+    if settings.CLOCK_IN_NETWORKS and not is_in_networks(caller_address.get() or "", settings.CLOCK_IN_NETWORKS):
         raise PortalError(
             _("You can clock in only from the office network. Connect to it, or request a correction."), "forbidden"
         )

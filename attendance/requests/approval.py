@@ -98,7 +98,8 @@ def decide(
             _require_covered(request, schedules[request.employee_id], rights)
             _approve_step(actor, request, rights.steps, comment)
         else:
-            settle(actor, request, _Status.REJECTED, comment)
+            _record(actor, step, _Status.REJECTED, comment)
+            _conclude(actor, request, _Status.REJECTED, comment)
     return requests
 
 

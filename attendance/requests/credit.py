@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from attendance import wording
-from attendance.closing.guards import closed_months
 from attendance.leave.balances import load_accounts
 from attendance.models import ClosedSheet, LeaveType, Request
 from attendance.reports.facts import load_facts, rows_of
@@ -58,14 +57,13 @@ class Credit:
         return wording.sentences(causes)
 
 
-def credits_of(requests: Iterable[Request]) -> dict[int, Credit]:
+def credits_of(requests: Iterable[Request], closed: set[date]) -> dict[int, Credit]:
     """By key, for the pending and approved overtime among these that has begun."""
     now = timezone.now()
     by_month = defaultdict(list)
     for request in requests:
         if request.kind == OVERTIME and request.status in Request.LIVE and request.start <= now:
             by_month[request.start_date.replace(day=1)].append(request)
-    closed = closed_months() if by_month else set()
     return {key: credit for group in by_month.values() for key, credit in _credits(group, closed, minute_of(now))}
 
 

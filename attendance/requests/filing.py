@@ -134,17 +134,14 @@ def warnings_of(filings: Sequence[Filing]) -> list[str]:
         for warning in filing.warnings:
             people[warning].append(filing.request.employee.name)
     return [
-        warning
-        if len(names) == len(filings)
-        else _("%(subject)s: %(text)s") % {"subject": ", ".join(names), "text": warning}
+        warning if len(names) == len(filings) else wording.about(", ".join(names), warning)
         for warning, names in people.items()
     ]
 
 
 def _none_filed(refusals: list[tuple[Request, PortalError]], *, for_one_person: bool) -> PortalError:
     lines = [
-        _("%(subject)s: %(text)s")
-        % {"subject": wording.period(request) if for_one_person else request.employee, "text": refusal.message}
+        wording.about(wording.period(request) if for_one_person else request.employee, refusal.message)
         for request, refusal in refusals
     ]
     details = [

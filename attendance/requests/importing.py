@@ -20,7 +20,7 @@ from attendance.requests import notices
 from attendance.requests.checks import refuse_clash, twins_of
 from attendance.requests.drafts import Draft, complete, new_request
 from attendance.requests.periods import work_dates
-from attendance.requests.steps import Steps
+from attendance.requests.steps import keep_steps
 from attendance.rules.days import MARGIN
 from attendance.rules.schedule import Schedule
 from officeportal.company import access
@@ -123,8 +123,7 @@ class _Recorder:
 
     def _keep_decision(self, approved: Request, status: str) -> None:
         """The file overturns what was approved in the portal, and must not do so under the approver's name."""
-        for step in Steps().of(approved):
-            step.save()
+        keep_steps(approved)
         importer, comment = access.stored(self.actor), _("By an imported file.")
         if status == _Status.CANCELLED:
             Withdrawal.objects.create(request=approved, by=importer, comment=comment)

@@ -1,6 +1,7 @@
 """The limits that HR has set on punch corrections and on types of leave."""
 
 from collections.abc import Iterator
+from datetime import date
 from fractions import Fraction
 
 from django.utils import timezone
@@ -9,6 +10,7 @@ from django.utils.translation import gettext as _
 from attendance import wording
 from attendance.models import AttendanceGroup, LeaveType, Request
 from attendance.rules.schedule import Schedule
+from officeportal.company.models import Employee
 from officeportal.core.notation import last_of_month
 
 
@@ -16,8 +18,8 @@ def exceeded(request: Request, schedule: Schedule, days: Fraction, *, has_attach
     """A sentence for each limit that the request is beyond. Its person must be locked, if it is to be stored."""
     if request.leave_type:
         return list(_of_leave(request.leave_type, days, has_attachment))
-    if request.kind == Request.Kind.CORRECTION and (rule := schedule.group_on(request.start_date)):
-        return list(_of_correction(request, AttendanceGroup.objects.get(name=rule.name)))
+    if request.kind == Request.Kind.CORRECTION and (group := stored_group(schedule, request.start_date)):
+        return list(_of_correction(request, group))
     return []
 
 
@@ -44,15 +46,23 @@ def _of_leave(leave_type: LeaveType, days: Fraction, has_attachment: bool) -> It
         )
 
 
-def corrections_in_month(request: Request) -> int:
-    """The person's other pending and approved ones, by the month of the punch."""
-    month = request.start_date.replace(day=1)
-    live = Request.objects.filter(employee=request.employee, kind=Request.Kind.CORRECTION, status__in=Request.LIVE)
-    return live.filter(start_date__range=(month, last_of_month(month))).exclude(pk=request.pk).count()
+def stored_group(schedule: Schedule, day: date) -> AttendanceGroup | None:
+    """The limits on corrections are not among the rules that a schedule holds."""
+    rule = schedule.group_on(day)
+    return AttendanceGroup.objects.filter(name=rule.name).first() if rule else None
+
+
+def corrections_in_month(employee: Employee, day: date, *, but: int = 0) -> int:
+    """The pending and approved ones whose punch is in that day's month. `but` is a request to leave out."""
+    month = day.replace(day=1)
+    live = Request.objects.filter(employee=employee, kind=Request.Kind.CORRECTION, status__in=Request.LIVE)
+    return live.filter(start_date__range=(month, last_of_month(month))).exclude(pk=but).count()
 
 
 def _of_correction(request: Request, group: AttendanceGroup) -> Iterator[str]:
-    if (most := group.corrections_per_month) is not None and (used := corrections_in_month(request)) >= most:
+    if (most := group.corrections_per_month) is not None and (
+        used := corrections_in_month(request.employee, request.start_date, but=request.pk or 0)
+    ) >= most:
         yield _("The limit on punch corrections is %(limit)d a month, and %(name)s has used %(used)d in %(month)s.") % {
             "limit": most,
             "name": request.employee.name,

@@ -11,6 +11,7 @@ from attendance import wording
 from attendance.models import Request, Withdrawal
 from attendance.requests.permissions import approvers_of, visible_requests
 from officeportal.company.models import Employee
+from officeportal.core.roles import name_of
 from officeportal.core.text import one_line
 from officeportal.notifications.kinds import declare_kind
 from officeportal.notifications.sending import mark_outdated, notify, retract, unheard
@@ -35,7 +36,7 @@ def _awaiting_text(request: Request) -> str:
 
 
 def _facts(request: Request, by: User | None) -> str:
-    handled = [_("Handled by %(name)s") % {"name": by.first_name or by.username}] if by else []
+    handled = [_("Handled by %(name)s") % {"name": name_of(by)}] if by else []
     return " · ".join([f"#{request.pk}", wording.period(request), *handled])
 
 

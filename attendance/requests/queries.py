@@ -110,7 +110,7 @@ def views_of(actor: User, requests: Sequence[Request]) -> list[RequestView]:
     schedules, closed, rights = schedules_for(requests), closed_months(), RequestRights(actor, requests)
     withdrawals = _by_request(Withdrawal.objects.filter(request__in=requests).select_related("by"))
     attachments = _by_request(Attachment.objects.filter(request__in=requests).defer("content"))
-    credits = credits_of(each for each in requests if rights.sees_records_of(each.employee))
+    credits = credits_of((each for each in requests if rights.sees_records_of(each.employee)), closed)
     cancellable = {each for each in requests if not rights.why_not_cancel(each, schedules[each.employee_id], closed)}
     warnings, approver_of = spent_warnings(cancellable, credits), cache(access.approver_of)
     views = []

@@ -48,6 +48,12 @@ def users_of(step: ApprovalStep) -> list[User]:
     return [step.approver.user] if step.approver else hr_users(step.request.employee)
 
 
+def keep_steps(request: Request) -> None:
+    """Before its status is overturned: a single step that is not stored would go with it."""
+    for step in Steps().of(request):
+        step.save()
+
+
 class Steps:
     """Those of these requests, in one query. Any other request's are read when they are asked for."""
 

@@ -15,7 +15,7 @@ from attendance.requests.credit import overdrawn_warnings
 from attendance.requests.parts import part_of
 from attendance.requests.permissions import RequestRights, already_settled, not_theirs_to_cancel
 from attendance.requests.queries import lock_requests
-from attendance.requests.steps import Steps
+from attendance.requests.steps import keep_steps
 from attendance.rules.minutes import ONE_DAY
 from officeportal.company import access
 from officeportal.core.errors import PortalError
@@ -27,6 +27,10 @@ _Status = Request.Status
 def cancel(actor: User, reference: int | str, *, from_date: date | None = None, comment: str = "") -> Request:
     """With `from_date`, the days before it stay. Doing the same again changes nothing."""
     [request] = lock_requests(actor, [reference])
+    return _cancel(actor, request, from_date, comment)
+
+
+def _cancel(actor: User, request: Request, from_date: date | None, comment: str) -> Request:
     rights = RequestRights(actor, [request])
     if not rights.sees_records_of(request.employee):
         raise not_theirs_to_cancel(request)
@@ -64,7 +68,7 @@ def cancel_with_warnings(
     """Says so if that has taken the balance of time in lieu below zero."""
     [before] = lock_requests(actor, [reference])
     had_earned = before.status == _Status.APPROVED and before.compensation == Request.Compensation.TIME_OFF
-    request = cancel(actor, reference, from_date=from_date, comment=comment)
+    request = _cancel(actor, before, from_date, comment)
     return request, overdrawn_warnings(request.employee) if had_earned else []
 
 
@@ -79,8 +83,7 @@ def _shorten(actor: User, kept: Request, from_date: date, comment: str) -> None:
 def withdraw(actor: User, request: Request, comment: str) -> None:
     """Records a cancellation that has been checked. An approval before it stays on record."""
     was_approved = request.status == _Status.APPROVED
-    for step in Steps().of(request):
-        step.save()
+    keep_steps(request)
     withdrawal = Withdrawal.objects.create(request=request, by=access.stored(actor), comment=comment)
     if request.decided_at is None:
         request.decided_by, request.decided_at, request.comment = withdrawal.by, withdrawal.at, comment

@@ -17,6 +17,7 @@ from attendance.rules.schedule import Schedule
 from officeportal.company import access, directory, transfers
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError, validate
+from officeportal.core.roles import name_of
 from officeportal.core.text import one_line
 
 
@@ -44,7 +45,7 @@ def excuse_day(
     access.require_hr(actor)
     if not (reason := one_line(reason)):
         raise PortalError(_("Give a reason, such as a snow day or a broken clock."))
-    author = actor.first_name or actor.username
+    author = name_of(actor)
     validate(Excuse(date=day, reason=reason, excused_by=author), queries=False)
     people = _chosen(day, employees, department, everyone)
     lock_people(people)

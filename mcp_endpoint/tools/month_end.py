@@ -12,6 +12,7 @@ from attendance.reports.months import last_month
 from mcp_endpoint.fields import Limit, MomentText, Month, MonthText, Page, Result, Text
 from mcp_endpoint.registry import tool
 from officeportal.company import access
+from officeportal.core.roles import name_of
 
 
 class MonthAnswered(Result):
@@ -34,7 +35,7 @@ class Recipient(Result):
     def of(cls, user: User) -> Self:
         if employee := access.employee_of(user):
             return cls(employee_id=employee.code, name=employee.name, department=employee.department_path)
-        return cls(employee_id=None, name=user.first_name or user.username, department="")
+        return cls(employee_id=None, name=name_of(user), department="")
 
 
 class RemindersSent(Page[Recipient]):

@@ -19,10 +19,11 @@ from mcp_endpoint.tools.attendance_results import Number, Whose, whose
 from officeportal.company.access import HR_GROUP
 from officeportal.company.models import Employee
 from officeportal.core.addresses import absolute_url
+from officeportal.core.roles import name_of
 
 
 def _name_of(user: User | None) -> str | None:
-    return (user.first_name or user.username) if user else None
+    return name_of(user) if user else None
 
 
 def approver_fields(approver: Employee | None) -> dict[str, Any]:

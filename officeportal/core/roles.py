@@ -18,6 +18,10 @@ def stored(actor: User) -> User | None:
     return actor if actor.pk else None
 
 
+def name_of(user: User) -> str:
+    return user.first_name or user.username
+
+
 def is_hr(user: User | AnonymousUser) -> bool:
     if user.is_superuser:
         return True

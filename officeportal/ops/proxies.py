@@ -1,28 +1,19 @@
 """Finds a client's own address behind the reverse proxies listed in `TRUSTED_PROXIES`."""
 
 from collections.abc import Awaitable, Callable
-from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
 
+from officeportal.core.addresses import is_in_networks
+
 Application = Callable[[dict[str, Any], Any, Any], Awaitable[None]]
-
-
-def _is_proxy(address: str) -> bool:
-    try:
-        parsed = ip_address(address)
-    except ValueError:
-        return False
-    # A server that listens on IPv6 sees an IPv4 peer as ::ffff:10.0.0.2.
-    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
-    return any(parsed in network for network in settings.TRUSTED_PROXIES)
 
 
 def client_address(peer: str, forwarded_for: list[str]) -> str:
     """Read from the right: a client can write anything on the left, which is the end that daphne would take."""
     hops = [hop.strip() for header in forwarded_for for hop in header.split(",")]
-    while hops and _is_proxy(peer):
+    while hops and is_in_networks(peer, settings.TRUSTED_PROXIES):
         peer = hops.pop()
     return peer
 

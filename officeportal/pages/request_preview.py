@@ -10,11 +10,11 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from attendance import wording
-from attendance.models import AttendanceGroup, LeaveType, Request
+from attendance.models import LeaveType, Request
 from attendance.reports.facts import load_schedules
 from attendance.requests import filing
 from attendance.requests.drafts import Draft
-from attendance.requests.limits import corrections_in_month
+from attendance.requests.limits import corrections_in_month, stored_group
 from attendance.rules.minutes import ONE_DAY
 from mcp_endpoint.tools.requests import get_leave_balance
 from officeportal.company.access import HR_GROUP
@@ -70,10 +70,6 @@ def _whom(people: Sequence[Employee]) -> str:
     return _("For %(count)d people: %(names)s") % {"count": len(people), "names": name_some([e.name for e in people])}
 
 
-def _about(subject: object, text: str) -> str:
-    return _("%(subject)s: %(text)s") % {"subject": subject, "text": text}
-
-
 def _try(actor: User, drafts: Sequence[Draft], preview: RequestPreview, *, has_attachment: bool) -> None:
     is_team, filings = drafts[0].employee != drafts[-1].employee, []
     for draft in drafts:
@@ -81,13 +77,13 @@ def _try(actor: User, drafts: Sequence[Draft], preview: RequestPreview, *, has_a
             filings.append(filing.preview(actor, draft, has_attachment=has_attachment))
         except PortalError as refusal:
             subject = draft.employee if is_team else wording.written(draft.start)
-            preview.refusals.append(_about(subject, refusal.message) if len(drafts) > 1 else refusal.message)
+            preview.refusals.append(wording.about(subject, refusal.message) if len(drafts) > 1 else refusal.message)
     preview.periods = list(dict.fromkeys(text for each in filings for text in _period(each.request)))
     preview.lengths = _by_person([(each, _length(each)) for each in filings])
     preview.routes = _by_person([(each, _route(each)) for each in filings])
     preview.warnings = filing.warnings_of(filings)
     preview.warnings += [
-        _about(each.request.employee.name, _("This request exists: %(request)s.") % {"request": described})
+        wording.about(each.request.employee.name, _("This request exists: %(request)s.") % {"request": described})
         for each in filings
         if not each.is_new and (described := wording.describe(each.request))
     ]
@@ -99,7 +95,7 @@ def _by_person(texts: Sequence[tuple[filing.Filing, str]]) -> list[str]:
     for each, text in texts:
         if text:
             names[text].append(each.request.employee.name)
-    return [_about(", ".join(people), text) if len(names) > 1 else text for text, people in names.items()]
+    return [wording.about(", ".join(people), text) if len(names) > 1 else text for text, people in names.items()]
 
 
 def _period(request: Request) -> Iterator[str]:
@@ -146,13 +142,12 @@ def _used(actor: User, drafts: Sequence[Draft], leave_type: LeaveType | None) ->
 
 
 def _corrections_used(employee: Employee, day: date, adding: int) -> Iterator[str]:
-    if (rule := load_schedules([employee], day, day)[employee.pk].group_on(day)) is None:
+    if (group := stored_group(load_schedules([employee], day, day)[employee.pk], day)) is None:
         return
-    group = AttendanceGroup.objects.get(name=rule.name)
     if group.corrections_per_month is not None:
         yield _("Punch corrections in %(month)s: %(used)d of %(limit)d used, and this adds %(adding)d.") % {
             "month": f"{day:%Y-%m}",
-            "used": corrections_in_month(Request(employee=employee, start_date=day)),
+            "used": corrections_in_month(employee, day),
             "limit": group.corrections_per_month,
             "adding": adding,
         }

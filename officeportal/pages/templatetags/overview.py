@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from attendance.closing.guards import closed_months
 from attendance.models import GroupMembership, Policy, Punch
+from attendance.reports.months import last_month
 from attendance.reports.unscheduled import unscheduled_in
 from attendance.requests.queries import waiting_count
 from meetingrooms.models import Room
@@ -46,7 +47,7 @@ def overview(actor: User) -> dict[str, Any]:
         "steps": steps,
         "is_new": not (steps["people"] and steps["punches"]),
         "warnings": calendar_warnings(today, today + _CALENDAR_NOTICE),
-        "unscheduled": unscheduled_in([(this_month - timedelta(days=1)).replace(day=1), this_month]),
+        "unscheduled": unscheduled_in([last_month(), this_month]),
         "waiting": waiting_count(actor),
         "today": team.tally(actor, "", None),
         "without_password": staff.filter(user__password__startswith=UNUSABLE_PASSWORD_PREFIX).count(),
