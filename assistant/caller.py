@@ -16,5 +16,7 @@ class Caller:
     read_only: bool = False
     # Whether someone follows the turn and can fill in a server's form.
     answers_forms: bool = False
+    # Whether each result is drawn as a card.
+    shows_cards: bool = False
     # When they spoke or confirmed, which is the time of a clock-in that this leads to.
     arrived_at: datetime | None = field(default=None, compare=False)

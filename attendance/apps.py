@@ -8,7 +8,9 @@ class AttendanceConfig(AppConfig):
     verbose_name = _("Attendance")
 
     def ready(self) -> None:
-        from attendance import receivers, seeds  # noqa: F401
+        from attendance import glossary, receivers, seeds  # noqa: F401
+        from attendance.clocks import notices  # noqa: F401
         from attendance.closing import reminders  # noqa: F401
+        from attendance.punches import places  # noqa: F401
 
         post_migrate.connect(seeds.seed, sender=self)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from operator import attrgetter
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -9,10 +10,11 @@ from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
+from attendance.clocks.counting import count_waiting
 from attendance.closing.guards import ClosedMonths, lock_people, refusal
 from attendance.flows.upkeep import require_in_no_flow
 from attendance.leave import statements
-from attendance.models import ClosedSheet, Policy, Request
+from attendance.models import ClosedSheet, Policy, Punch, PunchPlace, Request
 from attendance.reports.facts import rows_of
 from attendance.requests import notices, withdrawing
 from attendance.requests.approval import pass_on_stranded
@@ -57,6 +59,13 @@ def follow_employment(actor: User, employee: Employee, previous: Employee | None
                 withdrawing.withdraw(actor, request, comment)
 
 
+@receiver(post_save, sender=Punch)
+def forget_place_of_moved_punch(instance: Punch, created: bool, **kwargs: Any) -> None:
+    """Once HR has given a punch another time or person, its place would say where somebody never was."""
+    if not created and instance.source != Punch.Source.PORTAL:
+        PunchPlace.objects.filter(punch=instance).delete()
+
+
 @receiver(pre_delete, sender=Employee)
 def keep_named_approvers(instance: Employee, **kwargs: Any) -> None:
     require_in_no_flow(instance)
@@ -99,3 +108,12 @@ def keep_stated_balances(actor: User, changes: list[tuple[Employee, Employee]], 
 def follow_leaving_approvers(actor: User, changes: list[tuple[Employee, Employee]], **kwargs: Any) -> None:
     if any(employee.has_left for _previous, employee in changes):
         pass_on_stranded(actor)
+
+
+@receiver(employees_changed)
+def count_waiting_punches(
+    actor: User, changes: list[tuple[Employee, Employee]], added: Sequence[Employee] = (), **kwargs: Any
+) -> None:
+    identity = attrgetter("code", "clock_id", "periods")
+    if people := [*added, *(employee for previous, employee in changes if identity(previous) != identity(employee))]:
+        count_waiting(actor, people)

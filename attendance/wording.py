@@ -58,6 +58,18 @@ def amount(value: Fraction, *, in_hours: bool) -> str:
     return (_("%(number)s day") if value == 1 else _("%(number)s days")) % {"number": number}
 
 
+def distance(metres: int) -> str:
+    if metres < 1000:
+        return _("%(metres)d m") % {"metres": metres}
+    return _("%(kilometres)s km") % {"kilometres": f"{round(metres / 1000, 2 if metres < 10_000 else 0):g}"}
+
+
+def field_punch(site: str | None, metres: int | None) -> str:
+    if metres is None:
+        return _("Field punch")
+    return _("Field punch, %(distance)s from %(site)s") % {"distance": distance(metres), "site": site}
+
+
 def written(when: date | datetime) -> str:
     return format_moment(when) if isinstance(when, datetime) else when.isoformat()
 

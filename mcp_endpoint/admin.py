@@ -20,7 +20,7 @@ class ToolCallAdmin(_ForSuperusers, ServiceAdmin[ToolCall]):
     """Not for HR: the arguments show what everyone asked, of tools that other apps add too."""
 
     list_display = ["time", "username", "tool", "outcome", "milliseconds", "short_arguments", "client"]
-    list_filter = ["outcome", "time"]
+    list_filter = ["outcome", "is_preview", "time"]
     search_fields = ["username", "tool", "client", "arguments", "=trace_id"]
     show_full_result_count = False
 

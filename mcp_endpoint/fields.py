@@ -50,6 +50,11 @@ def _storable(text: str) -> str:
     return text
 
 
+def json_number(number: float) -> float:
+    """A whole one is sent as 3, not 3.0."""
+    return int(number) if number.is_integer() else number
+
+
 # Arguments
 Text = Annotated[str, Field(max_length=500), AfterValidator(_storable)]
 Date = Annotated[date, _written(notation.parse_date), _shown_as("YYYY-MM-DD")]

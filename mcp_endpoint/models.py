@@ -7,6 +7,7 @@ from simple_history.models import HistoricalRecords
 class ToolCall(models.Model):
     class Outcome(models.TextChoices):
         OK = "ok", pgettext_lazy("tool call", "Done")
+        PREVIEWED = "previewed", pgettext_lazy("tool call", "Previewed")
         REFUSED = "refused", pgettext_lazy("tool call", "Refused")
         FORBIDDEN = "forbidden", pgettext_lazy("tool call", "Not allowed")
         FAILED = "failed", pgettext_lazy("tool call", "Failed")
@@ -18,6 +19,7 @@ class ToolCall(models.Model):
     address = models.CharField(_("IP address"), max_length=64, blank=True)
     tool = models.CharField(_("tool"), max_length=300)
     arguments = models.TextField(_("arguments"))
+    is_preview = models.BooleanField(pgettext_lazy("tool call", "preview"), default=False, db_default=False)
     outcome = models.CharField(_("outcome"), max_length=10, choices=Outcome)
     cause = models.TextField(_("cause"), blank=True)
     milliseconds = models.PositiveIntegerField(_("time taken (ms)"))

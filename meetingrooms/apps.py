@@ -11,3 +11,4 @@ class MeetingRoomsConfig(AppConfig):
     def ready(self) -> None:
         import_module("meetingrooms.bookings.leavers")
         import_module("meetingrooms.calendars.feeds")
+        import_module("meetingrooms.glossary")

@@ -34,6 +34,11 @@ _KINDS = [
 _NAMES = {name: index for index, (_label, names) in enumerate(_KINDS) for name in names.split()}
 
 
+def known_names() -> list[tuple[str, ...]]:
+    """For each known kind, all that it is called."""
+    return [tuple(names.split()) for _label, names in _KINDS]
+
+
 @lru_cache(maxsize=1024)
 def _kind(item: str) -> int | str:
     """A known kind's place in the table, or else the item without its case, spacing and plural."""

@@ -89,7 +89,8 @@ class Closure(models.Model):
         verbose_name_plural = _("room closures")
 
     def __str__(self) -> str:
-        return f"{self.room or _('All rooms')} {format_moment(self.start)} – {format_moment(self.end)}"
+        room = self.room or _("All rooms")
+        return f"{room} {format_moment(self.start)} – {format_moment(self.end)}"
 
     def span_on(self, day: date) -> ClockSpan | None:
         start, end = (_minute_on(day, moment) for moment in (self.start, self.end))
@@ -138,7 +139,7 @@ class Booking(Attributed):
     series = models.UUIDField(_("series"), null=True, editable=False, db_index=True)
     repeat = models.CharField(
         _("repeats"),
-        max_length=10,
+        max_length=20,
         blank=True,
         editable=False,
         choices=[
@@ -146,6 +147,7 @@ class Booking(Attributed):
             ("weekly", _("Every week")),
             ("biweekly", _("Every two weeks")),
             ("monthly", _("Every month")),
+            ("monthlyByWeekday", _("Every month, on the same weekday")),
         ],
     )
     # Calendars take the copy of an event with the highest revision.

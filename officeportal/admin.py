@@ -14,7 +14,6 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -26,7 +25,7 @@ from officeportal.accounts.models import Exposure
 from officeportal.company import superusers
 from officeportal.company.admin import EmployeeAdmin
 from officeportal.company.models import Employee
-from officeportal.core.adminbase import actor_of, all_or_nothing
+from officeportal.core.adminbase import actor_of, all_or_nothing, linked
 from officeportal.core.errors import PortalError
 from officeportal.core.text import name_some
 from officeportal.pages.admin import PasswordForm, SignInAdmin
@@ -62,16 +61,7 @@ class EmployeeWithSignInAdmin(EmployeeAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """A flow names people in JSON, where Django does not look."""
         *others, protected = super().get_deleted_objects(objs, request)
-        flows = [
-            format_html(
-                '{}: <a href="{}">{}</a>',
-                capfirst(flow._meta.verbose_name),
-                reverse("admin:attendance_approvalflow_change", args=[flow.pk]),
-                flow,
-            )
-            for flow in flows_naming(list(objs))
-        ]
-        return *others, [*protected, *flows]
+        return *others, [*protected, *map(linked, flows_naming(list(objs)))]
 
     @admin.display(description=_("attendance group"))
     def todays_group(self, employee: Employee) -> str:

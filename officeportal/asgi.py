@@ -10,13 +10,16 @@ from django.utils import timezone
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "officeportal.settings")
 pages = get_asgi_application()
 
+from attendance.clocks import views as clock_views  # noqa: E402
 from mcp_endpoint.transport.handler import McpHandler  # noqa: E402
+from officeportal.core.asgi.bare_handler import BareHandler  # noqa: E402
 from officeportal.core.context import arrived_at, caller_address  # noqa: E402
 from officeportal.core.outages import storage  # noqa: E402
 from officeportal.ops.proxies import behind_proxies  # noqa: E402
 from officeportal.routing import websocket_application  # noqa: E402
 
 mcp = McpHandler()
+clocks = BareHandler(clock_views.endpoint)
 # A request gives up Python's lock at each query, and beside a busy thread waits this long to get it back.
 sys.setswitchinterval(0.0002)
 
@@ -30,6 +33,8 @@ if "daphne.server" in sys.modules:
 async def _route(scope: dict[str, Any], receive: Any, send: Any) -> None:
     if scope["type"] == "websocket":
         handler = websocket_application
+    elif scope.get("path", "").lower().startswith(clock_views.PREFIX):
+        handler = clocks
     else:
         handler = mcp if scope.get("path") in ("/mcp", "/mcp/") else pages
 

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from officeportal.ops.health import healthz, server_error
+from officeportal.pages.views import installing
 
 handler500 = server_error
 urlpatterns = [
@@ -16,4 +17,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("healthz", healthz),
     path("i18n/", include("django.conf.urls.i18n")),
+    path("manifest.webmanifest", installing.manifest, name="manifest"),
+    path("service-worker.js", installing.service_worker, name="service-worker"),
 ]

@@ -25,6 +25,14 @@ def put(turn_id: int, form_id: str, schema: dict[str, Any]) -> None:
         turn.save(update_fields=["forms"])
 
 
+@transaction.atomic
+def forget(turn_id: int, form_id: str) -> None:
+    """Once its answer is taken. That may be a position, which must not stay behind if the process dies."""
+    for turn in Turn.objects.filter(pk=turn_id).select_for_update().only("forms"):
+        turn.forms.pop(form_id, None)
+        turn.save(update_fields=["forms"])
+
+
 def _check(schema: dict[str, Any], values: dict[str, Any]) -> None:
     fields = schema.get("properties", {})
     closed = {"type": "object", "properties": fields, "required": schema.get("required", [])}

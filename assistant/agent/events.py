@@ -6,11 +6,12 @@ from uuid import UUID
 
 from pydantic import BaseModel
 
-from assistant.agent.messages import Fragment, Notice, Reply, RequestedCall, Step, Usage
+from assistant.agent.messages import Choices, Fragment, Notice, Reply, RequestedCall, Step, Usage
 
 # "failed" and "timed_out" are the model's doing; "interrupted" is the portal's.
 TurnStatus = Literal["running", "answered", "waiting", "stopped", "failed", "timed_out", "interrupted"]
-ActionStatus = Literal["pending", "approved", "declined", "expired"]
+# "renewed": it was declined or had expired, and was then proposed again as another action.
+ActionStatus = Literal["pending", "approved", "declined", "expired", "renewed"]
 
 
 class Action(BaseModel):
@@ -22,6 +23,16 @@ class Action(BaseModel):
     summary: str
     calls: list[RequestedCall]
     expires_at: datetime
+
+    @property
+    def choices(self) -> Choices | None:
+        """The tool's own words, if they fit every call."""
+        first, *others = (call.choices for call in self.calls)
+        return first if all(each == first for each in others) else None
+
+    @property
+    def can_renew(self) -> bool:
+        return self.status in ("declined", "expired")
 
 
 class TurnRecord(BaseModel):
@@ -37,6 +48,8 @@ class TurnRecord(BaseModel):
     # Replies that have text, and steps that ran, in order.
     parts: list[Reply | Step | Notice | Fragment]
     action: Action | None
+    # Messages that the answer offers to send next.
+    suggestions: list[str] = []
     # The cause of a failure, and the changes that were made before it.
     error: str
     # The answer, notices and summary as one text, for callers that show nothing else.
@@ -64,6 +77,8 @@ class Started(BaseModel):
     message: str
     # The earlier action that this turn approved, declined or found expired.
     settled: Action | None = None
+    # The one that it proposes again.
+    renewed: Action | None = None
 
 
 class Text(BaseModel):

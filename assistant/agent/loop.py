@@ -10,7 +10,8 @@ from django.utils.translation import gettext as _
 
 from assistant.agent import confirmation, history
 from assistant.agent.events import CallStarted
-from assistant.agent.messages import Notice, Omission, Question, Reply, RequestedCall, Step
+from assistant.agent.messages import Notice, Omission, Reply, RequestedCall, Step
+from assistant.agent.proposal import Proposal
 from assistant.agent.run import Run, Stopped
 from assistant.backends.base import Prompt, PromptRefused
 from assistant.mcp_client.toolbox import ServerTool, Toolbox, unknown_outcome
@@ -30,12 +31,15 @@ class Loop:
 
     async def until_done(self) -> Ending:
         run, settled = self._run, self._opening.settled
-        if settled and settled.status != "approved" and not isinstance(run.entries[-1], Question):
-            run.say(store.expired_message() if settled.status == "expired" else _("Cancelled. Nothing was changed."))
+        if self._opening.answer:
+            run.say(self._opening.answer)
             return Ending("answered")
         for notice in await self._toolbox.load():
             run.add(Notice(text=notice))
         if settled and settled.status == "approved" and (ending := await self._act(settled.calls, confirmed=True)):
+            return ending
+        renewal = self._opening.renewal
+        if renewal and (ending := await self._act(self._keep(renewal).calls, confirmed=False)):
             return ending
         for number in range(1, ROUNDS + 1):
             reply = await self._ask_model(last_round=number == ROUNDS)
@@ -61,6 +65,7 @@ class Loop:
             calendar=opening.calendar,
             history_cut=was_cut or opening.history_cut,
             last_round=last_round,
+            shows_cards=run.caller.shows_cards,
         )
 
     async def _reply(self, *, last_round: bool) -> Reply:
@@ -90,22 +95,35 @@ class Loop:
         except PromptRefused:
             run.entries.append(Omission(of="latest"))
             raise
+        return self._keep(reply)
+
+    def _keep(self, reply: Reply) -> Reply:
         taken = {""}
         for call in reply.calls:
             call.id = f"call_{secrets.token_hex(12)}" if call.id in taken else call.id
             taken.add(call.id)
-        run.entries.append(reply)
+        self._run.entries.append(reply)
         return reply
 
     async def _act(self, calls: Sequence[RequestedCall], *, confirmed: bool) -> Ending | None:
         """None if the model is to be asked again."""
         runnable, all_valid = self._resolve(calls)
-        now = [each for each in runnable if confirmed or confirmation.runs_at_once(*each, self._opening.asker)]
+        now = [each for each in runnable if confirmed or confirmation.runs_at_once(*each)]
         steps = await self._run_calls(now)
-        if waiting := [each for each in runnable if each not in now]:
-            bound = [call.model_copy(update={"target": tool.target}) for tool, call in waiting]
-            return Ending("waiting", waiting=bound, summary=await confirmation.summarize_calls(self._toolbox, waiting))
-        if all_valid and all(tool.returns_direct for tool, _call in now) and not any(s.is_error for s in steps):
+        proposal = Proposal(self._run, self._toolbox)
+        for each in runnable:
+            if each not in now:
+                await proposal.add(*each)
+        steps += await self._run_calls(proposal.unconfirmed)
+        if waiting := proposal.waiting:
+            # No model speaks before the person decides.
+            for text in proposal.left_out:
+                self._run.add(Notice(text=text))
+            return Ending(
+                "waiting", waiting=[call for _tool, call in waiting], summary=confirmation.summarize_calls(waiting)
+            )
+        all_went_well = all_valid and not proposal.left_out and not any(step.is_error for step in steps)
+        if all_went_well and all(tool.returns_direct for tool, _call in runnable):
             self._run.say("\n\n".join(step.text for step in steps))
             return Ending("answered")
         return None
@@ -151,6 +169,9 @@ class Loop:
         self._run.add(step)
         if fault:
             self._run.add(Notice(text=step.text))
+        elif confirmation.has_changed(call, step.call):
+            message = _("Things had changed since you were asked. This is what was done: %(change)s")
+            self._run.add(Notice(text=message % {"change": confirmation.summarize_step(step)}))
         return step
 
     async def _read(self, calls: Sequence[tuple[ServerTool, RequestedCall]]) -> list[Step]:

@@ -16,6 +16,14 @@ class Usage(BaseModel):
     completion_tokens: int = 0
 
 
+class Choices(BaseModel):
+    """A tool's own words for the two buttons of its proposal, and for the answer to a no."""
+
+    confirm: str
+    decline: str
+    declined: str
+
+
 class RequestedCall(BaseModel):
     """A tool call as a model asks for it."""
 
@@ -29,11 +37,19 @@ class RequestedCall(BaseModel):
     extra_content: Any = None
     # The server and its own name for the tool, fixed when the person is asked: offered names may shift meanwhile.
     target: tuple[str, str] | None = None
+    # Made only to prepare a change, so its result gets no card.
+    is_lookup: bool = False
+    # Set with the target, if the tool has a preview.
+    choices: Choices | None = None
+    # The tool's own words for what the call would do or, in a Step that went well, for what it did.
+    summary: str = ""
+    # What the model asked for, if the person then picked one of a refusal's alternatives.
+    first_arguments: dict[str, Any] | None = None
 
     @property
     def key(self) -> str:
         """Equal for calls that ask for the same thing."""
-        return json.dumps([self.name, self.arguments, self.malformed], sort_keys=True)
+        return json.dumps([self.name, self.first_arguments or self.arguments, self.malformed], sort_keys=True)
 
 
 class Step(BaseModel):
@@ -70,6 +86,8 @@ class Reply(BaseModel):
     kind: Literal["reply"] = "reply"
     text: str = ""
     calls: list[RequestedCall] = []
+    # Messages that the person can send with one press.
+    suggestions: list[str] = []
     # JSON that the model gets back with this reply, such as a request that still lacks a detail.
     state: dict[str, Any] = {}
     reasoning: str | None = None

@@ -13,6 +13,7 @@ from assistant.agent.messages import Fragment, Notice, Reply, Step, Usage
 from assistant.backends import selection
 from assistant.backends.base import ModelError, Output, Withdrawn
 from assistant.backends.llm.client import LanguageModel
+from assistant.mcp_client.config import PORTAL
 from assistant.models import Turn
 from assistant.turns import store
 from assistant.turns.store import Opening
@@ -36,6 +37,8 @@ class Run:
         self.is_writing = False
         self.is_stopping = False
         self._streamed: list[str] = []
+        # What is on record for a write that is under way.
+        self._ahead: tuple[Step, ...] = ()
         self._forms: dict[str, asyncio.Future[dict[str, Any] | None]] = {}
 
     def emit(self, event: Event) -> None:
@@ -52,6 +55,7 @@ class Run:
         self.entries.append(Reply(text=text))
 
     async def save(self, *ahead: Step) -> bool:
+        self._ahead = ahead
         self.turn.entries = store.entries_as_json([*self.entries, *ahead])
         return await run_write(store.update_running, self.turn, "entries")
 
@@ -78,18 +82,31 @@ class Run:
             waiting.set_result(values)
 
     async def ask_person(self, server: str, message: str, schema: dict[str, Any]) -> dict[str, Any] | None:
-        if self.is_stopping or not self.caller.answers_forms:
+        if not self.caller.answers_forms:
+            return None
+        if server != PORTAL or not (ahead := self._ahead):
+            return await self._show_form(server, message, schema)
+        # The portal asks only after it has refused the call, so the outcome is known until it gets the answer.
+        await self.save(*(step.model_copy(update={"status": "error", "text": message}) for step in ahead))
+        values = await self._show_form(server, message, schema)
+        return values if values is not None and await self.save(*ahead) else None
+
+    async def _show_form(self, server: str, message: str, schema: dict[str, Any]) -> dict[str, Any] | None:
+        if self.is_stopping:
             return None
         form_id = secrets.token_hex(8)
         self._forms[form_id] = asyncio.get_running_loop().create_future()
         await run_write(elicitation.put, self.turn.pk, form_id, schema)
         self.emit(FormOpened(form_id=form_id, server=server, message=message, form_schema=schema))
         try:
-            return await asyncio.wait_for(self._forms[form_id], elicitation.PATIENCE_SECONDS)
+            values = await asyncio.wait_for(self._forms[form_id], elicitation.PATIENCE_SECONDS)
         except TimeoutError:
             return None
         finally:
             self.emit(FormClosed(form_id=form_id))
+        if values:
+            await run_write(elicitation.forget, self.turn.pk, form_id)
+        return values
 
     async def ask_model(self, model: LanguageModel, request: dict[str, Any]) -> str:
         return (await self.receive(model.complete(request), shown=False)).text

@@ -1,11 +1,12 @@
 """The API's shapes. Their names are camelCase, as on the wire."""
 
-from typing import Any
+from typing import Any, get_args
 
 from django.conf import settings
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from assistant.agent.events import ActionStatus
 from assistant.agent.messages import Step, Usage
 from assistant.models import TITLE_LENGTH, Turn
 
@@ -25,6 +26,11 @@ class ChatSerializer(Serializer):
         default=None, allow_null=True, allow_blank=True, help_text="Leave it out to start a conversation."
     )
     autoConfirm = serializers.BooleanField(default=False, allow_null=True, help_text="Run changes without asking.")
+    actionId = serializers.UUIDField(
+        required=False,
+        allow_null=True,
+        help_text="The `pending.id` that the person sees, or null for none. A yes or a no then settles no other.",
+    )
 
 
 class DecisionSerializer(Serializer):
@@ -70,6 +76,11 @@ class PendingSerializer(Serializer):
     expiresAt = serializers.DateTimeField(source="expires_at")
 
 
+class ActionSerializer(PendingSerializer):
+    # A second enum called “status” would rename the turn's in the OpenAPI document.
+    status = serializers.CharField(help_text=", ".join(get_args(ActionStatus)))
+
+
 class UsageSerializer(Serializer):
     requests = serializers.IntegerField()
     promptTokens = serializers.IntegerField(source="prompt_tokens")
@@ -85,6 +96,7 @@ class AnswerSerializer(Serializer):
     conversationId = serializers.UUIDField(source="conversation_id")
     toolCalls = ToolCallSerializer(many=True, source="steps")
     pending = PendingSerializer(allow_null=True)
+    suggestions = serializers.ListField(child=serializers.CharField(), help_text="Messages to offer as the next one.")
     usage = UsageSerializer()
 
 
@@ -95,6 +107,7 @@ class FailureSerializer(AnswerSerializer):
 class TurnSerializer(AnswerSerializer):
     message = serializers.CharField(help_text="Empty when a button or the actions route began the turn.")
     status = serializers.ChoiceField(Turn.Status.values)
+    action = ActionSerializer(allow_null=True, help_text="What the turn proposed, whether or not it still waits.")
     startedAt = serializers.DateTimeField(source="started_at")
 
 

@@ -6,6 +6,7 @@ from assistant.api import schema, views
 _ROUTES = {
     "chat": views.ChatView,
     "actions/<str:id>": views.ActionView,
+    "actions/<str:id>/renew": views.RenewalView,
     "conversations": views.ConversationsView,
     "conversations/<str:id>": views.ConversationView,
 }

@@ -11,7 +11,7 @@ from assistant.agent.events import Started
 from assistant.api import serializers
 from assistant.api.base import AssistantView, valid
 from assistant.turns import event_loop, store
-from assistant.turns.service import outcome, settle, start
+from assistant.turns.service import outcome, renew, settle, start
 from officeportal.core.errors import PortalError
 from officeportal.core.threads import release_connection
 
@@ -45,8 +45,10 @@ class ChatView(TurnView):
     def post(self, request: Request) -> Response:
         """Sends a message and waits for the answer. `toolCalls` lists what ran, and `pending` what waits."""
         given = valid(serializers.ChatSerializer, request.data)
+        shown = list(filter(None, [given["actionId"]])) if "actionId" in given else None
+        auto_confirm = bool(given["autoConfirm"])
         return self.answer(
-            start(self.caller, given["message"], given["conversationId"], auto_confirm=bool(given["autoConfirm"]))
+            start(self.caller, given["message"], given["conversationId"], auto_confirm=auto_confirm, shown=shown)
         )
 
 
@@ -56,6 +58,13 @@ class ActionView(TurnView):
         """Confirms or declines a pending action. A second time, or once it has expired, the answer is 409."""
         approve = valid(serializers.DecisionSerializer, request.data)["approve"]
         return self.answer(settle(self.caller, id, approve))
+
+
+class RenewalView(TurnView):
+    @extend_schema(operation_id="renewAction", request=None, responses=_TURN_RESPONSES)
+    def post(self, request: Request, id: str) -> Response:
+        """Proposes the calls of a declined or expired action again, as a new `pending`. It works once."""
+        return self.answer(renew(self.caller, id))
 
 
 class ConversationsView(AssistantView):

@@ -19,6 +19,10 @@ class Asker:
     is_manager: bool = False
     read_only: bool = False
 
+    @property
+    def has_team(self) -> bool:
+        return self.is_hr or self.is_manager
+
 
 @dataclass(frozen=True)
 class ToolSpec:
@@ -45,6 +49,8 @@ class Prompt:
     history_cut: bool = False
     # Whether the turn has used up its rounds, so that no tools are offered.
     last_round: bool = False
+    # Whether the person sees a card for each result, so that the text need not list it.
+    shows_cards: bool = False
 
 
 class ModelError(Exception):

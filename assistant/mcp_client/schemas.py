@@ -12,6 +12,7 @@ _DROPPED |= {"if", "then", "else"}
 _NESTED = {"items", "prefixItems", "additionalProperties", "propertyNames", "not", "anyOf", "oneOf", "allOf"}
 # References can multiply a small schema beyond any size.
 _MOST_REFERENCES = 200
+_HUGE = 100_000
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
 _TYPE_BY_KEYWORD = {
     **dict.fromkeys(("properties", "required", "additionalProperties"), "object"),
@@ -121,6 +122,26 @@ def _typed(node: Any) -> dict[str, Any]:
     return schema
 
 
+def _goes_without_saying(keyword: str, value: Any) -> bool:
+    """A model sends only the arguments that are listed, takes one that is left out as off, and nears no huge limit."""
+    if keyword == "maximum":
+        return isinstance(value, int | float) and value >= _HUGE
+    return (keyword == "additionalProperties" and value is False) or (keyword == "default" and value in (False, ""))
+
+
+def _shortened(schema: dict[str, Any]) -> dict[str, Any]:
+    """Every request to a model pays for each keyword again."""
+    short = {keyword: value for keyword, value in schema.items() if not _goes_without_saying(keyword, value)}
+    if "anyOf" in short:
+        short["anyOf"] = list(map(_shortened, short["anyOf"]))
+        return short
+    if "properties" in short:
+        short["properties"] = {name: _shortened(each) for name, each in short["properties"].items()}
+    if "items" in short:
+        short["items"] = _shortened(short["items"])
+    return short
+
+
 def plain_schema(schema: dict[str, Any]) -> dict[str, Any]:
     return _plain_schema(to_json(schema))
 
@@ -129,4 +150,4 @@ def plain_schema(schema: dict[str, Any]) -> dict[str, Any]:
 def _plain_schema(text: bytes) -> dict[str, Any]:
     """Each person's list is fetched apart, and mostly holds the same schemas."""
     schema = storable_json(from_json(text))
-    return _typed({"type": "object", "properties": {}, **_Flattener(schema).plain(schema)})
+    return _shortened(_typed({"type": "object", "properties": {}, **_Flattener(schema).plain(schema)}))

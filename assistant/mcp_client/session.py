@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import ContextVar, copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from mcp import Client, MCPError, types
@@ -18,6 +18,7 @@ from assistant.backends.base import ToolSpec
 from assistant.caller import Caller
 from assistant.mcp_client.active_call import ActiveCall
 from assistant.mcp_client.config import Server
+from assistant.mcp_client.previews import ToolMeta
 from assistant.mcp_client.schemas import plain_schema
 from assistant.mcp_client.transports import Authorization, streams
 from assistant.turns import event_loop
@@ -32,6 +33,11 @@ _current_call: ContextVar[ActiveCall | None] = ContextVar("active_call", default
 
 
 @dataclass(frozen=True)
+class ListedTool(ToolSpec):
+    meta: ToolMeta = field(default_factory=ToolMeta)
+
+
+@dataclass(frozen=True)
 class Listing:
     tools: list[ToolSpec]
     expires: float
@@ -39,12 +45,13 @@ class Listing:
 
 def _spec(tool: types.Tool) -> ToolSpec:
     hints = tool.annotations or types.ToolAnnotations()
-    return ToolSpec(
+    return ListedTool(
         name=storable(tool.name),
         title=one_line(tool.title or hints.title or tool.name),
         description=storable(tool.description or ""),
         input_schema=plain_schema(tool.input_schema),
         read_only=bool(hints.read_only_hint),
+        meta=ToolMeta.read(tool.meta),
     )
 
 

@@ -28,7 +28,7 @@ def as_json(value: Any) -> str:
 @register.filter
 def card(step: Step) -> str:
     """Only the portal's own data is drawn: another server's tool of the same name could pose as it."""
-    if not step.from_portal or step.is_error or step.data is None:
+    if not step.from_portal or step.is_error or step.data is None or step.call.is_lookup:
         return ""
     try:
         return get_template(f"assistant/cards/{step.call.name}.html").render({"result": step.data})

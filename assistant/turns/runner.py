@@ -51,7 +51,7 @@ async def _run_to_completion(
         translation.activate(turn.language)
         _register(run)
         with lease.holding(turn):
-            run.emit(event := store.started_event(turn, opening.settled))
+            run.emit(event := store.started_event(turn, opening.settled, opening.renewed))
             started.set_result(event)
             await _close(run, await _ending(run, Loop(run, opening, auto_confirm=auto_confirm)))
         measurement.outcome = turn.status

@@ -1,7 +1,7 @@
 """Starts, follows and stops turns, from any event loop of any process. A refusal is a PortalError."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Collection
 from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any
@@ -23,15 +23,24 @@ _POLL_SECONDS = 0.2
 
 
 async def start(
-    caller: Caller, message: str, conversation_id: UUID | str | None = None, *, auto_confirm: bool = False
+    caller: Caller,
+    message: str,
+    conversation_id: UUID | str | None = None,
+    *,
+    auto_confirm: bool = False,
+    shown: Collection[UUID] | None = None,
 ) -> Started:
-    opening = partial(store.open_with_message, caller, message, conversation_id)
+    opening = partial(store.open_with_message, caller, message, conversation_id, shown)
     return await event_loop.call(runner.launch(caller.language, opening, auto_confirm=auto_confirm))
 
 
 async def settle(caller: Caller, action_id: UUID | str, approve: bool) -> Started:
     opening = partial(store.open_with_decision, caller, action_id, approve)
     return await event_loop.call(runner.launch(caller.language, opening))
+
+
+async def renew(caller: Caller, action_id: UUID | str) -> Started:
+    return await event_loop.call(runner.launch(caller.language, partial(store.open_for_renewal, caller, action_id)))
 
 
 async def retry(caller: Caller, conversation_id: UUID | str) -> Started:

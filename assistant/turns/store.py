@@ -3,7 +3,7 @@
 A conversation has one running turn at a time, and a pending action starts only one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Annotated, Any
@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 from pydantic import Field, TypeAdapter
 
 from assistant import conversations, language, telemetry
-from assistant.agent import confirmation, history
+from assistant.agent import confirmation, consent, history, unconfirmed
 from assistant.agent.events import Action, ActionStatus, Started, TurnRecord, TurnStatus
 from assistant.agent.messages import Entry, Notice, Omission, Question, Reply, RequestedCall, Step, Usage
 from assistant.backends import selection
@@ -29,7 +29,7 @@ from assistant.turns import lease
 from officeportal.company import access, workcalendar
 from officeportal.core import processes
 from officeportal.core.errors import PortalError
-from officeportal.core.text import storable
+from officeportal.core.text import one_line, storable
 
 _ENTRIES: TypeAdapter[list[Entry]] = TypeAdapter(list[Annotated[Entry, Field(discriminator="kind")]])
 
@@ -49,13 +49,14 @@ def action_record(row: PendingAction) -> Action:
     return action
 
 
-def started_event(turn: Turn, settled: Action | None = None) -> Started:
+def started_event(turn: Turn, settled: Action | None = None, renewed: Action | None = None) -> Started:
     return Started(
         turn_id=turn.pk,
         conversation_id=turn.conversation_id,
         title=turn.conversation.title,
         message=turn.message,
         settled=settled,
+        renewed=renewed,
     )
 
 
@@ -65,7 +66,12 @@ def _is_shown(entry: Entry) -> bool:
     return bool(entry.text) if isinstance(entry, Reply) else not isinstance(entry, Question | Omission)
 
 
+def _last_reply(entries: Sequence[Entry]) -> Reply:
+    return next((entry for entry in reversed(entries) if isinstance(entry, Reply)), Reply())
+
+
 def turn_record(turn: Turn) -> TurnRecord:
+    entries = entries_of(turn)
     return TurnRecord(
         id=turn.pk,
         conversation_id=turn.conversation_id,
@@ -73,8 +79,9 @@ def turn_record(turn: Turn) -> TurnRecord:
         status=turn.status,
         language=turn.language,
         message=turn.message,
-        parts=[entry for entry in entries_of(turn) if _is_shown(entry)],
+        parts=[entry for entry in entries if _is_shown(entry)],
         action=action_record(turn.action) if turn.status == Turn.Status.WAITING else None,
+        suggestions=_last_reply(entries).suggestions,
         error=turn.error,
         response=turn.response,
         usage=Usage.model_validate(turn, from_attributes=True),
@@ -97,24 +104,36 @@ def interrupted() -> Ending:
 
 
 def how_to_confirm() -> str:
-    return _("Reply “yes” to confirm. Anything else cancels it.")
+    return _("Reply “yes” to confirm. With any other reply, it is not carried out.")
 
 
 def _changes(entries: Sequence[Entry]) -> list[str]:
     """No model will tell the person of these."""
-    writes = [entry for entry in entries if isinstance(entry, Step) and entry.writes]
-    forms = {"ok": _("Already done: %(change)s"), "unknown": _("May have been done, so check: %(change)s")}
-    return [
-        forms[step.status] % {"change": confirmation.summarize_step(step)} for step in writes if step.status in forms
-    ]
+    forms = {
+        "ok": _("Already done: %(change)s"),
+        "unknown": _("May have been done, so check: %(change)s"),
+        "error": _("Not done: %(change)s"),
+    }
+    lines = []
+    for step in entries:
+        # Only the portal promises that a refused call has changed nothing.
+        if isinstance(step, Step) and step.writes and step.ran and (step.from_portal or step.status != "error"):
+            lines.append(forms[step.status] % {"change": confirmation.summarize_step(step)})
+            if step.status == "error" and step.call.choices:
+                lines.append(step.call.choices.declined)
+    return lines
+
+
+def as_list(suggestions: Sequence[str]) -> str:
+    return "\n".join(f"- {one_line(each)}" for each in suggestions)
 
 
 def _response(entries: Sequence[Entry], ending: Ending, error: str) -> str:
-    last = next((entry for entry in reversed(entries) if isinstance(entry, Reply)), Reply())
+    last = _last_reply(entries)
     answer = last.text if ending.waiting or not last.calls else ""
     notices = [entry.text for entry in entries if isinstance(entry, Notice)]
     asking = how_to_confirm() if ending.waiting else ""
-    return "\n\n".join(filter(None, [answer, *notices, error, ending.summary, asking]))
+    return "\n\n".join(filter(None, [answer, as_list(last.suggestions), *notices, error, ending.summary, asking]))
 
 
 def apply_ending(turn: Turn, entries: Sequence[Entry], ending: Ending) -> None:
@@ -160,6 +179,11 @@ def transcript(user: User, conversation_id: UUID | str) -> list[TurnRecord]:
     return [turn_record(turn) for turn in turns]
 
 
+def turns_between(user: User, conversation_id: UUID, first: int, before: int) -> list[TurnRecord]:
+    turns = Turn.objects.filter(conversation=conversation_id, conversation__user=user, pk__gte=first, pk__lt=before)
+    return [turn_record(turn) for turn in turns.select_related("action")]
+
+
 @dataclass(frozen=True)
 class Opening:
     turn: Turn
@@ -169,6 +193,11 @@ class Opening:
     earlier: list[Entry]
     history_cut: bool
     settled: Action | None
+    # Why the settled action is not carried out, when that is the whole answer and no model is asked.
+    answer: str = ""
+    # An earlier action that the turn proposes again, and the reply that does so.
+    renewed: Action | None = None
+    renewal: Reply | None = None
 
 
 def _asker(caller: Caller) -> Asker:
@@ -200,6 +229,18 @@ def _claim_conversation(conversation: Conversation) -> list[Turn]:
         if last.status == Turn.Status.RUNNING:
             raise PortalError(_("The assistant is still answering in this conversation. Wait, or stop it."), "conflict")
     return turns
+
+
+def _open_action(turns: list[Turn]) -> PendingAction | None:
+    return turns[0].action if turns and turns[0].status == Turn.Status.WAITING else None
+
+
+def _own_action(user: User, action_id: UUID | str) -> PendingAction:
+    own = PendingAction.objects.filter(turn__conversation__user=user).select_related("turn__conversation")
+    try:
+        return own.get(pk=action_id)
+    except (PendingAction.DoesNotExist, ValidationError):
+        raise PortalError(_("You have no such action to confirm."), "not_found") from None
 
 
 def _claim_action(caller: Caller, row: PendingAction, approve: bool) -> Action | None:
@@ -234,10 +275,15 @@ class _TurnOpener:
         entries: list[Entry],
         message: str = "",
         settled: Action | None = None,
+        *,
+        is_ambiguous: bool = False,
     ) -> Opening:
+        dropped = settled if settled and settled.status != "approved" and not entries else None
+        # A tool's words for a no are in the language of its proposal.
+        spoken = "" if dropped else message
         turn = Turn.objects.create(
             conversation=conversation,
-            language=language.of_reply(message, turns[0].language if turns else None, self.caller.language),
+            language=language.of_reply(spoken, turns[0].language if turns else None, self.caller.language),
             message=message,
             entries=entries_as_json([*_steps_not_run(settled), *entries]),
             model=selection.configured_model().name[:200],
@@ -246,7 +292,9 @@ class _TurnOpener:
         )
         earlier = [entry for each in reversed(turns[: history.TURNS]) for entry in entries_of(each)]
         caller = replace(self.caller, language=turn.language)
-        return Opening(turn, caller, self.asker, self.calendar, earlier, len(turns) > history.TURNS, settled)
+        with translation.override(turn.language):
+            answer = unconfirmed.why_not_run(dropped, caller, is_ambiguous=is_ambiguous) if dropped else ""
+        return Opening(turn, caller, self.asker, self.calendar, earlier, len(turns) > history.TURNS, settled, answer)
 
 
 def _valid_message(message: str) -> str:
@@ -258,7 +306,26 @@ def _valid_message(message: str) -> str:
     return message
 
 
-def open_with_message(caller: Caller, message: str, conversation_id: UUID | str | None) -> Opening:
+def _verdict(message: str, row: PendingAction | None) -> consent.Verdict:
+    return consent.read(message, [call.choices for call in action_record(row).calls]) if row else "other"
+
+
+def _refuse_stale_reply(
+    conversation: Conversation, message: str, waiting: PendingAction | None, shown: Collection[UUID]
+) -> None:
+    """A yes or a no is about the proposal that its sender sees, and another tab may have replaced that one."""
+    if set(shown) == ({waiting.pk} if waiting else set()):
+        return
+    seen = PendingAction.objects.filter(pk__in=shown, turn__conversation=conversation)
+    if any(_verdict(message, row) != "other" for row in (waiting, *seen)):
+        cause = _("This conversation has moved on elsewhere, so your reply changed nothing. Read its latest messages.")
+        raise PortalError(cause, "conflict", {"stale": True})
+
+
+def open_with_message(
+    caller: Caller, message: str, conversation_id: UUID | str | None, shown: Collection[UUID] | None = None
+) -> Opening:
+    """`shown` has the action that the sender sees waiting, or is empty. With None, it is whichever waits."""
     message = _valid_message(message)
     opener = _TurnOpener(caller)
     with transaction.atomic():
@@ -267,24 +334,22 @@ def open_with_message(caller: Caller, message: str, conversation_id: UUID | str 
             return opener.open(conversation, [], [Question(text=message)], message)
         conversation = conversations.get(caller.user, conversation_id)
         turns = _claim_conversation(conversation)
-        is_yes = confirmation.is_yes(message)
-        is_waiting = turns and turns[0].status == Turn.Status.WAITING
-        settled = _claim_action(caller, turns[0].action, is_yes) if is_waiting else None
-        # A yes is for the portal, not for the model.
-        entries: list[Entry] = [] if settled and is_yes else [Question(text=message)]
-        return opener.open(conversation, turns, entries, message, settled)
+        waiting = _open_action(turns)
+        if shown is not None:
+            _refuse_stale_reply(conversation, message, waiting, shown)
+        verdict = _verdict(message, waiting)
+        settled = _claim_action(caller, waiting, verdict == "yes") if waiting else None
+        # A yes or a no is for the portal, not for the model.
+        entries: list[Entry] = [] if settled and verdict != "other" else [Question(text=message)]
+        return opener.open(conversation, turns, entries, message, settled, is_ambiguous=verdict == "ambiguous")
 
 
 def open_with_decision(caller: Caller, action_id: UUID | str, approve: bool) -> Opening:
     opener = _TurnOpener(caller)
-    own = PendingAction.objects.filter(turn__conversation__user=caller.user).select_related("turn__conversation")
-    try:
-        row = own.get(pk=action_id)
-    except (PendingAction.DoesNotExist, ValidationError):
-        raise PortalError(_("You have no such action to confirm."), "not_found") from None
+    row = _own_action(caller.user, action_id)
     already = PortalError(_("This action has already been confirmed or declined."), "conflict")
     if action_record(row).status == "expired":
-        raise PortalError(expired_message(), "conflict")
+        raise PortalError(unconfirmed.expired_message(), "conflict")
     if row.status != "pending":
         raise already
     with transaction.atomic():
@@ -294,8 +359,29 @@ def open_with_decision(caller: Caller, action_id: UUID | str, approve: bool) -> 
         return opener.open(row.turn.conversation, turns, [], settled=settled)
 
 
-def expired_message() -> str:
-    return _("That confirmation has expired, so nothing was changed. Ask again.")
+def open_for_renewal(caller: Caller, action_id: UUID | str) -> Opening:
+    """Proposes a declined or expired action again. Like any other message, that declines one that is waiting."""
+    opener = _TurnOpener(caller)
+    row = _own_action(caller.user, action_id)
+    if caller.read_only:
+        raise PortalError(_("A read-only token cannot propose a change."), "forbidden")
+    with transaction.atomic():
+        turns = _claim_conversation(conversation := row.turn.conversation)
+        row.refresh_from_db(fields=["status"])
+        if not action_record(row).can_renew:
+            raise PortalError(_("Only a declined or expired action can be proposed again, and only once."), "conflict")
+        waiting = _open_action(turns)
+        settled = _claim_action(caller, waiting, False) if waiting else None
+        row.status = "renewed"
+        row.save(update_fields=["status"])
+        with translation.override(turns[0].language):
+            # Many chat templates refuse two assistant messages in a row.
+            question = Question(text=_("Propose that again."))
+        opening = opener.open(conversation, turns, [question], settled=settled)
+        renewed = action_record(row)
+        return replace(
+            opening, renewed=renewed, renewal=unconfirmed.renewal(renewed, _last_reply(entries_of(row.turn)))
+        )
 
 
 def open_for_retry(caller: Caller, conversation_id: UUID | str) -> Opening:

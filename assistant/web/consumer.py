@@ -15,14 +15,15 @@ from django.contrib.auth.models import User
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from assistant.agent.events import Started
 from assistant.caller import Caller
 from assistant.turns import store
-from assistant.turns.service import answer_form, follow, retry, settle, start, stop
+from assistant.turns.service import answer_form, follow, renew, retry, settle, start, stop
 from assistant.web import drawing, frames
 from assistant.web.batches import in_batches
 from officeportal.accounts import ratelimit
+from officeportal.core.asgi.handshake import SIGNED_OUT, Handshake
 from officeportal.core.errors import PortalError
-from officeportal.core.handshake import SIGNED_OUT, Handshake
 from officeportal.core.outages import storage
 from officeportal.core.text import storable
 
@@ -68,19 +69,24 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._checked_at = time.monotonic()
         now, handshake = timezone.now(), self._handshake
         user = await database_sync_to_async(handshake.user)()
-        return Caller(user, handshake.language, handshake.address, answers_forms=True, arrived_at=now) if user else None
+        if user is None:
+            return None
+        return Caller(user, handshake.language, handshake.address, answers_forms=True, shows_cards=True, arrived_at=now)
 
     async def _act(self, caller: Caller, frame: frames.Frame) -> None:
         user = caller.user
-        if isinstance(frame, frames.Say | frames.Settle | frames.Retry):
+        if isinstance(frame, frames.TurnFrame):
             await sync_to_async(_count_request)(user)
         match frame:
             case frames.Say():
-                await self._follow(user, (await start(caller, frame.message, frame.conversation_id)).turn_id)
+                started = await start(caller, frame.message, frame.conversation_id, shown=frame.action_ids)
+                await self._show(user, frame, started)
             case frames.Settle():
-                await self._follow(user, (await settle(caller, frame.action_id, frame.approve)).turn_id)
+                await self._show(user, frame, await settle(caller, frame.action_id, frame.approve))
+            case frames.Renew():
+                await self._show(user, frame, await renew(caller, frame.action_id))
             case frames.Retry():
-                await self._follow(user, (await retry(caller, frame.conversation_id)).turn_id)
+                await self._show(user, frame, await retry(caller, frame.conversation_id))
             case frames.Stop():
                 await stop(user, frame.conversation_id)
             case frames.FormAnswer():
@@ -89,6 +95,16 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
                 await self._resume(user, frame)
             case frames.Ping():
                 await self._send({"type": "pong"})
+
+    async def _show(self, user: User, frame: frames.TurnFrame, started: Started) -> None:
+        """The new turn, after any that the page has missed."""
+        if frame.turn_id:
+            between = database_sync_to_async(store.turns_between)
+            turns = await between(user, started.conversation_id, frame.turn_id, started.turn_id)
+            if len(turns) > 1:
+                for turn in turns:
+                    await self._send(await database_sync_to_async(drawing.finished)(turn))
+        await self._follow(user, started.turn_id)
 
     async def _resume(self, user: User, frame: frames.Resume) -> None:
         await self._stop_following()
@@ -124,7 +140,7 @@ class ChatConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         try:
             yield
         except PortalError as error:
-            await self._send({"type": "error", "kind": error.kind, "message": error.message})
+            await self._send({"type": "error", "kind": error.kind, "message": error.message, **error.details})
         except Exception as error:
             if not (message := storage.report_outage(error)):
                 logger.exception("The chat socket failed")

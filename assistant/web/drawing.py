@@ -12,7 +12,7 @@ from assistant.agent import events
 from assistant.agent.messages import Notice, Step
 from assistant.mcp_client.config import PORTAL
 from assistant.web import markdown
-from assistant.web.forms import input_form
+from assistant.web.forms import input_form, wants_position
 
 Change = dict[str, Any]
 
@@ -65,8 +65,8 @@ def _with_text_joined(batch: Iterable[events.Event]) -> Iterator[events.Event]:
 
 
 def _start(event: events.Started) -> Iterator[Change]:
-    if event.settled:
-        yield {"type": "action", "html": _html("action", action=event.settled)}
+    for action in filter(None, (event.settled, event.renewed)):
+        yield {"type": "action", "html": _html("action", action=action)}
     yield {
         "type": "started",
         "turnId": event.turn_id,
@@ -79,5 +79,6 @@ def _start(event: events.Started) -> Iterator[Change]:
 
 def _part(event: events.CallStarted | events.FormOpened | Step | Notice) -> str:
     if isinstance(event, events.FormOpened):
-        return _html("form", opened=event, form=input_form(event), from_portal=event.server == PORTAL)
+        about = {"from_portal": event.server == PORTAL, "wants_position": wants_position(event)}
+        return _html("form", opened=event, form=input_form(event), **about)
     return _html("part", part=event)

@@ -6,8 +6,10 @@ from django import forms
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from assistant.agent.events import FormOpened
+from assistant.mcp_client.config import PORTAL
 
 _INPUT_TYPES = {"email": "email", "uri": "url", "date": "date"}
+_POSITION = ("latitude", "longitude", "accuracy")
 
 
 class _Option(BaseModel):
@@ -60,6 +62,11 @@ def _field(schema: _Property, required: bool) -> forms.Field:
     return forms.CharField(min_length=schema.min_length, max_length=schema.max_length, widget=text, required=required)
 
 
+def wants_position(request: FormOpened) -> bool:
+    """The browser then fills those fields in. No other server gets a position that way."""
+    return request.server == PORTAL and "latitude" in request.form_schema.get("properties", {})
+
+
 def input_form(request: FormOpened) -> forms.Form | None:
     """None if the schema is not one that MCP allows: the person can still decline."""
     try:
@@ -68,6 +75,8 @@ def input_form(request: FormOpened) -> forms.Form | None:
         return None
     form = forms.Form(prefix=request.form_id)
     for name, each in schema.properties.items():
+        if name in _POSITION and wants_position(request):
+            continue
         field = form.fields[name] = _field(each, name in schema.required)
         field.label = each.title or name
         field.help_text = each.description

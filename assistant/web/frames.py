@@ -16,19 +16,33 @@ class _Frame(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, extra="forbid")
 
 
-class Say(_Frame):
+class TurnFrame(_Frame):
+    """Starts a turn."""
+
+    # The last turn that the page shows. Another tab may have added more.
+    turn_id: int | None = None
+
+
+class Say(TurnFrame):
     type: Literal["say"]
     message: str
     conversation_id: UUID | None = None
+    # The action that the page shows as waiting, if any.
+    action_ids: list[UUID] | None = Field(None, max_length=1)
 
 
-class Settle(_Frame):
+class Settle(TurnFrame):
     type: Literal["settle"]
     action_id: UUID
     approve: bool
 
 
-class Retry(_Frame):
+class Renew(TurnFrame):
+    type: Literal["renew"]
+    action_id: UUID
+
+
+class Retry(TurnFrame):
     type: Literal["retry"]
     conversation_id: UUID
 
@@ -59,7 +73,7 @@ class Ping(_Frame):
     type: Literal["ping"]
 
 
-Frame = Say | Settle | Retry | Stop | FormAnswer | Resume | Ping
+Frame = Say | Settle | Renew | Retry | Stop | FormAnswer | Resume | Ping
 _FRAMES: TypeAdapter[Frame] = TypeAdapter(Annotated[Frame, Field(discriminator="type")])
 
 

@@ -1,3 +1,29 @@
-from attendance.admin import closing, excuses, flows, groups, leave, members, punches, requests, schedule
+from attendance.admin import (
+    clock_records,
+    clocks,
+    closing,
+    excuses,
+    flows,
+    groups,
+    leave,
+    members,
+    punches,
+    requests,
+    schedule,
+    sites,
+)
 
-__all__ = ["closing", "excuses", "flows", "groups", "leave", "members", "punches", "requests", "schedule"]
+__all__ = [
+    "clock_records",
+    "clocks",
+    "closing",
+    "excuses",
+    "flows",
+    "groups",
+    "leave",
+    "members",
+    "punches",
+    "requests",
+    "schedule",
+    "sites",
+]

@@ -1,14 +1,25 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 from django_stubs_ext import StrOrPromise
 
-from officeportal.core.adminbase import HistoryAdmin, Record
+from officeportal.core.adminbase import HistoryAdmin, Record, ServiceAdmin, is_key
 from officeportal.core.errors import PortalError
+
+
+class SeveralField(forms.ModelMultipleChoiceField[Record]):
+    """Django's own would ask the database for a number that is too large to be a key."""
+
+    def clean(self, value: Any) -> Any:
+        assert self.queryset is not None
+        for key in value or ():
+            if not is_key(self.queryset.model, str(key)):
+                raise ValidationError(self.error_messages["invalid_pk_value"], params={"pk": key})
+        return super().clean(value)
 
 
 class EmployeeRecordAdmin(HistoryAdmin[Record]):
@@ -18,7 +29,7 @@ class EmployeeRecordAdmin(HistoryAdmin[Record]):
     show_full_result_count = False
 
 
-class TaskAdmin(HistoryAdmin[Record]):
+class TaskMixin(ServiceAdmin[Record]):
     """A list with a button for one task, such as closing a month, which has a form of its own."""
 
     change_list_template = "attendance/task_list.html"
@@ -52,3 +63,7 @@ class TaskAdmin(HistoryAdmin[Record]):
                 return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
         context = {"title": self.task_title, "help": self.task_help, "form": form, "opts": self.opts}
         return render(request, "attendance/task_form.html", self.admin_site.each_context(request) | context)
+
+
+class TaskAdmin(TaskMixin[Record], HistoryAdmin[Record]):
+    """The same, for a model with a history."""

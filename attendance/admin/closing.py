@@ -14,7 +14,7 @@ from attendance.closing.guards import closed_months
 from attendance.closing.open_items import OpenTopic, in_words, open_items
 from attendance.models import ClosedMonth
 from attendance.reports.months import last_month
-from attendance.reports.warnings import month_warnings
+from attendance.reports.warnings import closing_warnings
 from attendance.rules.figures import rounded
 from officeportal.company import access
 from officeportal.core.adminbase import actor_of
@@ -66,7 +66,7 @@ class ClosedMonthAdmin(TaskAdmin[ClosedMonth]):
         self._list_open(request, month, closed.still_open)
         # Judged on the very figures that would be stored. The refusal undoes the closing.
         if not (closed.was_closed or answers.get("despite_warnings")) and (
-            warnings := month_warnings(month, closed.people)
+            warnings := closing_warnings(month, closed.people)
         ):
             advice = _("The month is still open. To go ahead all the same, tick “Close it despite warnings”.")
             raise PortalError("\n".join([*warnings, str(advice)]), "conflict")
@@ -80,6 +80,9 @@ class ClosedMonthAdmin(TaskAdmin[ClosedMonth]):
     @admin.action(description=_("Reopen the selected months"), permissions=["view"])
     def reopen(self, request: HttpRequest, selected: QuerySet[ClosedMonth]) -> None:
         for record in selected.filter(is_closed=True):
-            closing.reopen_month(actor_of(request), record.month)
+            late = closing.reopen_month(actor_of(request), record.month)
             self.log_change(request, record, str(_("Reopened.")))
             self.message_user(request, _("%(month)s is open again.") % {"month": record})
+            if late:
+                message = _("Punches from time clocks that were kept aside and now count: %(count)d.")
+                self.message_user(request, message % {"count": late}, messages.WARNING)

@@ -151,7 +151,8 @@ class ApprovalFlowAdmin(HistoryAdmin[ApprovalFlow]):
     @admin.display(description=_("Who decides, in order"))
     def approvers(self, flow: Any) -> str:
         lines = [("", flow.names.steps(flow.steps))]
-        lines += [("quiet", f"{_('Told of the result:')} {flow.names.cc(flow.cc)}")] if flow.cc else []
+        told = _("Told of the result:")
+        lines += [("quiet", f"{told} {flow.names.cc(flow.cc)}")] if flow.cc else []
         lines += [("warning", each) for each in upkeep.warnings_about(flow, flow.names)]
         return format_html_join("", '<div class="{}">{}</div>', lines)
 

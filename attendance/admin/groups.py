@@ -16,7 +16,8 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from attendance.models import AttendanceGroup, Policy, Shift
+from attendance.admin.people_field import SearchedField
+from attendance.models import AttendanceGroup, Policy, Shift, Site
 from attendance.reports.months import this_month
 from attendance.rules.figures import rounded
 from attendance.rules.groups import NoShift, Plan
@@ -29,6 +30,7 @@ from officeportal.core.notation import parse_month
 from officeportal.core.text import storable
 
 _LONGEST_BRIEF = 120
+_SITES = AttendanceGroup._meta.get_field("sites")
 
 
 def _shift_field(**options: Any) -> forms.ModelChoiceField[Shift]:
@@ -50,6 +52,7 @@ class GroupForm(forms.ModelForm[AttendanceGroup]):
     )
     day_shift = _shift_field(label=_("Shift"))
     night_shift = _shift_field(label=_("Night shift"), help_text=_("For a rotation with nights."))
+    sites = SearchedField[Site](_SITES, label=_("Clock-in site"), help_text=_SITES.help_text)
 
     class Meta:
         model = AttendanceGroup
@@ -93,6 +96,7 @@ class AttendanceGroupAdmin(HistoryAdmin[AttendanceGroup]):
             _("Overtime and lateness"),
             {"fields": ["overtime", "hours_cycle", "serious_late_minutes", "absent_late_minutes"]},
         ),
+        (_("Where to clock in"), {"fields": ["sites", "field_punches"]}),
         (_("Punch corrections"), {"fields": ["corrections_per_month", "correction_days"]}),
     ]
 

@@ -1,19 +1,19 @@
-"""A form's field for several people, who are found by typing."""
+"""A form's field for several people or other records, which are found by typing."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.widgets import AutocompleteSelectMultiple
-from django.core.exceptions import ValidationError
 from django.utils.translation import pgettext_lazy
 
+from attendance.admin.base import SeveralField
 from attendance.models import GroupMembership
 from officeportal.company.models import Employee
-from officeportal.core.adminbase import is_key
+from officeportal.core.adminbase import Record, is_key
 
 
-class _PeopleSelect(AutocompleteSelectMultiple):
+class _SearchingSelect(AutocompleteSelectMultiple):
     @property
     def media(self) -> forms.Media:
         return super().media + forms.Media(js=["admin/js/autocomplete.js", "attendance/people_field.js"])
@@ -24,17 +24,16 @@ class _PeopleSelect(AutocompleteSelectMultiple):
 
     def optgroups(self, name: str, value: Any, attrs: Any = None) -> Any:
         """To draw itself again, it would ask the database for what is no key."""
-        return super().optgroups(name, [key for key in value if is_key(Employee, key)], attrs)
+        return super().optgroups(name, [key for key in value if is_key(self.field.related_model, str(key))], attrs)
 
 
-class PeopleField(forms.ModelMultipleChoiceField[Employee]):
+class SearchedField(SeveralField[Record]):
+    def __init__(self, relation: Any, **options: Any) -> None:
+        """Django completes through a relation, and any to that model will do."""
+        widget = _SearchingSelect(relation, admin.site)
+        super().__init__(relation.related_model.objects.all(), required=False, widget=widget, **options)
+
+
+class PeopleField(SearchedField[Employee]):
     def __init__(self) -> None:
-        # Django completes through a relation, and any to an employee will do.
-        widget = _PeopleSelect(GroupMembership._meta.get_field("employee"), admin.site)
-        super().__init__(Employee.objects.all(), label=pgettext_lazy("chosen", "People"), required=False, widget=widget)
-
-    def clean(self, value: Any) -> Any:
-        for key in value or ():
-            if not is_key(Employee, key):
-                raise ValidationError(self.error_messages["invalid_pk_value"], params={"pk": key})
-        return super().clean(value)
+        super().__init__(GroupMembership._meta.get_field("employee"), label=pgettext_lazy("chosen", "People"))

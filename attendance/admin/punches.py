@@ -8,10 +8,11 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from attendance.admin.base import EmployeeRecordAdmin
-from attendance.models import Punch
+from attendance.models import Punch, PunchPlace
 from attendance.punches import storing
 from attendance.reports.months import this_month
 from attendance.rules.minutes import minute_at, moment_of
+from attendance.wording import field_punch
 from officeportal.company import directory
 from officeportal.company.models import Employee
 
@@ -41,10 +42,17 @@ class PunchAdmin(EmployeeRecordAdmin[Punch]):
     save_service = staticmethod(storing.save_punch)
     delete_service = staticmethod(storing.delete_punch)
     list_display = ["employee", "time", "source"]
-    list_filter = ["time", MonthFilter, "source", "employee__department"]
+    list_filter = ["time", MonthFilter, "source", "place__is_field", "employee__department"]
     autocomplete_fields = ["employee"]
-    readonly_fields = ["source"]
+    readonly_fields = ["source", "where"]
     ordering = ["-time"]
+
+    @admin.display(description=_("Clock-in site"))
+    def where(self, punch: Punch) -> str:
+        if (place := PunchPlace.objects.filter(punch=punch.pk).first()) is None:
+            return self.get_empty_value_display()
+        site = field_punch(place.site, place.distance) if place.is_field else place.site
+        return " · ".join(filter(None, [site, place.note, place.point and f"{place.point} (WGS-84)"]))
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Punch], search_term: str

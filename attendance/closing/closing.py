@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from attendance.clocks.counting import count_reopened
 from attendance.closing.day_requests import pending_in
 from attendance.closing.guards import closed_months, lock_months
 from attendance.closing.open_items import OpenItems, OpenTopic, in_words, open_items
@@ -97,9 +98,11 @@ def _record(actor: User, record: ClosedMonth, *, is_closed: bool) -> None:
 
 
 @transaction.atomic
-def reopen_month(actor: User, month: date) -> None:
+def reopen_month(actor: User, month: date) -> int:
+    """Gives how many punches now count that clocks had sent while it was closed."""
     access.require_hr(actor)
     lock_months(alone=True)
     for record in ClosedMonth.objects.filter(month=month, is_closed=True):
         ClosedSheet.objects.filter(month=month).delete()
         _record(actor, record, is_closed=False)
+    return count_reopened(actor, month)

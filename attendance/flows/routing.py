@@ -19,9 +19,9 @@ def stand_in(named: Employee | None, requester: Employee) -> Employee | None:
     return next((each for each in line if each.pk != requester.pk and access.can_sign_in(each.user)), None)
 
 
-def hr_users(requester: Employee) -> list[User]:
-    """Those whom a step of HR's waits for: HR but for the requester, else the superusers."""
-    others = User.objects.exclude(pk=requester.user_id).select_related("employee")
+def hr_users(requester: Employee | None = None) -> list[User]:
+    """Those who act for HR: its members but for the requester, else the superusers."""
+    others = User.objects.exclude(pk__in=[requester.user_id] if requester else []).select_related("employee")
     hr, superusers = others.filter(groups__name=access.HR_GROUP), others.filter(is_superuser=True)
     return list(filter(access.can_sign_in, hr)) or list(filter(access.can_sign_in, superusers))
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from django.contrib.auth.models import User
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -207,10 +207,26 @@ def list_accounts(
     actor: User, *, employee: str | None, department: str | None, everyone: bool, year: int, limit: int, offset: int
 ) -> tuple[list[Account], int]:
     """A page of accounts, one for each person and type that has a balance, and how many there are in all."""
+    people = account_holders(actor, employee=employee, department=department, everyone=everyone, year=year)
+    return page_of_accounts(people, types_with_balance(), year, limit, offset)
+
+
+def types_with_balance() -> list[LeaveType]:
+    return list(LeaveType.objects.filter(is_active=True).exclude(balance=LeaveType.Balance.NONE))
+
+
+def account_holders(
+    actor: User, *, employee: str | None, department: str | None, everyone: bool, year: int
+) -> QuerySet[Employee]:
     people = directory.visible_people(actor, employee=employee, department=department, everyone=everyone)
     if not employee and (department or everyone):
-        people = directory.employed_between(people, date(year, 1, 1), date(year, 12, 31))
-    leave_types = list(LeaveType.objects.filter(is_active=True).exclude(balance=LeaveType.Balance.NONE))
+        return directory.employed_between(people, date(year, 1, 1), date(year, 12, 31))
+    return people
+
+
+def page_of_accounts(
+    people: QuerySet[Employee], leave_types: Collection[LeaveType], year: int, limit: int, offset: int
+) -> tuple[list[Account], int]:
     if not leave_types:
         return [], 0
     first, skipped = divmod(offset, len(leave_types))

@@ -1,5 +1,6 @@
 from attendance.models.approval import ApprovalFlow, ApprovalStep, Withdrawal
 from attendance.models.attachments import Attachment
+from attendance.models.clocks import Clock, ClockRecord, RangeRequest
 from attendance.models.closing import ClosedMonth, ClosedSheet
 from attendance.models.excuses import Excuse
 from attendance.models.groups import AttendanceGroup, GroupMembership
@@ -8,6 +9,7 @@ from attendance.models.month_end import MonthConfirmation, Reminder
 from attendance.models.punches import Punch
 from attendance.models.requests import Request
 from attendance.models.schedule import Policy, RotaEntry, Shift, ShiftAssignment
+from attendance.models.sites import PunchPlace, Site
 
 __all__ = [
     "ApprovalFlow",
@@ -15,6 +17,8 @@ __all__ = [
     "Attachment",
     "AttendanceGroup",
     "BalanceAdjustment",
+    "Clock",
+    "ClockRecord",
     "ClosedMonth",
     "ClosedSheet",
     "Excuse",
@@ -23,10 +27,13 @@ __all__ = [
     "MonthConfirmation",
     "Policy",
     "Punch",
+    "PunchPlace",
+    "RangeRequest",
     "Reminder",
     "Request",
     "RotaEntry",
     "Shift",
     "ShiftAssignment",
+    "Site",
     "Withdrawal",
 ]

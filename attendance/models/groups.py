@@ -5,6 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from simple_history.models import HistoricalRecords
 
+from attendance.models.sites import Site
 from attendance.models.validators import plausible_year
 from attendance.rules.groups import A_MONDAY, GroupRule, read_day
 from attendance.rules.minutes import DAY
@@ -87,7 +88,19 @@ class AttendanceGroup(Attributed):
         validators=[MaxValueValidator(999)],
         help_text=_("How many days after a punch it may be corrected. 0 is the same day, and empty is no limit."),
     )
-    history = HistoricalRecords()
+    sites = models.ManyToManyField(
+        Site,
+        blank=True,
+        related_name="groups",
+        verbose_name=_("clock-in sites"),
+        help_text=_("Its people clock in only at one of these. With none, they clock in anywhere."),
+    )
+    field_punches = models.BooleanField(
+        _("allows field punches"),
+        default=False,
+        help_text=_("Away from the sites, a punch with a note is stored and counts, and the manager is told."),
+    )
+    history = HistoricalRecords(m2m_fields=[sites])
 
     class Meta:
         ordering = ["name"]
@@ -149,4 +162,5 @@ class GroupMembership(Attributed):
         ]
 
     def __str__(self) -> str:
-        return f"{self.employee} {self.group or _('no group')} {self.start_date or ''}".strip()
+        group = self.group or _("no group")
+        return f"{self.employee} {group} {self.start_date or ''}".strip()

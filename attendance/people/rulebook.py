@@ -10,7 +10,7 @@ from django.utils import timezone
 from attendance.flows.trials import LengthBand, bands_by_type
 from attendance.leave.balances import Account
 from attendance.leave.types import RequestType
-from attendance.models import AttendanceGroup, LeaveType, Policy
+from attendance.models import AttendanceGroup, LeaveType, Policy, Site
 from attendance.reports.facts import load_schedules
 from attendance.requests.limits import corrections_in_month, stored_group
 from attendance.rules.groups import Plan
@@ -28,6 +28,7 @@ class PersonalRules:
     # Today, or the first day of someone who has yet to start.
     day: date
     group: AttendanceGroup | None
+    sites: list[Site]
     # What their pattern or usual shift has besides rest. Empty if they go by the rota alone.
     regular: list[Plan]
     # Those, and any other that the rota gives them soon.
@@ -49,10 +50,12 @@ def rules_for(actor: User, reference: str | None) -> PersonalRules:
     regular: list[Plan] = list(dict.fromkeys(filter(None, rule.pattern))) if rule else [schedule.usual_on(day)]
     by_rota = map(schedule.rota.get, dates_between(day, day + _ROTA_AHEAD))
     leave_types = list(LeaveType.objects.filter(is_active=True))
+    group = stored_group(schedule, day)
     return PersonalRules(
         employee=employee,
         day=day,
-        group=stored_group(schedule, day),
+        group=group,
+        sites=list(group.sites.all()) if group else [],
         regular=regular,
         shifts=[plan for plan in dict.fromkeys([*regular, *by_rota]) if isinstance(plan, ShiftRule)],
         plan=schedule.plan_on(day) if schedule.is_employed_on(day) else None,

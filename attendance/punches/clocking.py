@@ -11,8 +11,10 @@ from django.utils.translation import gettext as _
 
 from attendance import wording
 from attendance.closing.guards import lock_clock
-from attendance.models import Punch
+from attendance.models import Punch, PunchPlace
+from attendance.punches.places import tell_of_field_punch
 from attendance.punches.storing import require_allowed
+from attendance.punches.whereabouts import Whereabouts, ever_needs_site, place_of
 from attendance.reports.months import this_month
 from attendance.reports.sheets import open_sheets
 from attendance.rules.days import MARGIN
@@ -33,6 +35,8 @@ class RecordedPunch:
     repeated: bool
     # None for a punch that belongs to a day outside employment.
     day: Day | None
+    # None if it could have been made anywhere.
+    place: PunchPlace | None = None
 
     @property
     def work_date(self) -> date:
@@ -76,7 +80,9 @@ def _require_office_network() -> None:
         )
 
 
-def clock_in(actor: User, reference: str | None, arrived_at: datetime | None = None) -> RecordedPunch:
+def clock_in(
+    actor: User, reference: str | None, arrived_at: datetime | None = None, whereabouts: Whereabouts | None = None
+) -> RecordedPunch:
     """The punch has the time at which the call arrived, so nobody is late for having waited behind a long write."""
     now = (arrived_at or timezone.now()).replace(microsecond=0)
     employee = directory.find_employee(reference) if reference else directory.own_employee(actor)
@@ -85,12 +91,21 @@ def clock_in(actor: User, reference: str | None, arrived_at: datetime | None = N
     _require_office_network()
     if not employee.is_employed_on(timezone.localdate(now)) and _day_of(employee, now) is None:
         raise PortalError(_("%(person)s is not employed today, so cannot clock in.") % {"person": employee})
-    punch, repeated = _punch_once(actor, employee, now)
-    return RecordedPunch(punch, repeated, _day_of(employee, punch.time))
+    place, work_date = None, timezone.localdate(now)
+    # Where HR is says nothing of the person for whom they punch.
+    if access.is_self(actor, employee) and ever_needs_site(employee):
+        work_date = day.date if (day := _day_of(employee, now)) else work_date
+        place = place_of(employee, work_date, caller_address.get() or "", whereabouts or Whereabouts())
+    punch, repeated = _punch_once(actor, employee, now, place, work_date)
+    if repeated:
+        place = PunchPlace.objects.filter(punch=punch).first()
+    return RecordedPunch(punch, repeated, _day_of(employee, punch.time), place)
 
 
 @transaction.atomic
-def _punch_once(actor: User, employee: Employee, now: datetime) -> tuple[Punch, bool]:
+def _punch_once(
+    actor: User, employee: Employee, now: datetime, place: PunchPlace | None, work_date: date
+) -> tuple[Punch, bool]:
     lock_clock(employee.pk)
     near = Punch.objects.filter(employee=employee, time__gt=now - _REPEAT, time__lt=now + _REPEAT)
     if recent := near.order_by("time").last():
@@ -100,6 +115,11 @@ def _punch_once(actor: User, employee: Employee, now: datetime) -> tuple[Punch, 
     if not _is_in_this_month(employee, now):
         require_allowed([punch])
     punch.save_as(actor)
+    if place:
+        place.punch = punch
+        place.save(force_insert=True)
+        if place.is_field:
+            tell_of_field_punch(actor, place, work_date)
     return punch, False
 
 

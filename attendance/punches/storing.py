@@ -1,8 +1,8 @@
-"""Writes to punches: the admin's and a file's."""
+"""Writes to punches: the admin's, a file's and a clock's."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
@@ -24,8 +24,8 @@ from officeportal.core.notation import format_moment, last_of_month
 class _Gate:
     """Says why a punch cannot be added or removed, if it cannot."""
 
-    def __init__(self, people: Collection[int]) -> None:
-        self.now = timezone.now()
+    def __init__(self, people: Collection[int], ahead: timedelta = timedelta()) -> None:
+        self.latest = timezone.now() + ahead
         self.months = ClosedMonths().months
         self.windows: dict[int, dict[date, Span]] = defaultdict(dict)
         stored = rows_of(ClosedSheet, people).values_list("employee", "month", "opens", "closes")
@@ -33,7 +33,7 @@ class _Gate:
             self.windows[person][month] = opens, closes
 
     def refusal(self, person: int, time: datetime) -> PortalError | None:
-        if time > self.now:
+        if time > self.latest:
             return PortalError(_("%(time)s is in the future.") % {"time": format_moment(time)})
         month = self.months and self._closed_month(self.windows[person], minute_of(time))
         return refusal(month) if month else None
@@ -78,24 +78,29 @@ def delete_punch(actor: User, punch: Punch) -> None:
 
 
 @transaction.atomic
-def store_punches(actor: User, rows: Sequence[tuple[int, datetime]], source: str) -> list[Outcome]:
-    """Adds those that are new, but none that HR has moved or deleted. A row is an employee's key and a moment."""
+def store_punches(
+    actor: User, rows: Sequence[tuple[int, datetime]], source: str, ahead: timedelta = timedelta()
+) -> list[Outcome]:
+    """Adds those that are new, but none that HR has moved or deleted.
+
+    A row is an employee's key and a moment, which may be up to `ahead` in the future.
+    """
     access.require_hr(actor)
     if not rows:
         return []
     people = {person for person, _time in rows}
     lock_people(people)
-    gate = _Gate(people)
+    gate = _Gate(people, ahead)
     window = min(time for _person, time in rows), max(time for _person, time in rows)
     stored = rows_of(Punch, people).filter(time__range=window).values_list("employee", "time")
     known = {(person, time.timestamp()) for person, time in stored.iterator()}
-    removed = _removed_by_hr(window)
+    removed = _RemovedPunches(*window)
     outcomes: list[Outcome] = []
     for person, time in rows:
         if (key := (person, time.timestamp())) in known:
             outcomes.append("unchanged")
-        elif key in removed:
-            outcomes.append(_left_out(time, *removed[key]))
+        elif earlier := removed.find(*key):
+            outcomes.append(_left_out(time, *earlier))
         elif error := gate.refusal(person, time):
             outcomes.append(error)
         else:
@@ -116,16 +121,25 @@ def store_punches(actor: User, rows: Sequence[tuple[int, datetime]], source: str
     return outcomes
 
 
-def _removed_by_hr(window: tuple[datetime, datetime]) -> dict[tuple[int, float], tuple[Employee, Punch | None]]:
+class _RemovedPunches:
     """Each earlier person and moment of the punches that HR has changed, with the punch as it is now."""
-    versions = Punch.history.filter(time__range=window, id__in=Punch.history.exclude(history_type="+").values("id"))
-    people = Employee.objects.filter(pk__in=versions.values("employee")).in_bulk()
-    today = Punch.objects.filter(pk__in=versions.values("id")).select_related("employee").in_bulk()
-    return {
-        (person, time.timestamp()): (people[person], today.get(key))
-        for key, person, time in versions.values_list("id", "employee", "time")
-        if person in people
-    }
+
+    def __init__(self, first: datetime, last: datetime) -> None:
+        changed = Punch.history.exclude(history_type="+").values("id")
+        versions = Punch.history.filter(time__range=(first.replace(second=0, microsecond=0), last), id__in=changed)
+        people = Employee.objects.filter(pk__in=versions.values("employee")).in_bulk()
+        today = Punch.objects.filter(pk__in=versions.values("id")).select_related("employee").in_bulk()
+        self.moments: dict[tuple[int, float], tuple[Employee, Punch | None]] = {}
+        self.minutes: dict[tuple[int, float], tuple[Employee, Punch | None]] = {}
+        for key, person, time, source in versions.values_list("id", "employee", "time", "source"):
+            if person in people:
+                # A report's 08:02 stands for the clock's 08:02:37 too. A time that HR typed stands for no real punch.
+                is_rounded = time.timestamp() % 60 == 0 and source != Punch.Source.ADMIN
+                found = self.minutes if is_rounded else self.moments
+                found[person, time.timestamp()] = people[person], today.get(key)
+
+    def find(self, person: int, timestamp: float) -> tuple[Employee, Punch | None] | None:
+        return self.moments.get((person, timestamp)) or self.minutes.get((person, timestamp - timestamp % 60))
 
 
 def _left_out(time: datetime, person: Employee, today: Punch | None) -> NotedOutcome:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from attendance.closing.guards import closed_months
-from attendance.models import Punch, Request, Shift
+from attendance.models import Punch, PunchPlace, Request, Shift
 from attendance.reports.facts import load_schedules, requests_between, rows_of
 from attendance.reports.members import Members
 from attendance.reports.sheets import sheets
@@ -54,6 +54,7 @@ class PunchSeen:
     time: datetime
     source: str
     source_name: str
+    place: PunchPlace | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,10 @@ def date_range(start: date | None, end: date | None) -> tuple[date, date]:
     if (last - first).days >= _LONGEST_RANGE:
         raise PortalError(_("Ask for at most %(days)d days at a time.") % {"days": _LONGEST_RANGE})
     return first, last
+
+
+def too_many_days() -> PortalError:
+    return PortalError(_("That is too many days for so many people. Name a department, or a shorter period."))
 
 
 def reach_of(dates: tuple[date, date] | None) -> tuple[date, date]:
@@ -150,7 +155,7 @@ def list_days(
     members = Members(actor, first, last, employee=employee, department=department, everyone=everyone)
     people = sorted(members.people, key=lambda person: person.code) if members.closed else members.people
     if (person_days := len(people) * ((last - first).days + 1 if dates else 1)) > _MOST_DAYS:
-        raise PortalError(_("That is too many days for so many people. Name a department, or a shorter period."))
+        raise too_many_days()
     page, total, has_shift = [], 0, _shift_filter(shift)
     with taking_turns(actor, person_days):
         for person, days in days_on(people, dates):
@@ -167,8 +172,9 @@ def _explained(page: list[tuple[Employee, Day]]) -> list[ExplainedDay]:
     schedules = load_schedules({person for person, _day in page}, first, last)
     window = moment_of(min(day.opens for day in days)), moment_of(max(day.closes for day in days))
     punches, requests = defaultdict(list), defaultdict(list)
-    for punch in rows_of(Punch, schedules).filter(time__range=window):
-        punches[punch.employee_id].append(PunchSeen(punch.time, punch.source, punch.get_source_display()))
+    for punch in rows_of(Punch, schedules).filter(time__range=window).select_related("place"):
+        seen = PunchSeen(punch.time, punch.source, punch.get_source_display(), getattr(punch, "place", None))
+        punches[punch.employee_id].append(seen)
     filed = requests_between(schedules, first, last).exclude(status=Request.Status.CANCELLED)
     for request in filed.select_related("leave_type").order_by("pk"):
         requests[request.employee_id].append(request)

@@ -58,10 +58,13 @@ def last_month() -> date:
 
 
 def download_url(month: date, **filters: object) -> str:
+    return link_to("payroll-sheet", {"month": f"{month:%Y-%m}", **filters})
+
+
+def link_to(download: str, query: dict[str, object]) -> str:
     """It names the language, since a script that follows the link sends none."""
-    query = {"month": f"{month:%Y-%m}", **filters, "language": get_language()}
-    given = {name: value for name, value in query.items() if value is not None}
-    return absolute_url(f"{reverse('payroll-sheet')}?{urlencode(given)}")
+    given = {name: value for name, value in (query | {"language": get_language()}).items() if value is not None}
+    return absolute_url(f"{reverse(download)}?{urlencode(given, doseq=True)}")
 
 
 @dataclass(frozen=True)

@@ -45,10 +45,10 @@ def write_workbook(report: Report, file: IO[bytes]) -> None:
     states = {state: str(name) for state, name in STATE_NAMES.items()}
     summary = Worksheet(
         pgettext("sheet", "Summary"),
-        [*_person_columns(), (_("Month"), 10), *((title, 12) for title in (*figures, *later, _("Staff confirmation")))],
+        [*person_columns(), (_("Month"), 10), *((title, 12) for title in (*figures, *later, _("Staff confirmation")))],
         (
             [
-                *_person_cells(person),
+                *person_cells(person),
                 f"{report.month:%Y-%m}",
                 *(read(each) for read in figures.values()),
                 *(None if each.without_hours else read(each) for read in later.values()),
@@ -62,11 +62,11 @@ def write_workbook(report: Report, file: IO[bytes]) -> None:
     grid_rows: list[list[Cell]] = []
     daily = Worksheet(
         pgettext("sheet", "Day by day"),
-        [*_person_columns(), *_day_columns()],
+        [*person_columns(), *_day_columns()],
         _day_rows(report, dates, names, grid_rows),
     )
     day_columns = [(f"{day.day} {WEEKDAYS_ABBR[day.weekday()]}", 10) for day in dates]
-    grid = Worksheet(pgettext("sheet", "Month grid"), [*_person_columns(), *day_columns], grid_rows)
+    grid = Worksheet(pgettext("sheet", "Month grid"), [*person_columns(), *day_columns], grid_rows)
     write_tables([summary, daily, grid], file)
 
 
@@ -75,7 +75,7 @@ def _day_rows(
 ) -> Iterator[list[Cell]]:
     words = _Words({status: str(name) for status, name in wording.STATUS_NAMES.items()}, names, _("Free hours"))
     for person, days in sheets([person for person, _figures in report.rows], dates[0], dates[-1]):
-        whose, results = _person_cells(person), {}
+        whose, results = person_cells(person), {}
         for day in days:
             statuses = day.statuses
             results[day.date] = words.in_grid(day, statuses)
@@ -98,11 +98,11 @@ class _Words(NamedTuple):
         return ", ".join(leave if status == "leave" else self.statuses[status] for status in statuses)
 
 
-def _person_columns() -> list[Column]:
+def person_columns() -> list[Column]:
     return [(_("Employee ID"), 12), (pgettext("person", "Name"), 12), (_("Department"), 18)]
 
 
-def _person_cells(person: Employee) -> list[Cell]:
+def person_cells(person: Employee) -> list[Cell]:
     return [person.code, person.name, person.department_path]
 
 

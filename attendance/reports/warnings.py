@@ -5,6 +5,7 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
+from attendance.clocks.warnings import month_end_warnings
 from attendance.closing.guards import closed_months
 from attendance.rules.figures import Figures
 from officeportal.company.models import Employee
@@ -21,15 +22,21 @@ def month_warnings(month: date, rows: Rows) -> list[str]:
     return [*calendar_warnings(month, last_of_month(month)), *_unscheduled(rows), *_open_months_of_cycle(month, rows)]
 
 
+def closing_warnings(month: date, rows: Rows) -> list[str]:
+    """For HR alone, since those about clocks concern the whole company."""
+    return [*month_warnings(month, rows), *month_end_warnings(month)]
+
+
 def _unscheduled(rows: Rows) -> Iterator[str]:
     if people := [person for person, figures in rows if figures.unscheduled_days]:
-        yield _(
-            "Unscheduled days: %(days)d, of %(people)s. Nothing is due on them, so nobody is late or absent. Fill in "
-            "the rota, or give the group a pattern."
-        ) % {
-            "days": sum(figures.unscheduled_days for _person, figures in rows),
-            "people": name_some(people, _MOST_NAMED),
-        }
+        yield unscheduled_warning(sum(figures.unscheduled_days for _person, figures in rows), people)
+
+
+def unscheduled_warning(days: int, people: Sequence[object]) -> str:
+    return _(
+        "Unscheduled days: %(days)d, of %(people)s. Nothing is due on them, so nobody is late or absent. Fill in "
+        "the rota, or give the group a pattern."
+    ) % {"days": days, "people": name_some(people, _MOST_NAMED)}
 
 
 def _open_months_of_cycle(month: date, rows: Rows) -> Iterator[str]:

@@ -118,7 +118,7 @@ def reject_in_month(actor: User, request: Request, month: date) -> Request:
         for part in kept:
             notices.tell_new_approver(actor, part)
         numbers = ", ".join(f"#{part.pk}" for part in kept)
-        comment = f"{comment} {_('Its other days still wait, as %(requests)s.') % {'requests': numbers}}"
+        comment = comment + " " + _("Its other days still wait, as %(requests)s.") % {"requests": numbers}
     settle(actor, request, _Status.REJECTED, comment)
     return request
 

@@ -169,7 +169,7 @@ def team(actor: User, employees: Sequence[str], department: str | None, day: dat
     if bool(employees) == bool(department):
         raise PortalError(_("Name people or choose a department, but not both."))
     if department:
-        if not (access.is_hr(actor) or access.is_manager(actor)):
+        if not access.has_team(actor):
             raise PortalError(_("Only a manager or HR may file for a department."), "forbidden")
         visible = set(access.visible_employees(actor).values_list("pk", flat=True))
         staff = transfers.days_in_department(directory.find_department(department).path, [day])

@@ -31,6 +31,9 @@ class Ledger:
                 unused.append((last_day, amount - taken))
         return unused
 
+    def still_to_expire(self, today: date) -> Dated:
+        return [unused for unused in self.unused_expiring() if unused[0] >= today]
+
     def entitled(self, today: date) -> Fraction:
         lapsed = [unused for unused in self.unused_expiring() if unused[0] < today]
         return self.lasting + total(self.expiring) - total(lapsed)

@@ -63,7 +63,7 @@ def cell_version(schedule: Schedule, day: date) -> str:
 
 
 def may_plan(actor: User) -> bool:
-    return access.is_hr(actor) or access.is_manager(actor)
+    return access.has_team(actor)
 
 
 def require_planner(actor: User) -> None:

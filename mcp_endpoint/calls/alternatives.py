@@ -53,15 +53,26 @@ def is_stateless(context: Context) -> bool:
     return context.protocol_version in MODERN_PROTOCOL_VERSIONS
 
 
-def offer_in(context: Context, refusal: PortalError) -> AlternativesForm | None:
+def takes_forms(context: Context) -> bool:
     capabilities = context.session.client_capabilities
     modes = capabilities.elicitation if capabilities else None
     # A client that names no mode takes forms.
-    takes_forms = modes is not None and (modes.form is not None or modes.url is None)
+    return modes is not None and (modes.form is not None or modes.url is None)
+
+
+def offer_in(context: Context, refusal: PortalError) -> AlternativesForm | None:
     reachable = is_stateless(context) or context.session.can_send_request
-    if takes_forms and reachable and refusal.details.get("alternatives"):
+    if takes_forms(context) and reachable and refusal.details.get("alternatives"):
         return AlternativesForm(refusal.message, refusal.details)
     return None
+
+
+def retry_meta(refusal: PortalError) -> dict[str, Any]:
+    """A preview asks nobody, so its refusal holds the question for the client to ask."""
+    if not refusal.details.get("alternatives"):
+        return {}
+    offer = AlternativesForm(refusal.message, refusal.details)
+    return {"officeportal/retry": {"form": offer.form, "arguments": offer.choices}}
 
 
 def picked_earlier(params: types.CallToolRequestParams) -> dict[str, str]:

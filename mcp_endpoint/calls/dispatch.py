@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from mcp import types
 
-from mcp_endpoint.calls import alternatives
+from mcp_endpoint.calls import alternatives, device, previewing
 from mcp_endpoint.calls.context import current_origin
 from mcp_endpoint.calls.log import Context, Failure, logged_call, protocol_error, with_safe_errors
 from mcp_endpoint.registry import AnyTool, all_tools
@@ -40,6 +40,7 @@ def describe(tool: AnyTool) -> types.Tool:
             idempotent_hint=tool.idempotent,
             open_world_hint=False,
         ),
+        _meta=previewing.tool_meta(tool),
     )
 
 
@@ -69,50 +70,57 @@ async def call_tool(
         # Not in structured content, which some clients check against the output schema even in an error.
         kind = "failed" if isinstance(refusal, Failure) else refusal.kind
         meta = {"officeportal/refusal": {"kind": kind, **refusal.details}}
+        if previewing.is_asked(context.meta):
+            meta |= alternatives.retry_meta(refusal) | device.preview_meta(context, refusal)
         return types.CallToolResult(content=[types.TextContent(text=refusal.message)], is_error=True, _meta=meta)
 
 
 async def _call_or_offer(
     context: Context, params: types.CallToolRequestParams
 ) -> types.CallToolResult | types.InputRequiredResult:
-    arguments = (params.arguments or {}) | alternatives.picked_earlier(params)
+    from_device = device.answer_in(params)
+    arguments = (params.arguments or {}) | (from_device or alternatives.picked_earlier(params))
     try:
-        content = await _run_tool(context, params.name, arguments)
+        output = await _run_tool(context, params.name, arguments, is_answer=bool(from_device))
     except PortalError as refusal:
-        if (offer := alternatives.offer_in(context, refusal)) is None:
+        if device.can_ask(context, refusal) and not previewing.is_asked(context.meta):
+            return device.question(refusal)
+        if previewing.is_asked(context.meta) or (offer := alternatives.offer_in(context, refusal)) is None:
             raise
         if alternatives.is_stateless(context):
             return offer.as_result()
-        content = await _run_tool(context, params.name, arguments | await alternatives.ask_now(context, offer))
-    text = pydantic_core.to_json(content).decode()
-    return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=content)
+        output = await _run_tool(context, params.name, arguments | await alternatives.ask_now(context, offer))
+    text = types.TextContent(text=pydantic_core.to_json(output.content).decode())
+    return types.CallToolResult(content=[text], structured_content=output.content, _meta=output.meta)
 
 
-async def _run_tool(context: Context, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+async def _run_tool(
+    context: Context, name: str, arguments: dict[str, Any], *, is_answer: bool = False
+) -> previewing.ToolOutput:
     tool, origin = all_tools().get(name), current_origin.get()
     reports: list[Future[None]] = []
-    arrived_at.set(_arrival(context))
+    # A position counts when it is given. Or someone could speak on their way, and answer once they are there.
+    arrived_at.set(_arrival(context, believing=not is_answer))
     caller_address.set(origin.address)
     progress_listener.set(_progress_sender(context, reports))
-
-    def work() -> dict[str, Any]:
-        return usable_tool(name).run(origin.credential.user, arguments)
-
+    work = partial(previewing.run_as_asked, usable_tool, name, origin.credential.user, arguments, context.meta or {})
+    logged = partial(logged_call, context, name, arguments, work, is_preview=previewing.is_asked(context.meta))
     try:
         if tool and tool.writes:
-            return await (run_urgent if tool.urgent else run_write)(logged_call, context, name, arguments, work)
+            is_urgent = tool.urgent and not previewing.has_earlier_calls(context.meta)
+            return await (run_urgent if is_urgent else run_write)(logged)
         async with _share_of_readers():
-            return await run_read(logged_call, context, name, arguments, work)
+            return await run_read(logged)
     finally:
         # Progress that arrived after the result would be dropped.
         for report in reports:
             await asyncio.wrap_future(report)
 
 
-def _arrival(context: Context) -> datetime:
+def _arrival(context: Context, *, believing: bool) -> datetime:
     """The portal's own assistant passes on when the person spoke or confirmed. Nobody else may name a time."""
     told = (context.meta or {}).get("officeportal/arrivedAt")
-    if told and current_origin.get().credential.kind == "assistant":
+    if told and believing and current_origin.get().credential.kind == "assistant":
         return datetime.fromisoformat(str(told))
     return arrived_at.get() or timezone.now()
 

@@ -64,14 +64,16 @@ def protocol_error(refusal: PortalError, **data: str) -> MCPError:
     return MCPError(code, refusal.message, data or None)
 
 
-def logged_call(context: Context, name: str, arguments: Mapping[str, Any], work: Callable[[], Value]) -> Value:
+def logged_call(
+    context: Context, name: str, arguments: Mapping[str, Any], work: Callable[[], Value], *, is_preview: bool = False
+) -> Value:
     """Runs in the database thread, so that a caller who hangs up cannot leave a write without its record."""
     began, clock = timezone.now(), time.perf_counter()
-    outcome, cause = ToolCall.Outcome.OK, ""
+    outcome, cause = ToolCall.Outcome.PREVIEWED if is_preview else ToolCall.Outcome.OK, ""
     try:
         return with_safe_errors(work)
     except PortalError as refusal:
-        outcome, cause = _outcome(refusal), refusal.message
+        outcome, cause = _outcome(refusal), refusal.logged_message
         raise
     finally:
         seconds, origin = time.perf_counter() - clock, current_origin.get()
@@ -82,6 +84,7 @@ def logged_call(context: Context, name: str, arguments: Mapping[str, Any], work:
             address=_storable(origin.address or "", 64),
             tool=_storable(name, 300),
             arguments=_storable(json.dumps(_loggable(context, name, arguments), ensure_ascii=False), 4000),
+            is_preview=is_preview,
             outcome=outcome,
             cause=_storable(cause, 1000),
             milliseconds=round(seconds * 1000),

@@ -11,9 +11,10 @@ from attendance.closing import closing
 from attendance.closing.confirmation import sign_offs
 from attendance.leave.types import leave_names, leave_types_in
 from attendance.punches import clocking
+from attendance.punches.whereabouts import POSITION, Whereabouts
 from attendance.reports.days import Wanted, date_range, list_days
 from attendance.reports.months import FigureName, download_url, month_report, personal_month, this_month
-from attendance.reports.warnings import month_warnings
+from attendance.reports.warnings import closing_warnings, month_warnings
 from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Text
 from mcp_endpoint.registry import tool
 from mcp_endpoint.tools import attendance_results as results
@@ -33,11 +34,18 @@ def check_attendance(
     return results.Attendance.of(personal_month(actor, employee_id, month or this_month()), actor)
 
 
-@tool(_("Clock in"), writes=True, idempotent=False, urgent=True)
-def clock_in(actor: User, employee_id: EmployeeId | None = None) -> results.ClockedIn:
+@tool(_("Clock in"), writes=True, idempotent=False, urgent=True, unlogged=[*POSITION, "note"], from_device=POSITION)
+def clock_in(
+    actor: User,
+    employee_id: EmployeeId | None = None,
+    latitude: Annotated[float, Field(ge=-90, le=90, description="WGS-84, from the device. Never guess")] | None = None,
+    longitude: Annotated[float, Field(ge=-180, le=180)] | None = None,
+    accuracy: Annotated[float, Field(ge=0, allow_inf_nan=False, description="Metres")] | None = None,
+    note: Annotated[Text, Field(description="The person's own reason for a field punch (外勤打卡)")] | None = None,
+) -> results.ClockedIn:
     """Punch in or out (打卡) now. Omit employeeId for the caller; only HR may name someone else. For a past time, use
     submitRequest with type correction."""
-    clocked = clocking.clock_in(actor, employee_id, arrived_at.get())
+    clocked = clocking.clock_in(actor, employee_id, arrived_at.get(), Whereabouts(latitude, longitude, accuracy, note))
     return results.ClockedIn(
         employee_id=clocked.punch.employee.code,
         name=clocked.punch.employee.name,
@@ -47,6 +55,7 @@ def clock_in(actor: User, employee_id: EmployeeId | None = None) -> results.Cloc
         repeated=clocked.repeated,
         late_minutes=clocked.late_minutes,
         note=clocked.note,
+        place=results.WherePunched.of(clocked.place),
     )
 
 
@@ -162,6 +171,6 @@ def close_month(actor: User, month: Month, force: bool = False) -> results.Month
         attention_total=len(short),
         download_url=download_url(month),
         unscheduled_days=totals.unscheduled_days,
-        warnings=month_warnings(month, closed.people),
+        warnings=closing_warnings(month, closed.people),
         still_open=[results.StillOpen.model_validate(topic._asdict()) for topic in closed.still_open],
     )

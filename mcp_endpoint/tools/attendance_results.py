@@ -13,22 +13,21 @@ from attendance.closing import confirmation, day_requests
 from attendance.closing.confirmation import ConfirmationState
 from attendance.closing.open_items import Topic
 from attendance.leave.types import leave_types_in
-from attendance.models import LeaveType, Request
-from attendance.reports.days import ExplainedDay
+from attendance.models import LeaveType, PunchPlace, Request
+from attendance.reports.days import ExplainedDay, PunchSeen
 from attendance.reports.months import PersonalMonth
 from attendance.reports.warnings import month_warnings
 from attendance.rules.figures import SINCE_VERSION_1, Figures, hours, rounded
 from attendance.rules.groups import NoShift
 from attendance.rules.minutes import moment_of
 from attendance.rules.results import CycleHours, Day, OvertimeClass, SpanResult, Status
-from mcp_endpoint.fields import MomentText, MonthText, Page, Result
+from mcp_endpoint.fields import MomentText, MonthText, Page, Result, json_number
 from officeportal.company import access
 from officeportal.company.models import Employee
 
 
 def _shown(amount: Fraction) -> float:
-    number = rounded(amount)
-    return int(number) if number.is_integer() else number
+    return json_number(rounded(amount))
 
 
 Number = Annotated[Fraction, PlainSerializer(_shown, return_type=Any), WithJsonSchema({"type": "number"})]
@@ -226,6 +225,19 @@ class AttendanceReport(Page[PersonFigures]):
     warnings: list[str]
 
 
+class WherePunched(Result):
+    site: Annotated[str | None, Field(description="For a field punch, the nearest")]
+    field_punch: bool
+    distance_meters: int | None
+    note: str
+
+    @classmethod
+    def of(cls, place: PunchPlace | None) -> Self | None:
+        if place is None:
+            return None
+        return cls(site=place.site or None, field_punch=place.is_field, distance_meters=place.distance, note=place.note)
+
+
 class ClockedIn(Result):
     employee_id: str
     name: str
@@ -235,12 +247,19 @@ class ClockedIn(Result):
     repeated: bool
     late_minutes: int
     note: str
+    place: WherePunched | None = None
 
 
 class DayPunch(Result):
     time: MomentText
     source: str
     source_name: str
+    place: WherePunched | None = None
+
+    @classmethod
+    def of(cls, punch: PunchSeen) -> Self:
+        place = WherePunched.of(punch.place)
+        return cls(time=punch.time, source=punch.source, source_name=punch.source_name, place=place)
 
 
 def _moment(minute: int | None) -> datetime.datetime | None:
@@ -308,7 +327,7 @@ class AttendanceDay(Whose):
             shift=NoShift.FREE.value if day.free else day.shift or None,
             shift_hours=day.hours or None,
             **_punch_fields(day),
-            punches=[DayPunch.model_validate(punch) for punch in explained.punches],
+            punches=list(map(DayPunch.of, explained.punches)),
             requests=list(map(DayRequest.of, explained.requests)),
             late_minutes=day.late_minutes,
             early_leave_minutes=day.early_minutes,

@@ -193,9 +193,12 @@ class Balance(Whose):
             used=total(ledger.used),
             pending=total(ledger.pending),
             left=ledger.left(today),
-            expiring=[Expiring(amount=left, date=day) for day, left in ledger.unused_expiring() if day >= today],
+            expiring=[Expiring(amount=left, date=day) for day, left in ledger.still_to_expire(today)],
         )
 
 
 class Balances(Page[Balance]):
     warnings: list[str]
+    at_least: float | None
+    most_left_first: bool
+    download_url: str

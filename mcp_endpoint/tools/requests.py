@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
-from attendance.leave import balances
+from attendance.leave.listing import BalanceSearch
 from attendance.leave.sickness import sick_leave_warnings
 from attendance.models import Request
 from attendance.requests import approval, filing, queries, withdrawing
@@ -48,15 +48,32 @@ def get_leave_balance(
     year: Year | None = None,
     limit: Limit = 50,
     offset: Offset = 0,
+    type: Annotated[Text, Field(description="annual, inLieu or another type's name")] | None = None,
+    at_least: Annotated[float, Field(allow_inf_nan=False, description="Left, in the type's unit")] | None = None,
+    most_left_first: bool = False,
 ) -> Balances:
-    """Annual leave (days) and time in lieu (hours): entitled, used, pending and left. Defaults: the caller, this
-    year."""
+    """Annual leave (days) and time in lieu (hours): entitled, used, pending and left, with an xlsx link. Defaults:
+    the caller, this year."""
     year = year or timezone.localdate().year
-    accounts, total = balances.list_accounts(
-        actor, employee=employee_id, department=department, everyone=everyone, year=year, limit=limit, offset=offset
+    search = BalanceSearch(
+        actor=actor,
+        year=year,
+        employee=employee_id,
+        department=department,
+        everyone=everyone,
+        type=type,
+        at_least=at_least,
+        most_left_first=most_left_first,
     )
-    items = [Balance.of(account, year) for account in accounts]
-    return Balances(items=items, total=total, warnings=sick_leave_warnings(actor, accounts, year))
+    accounts, total = search.page(limit, offset)
+    return Balances(
+        items=[Balance.of(account, year) for account in accounts],
+        total=total,
+        warnings=search.warnings + sick_leave_warnings(actor, accounts, year),
+        at_least=at_least,
+        most_left_first=most_left_first,
+        download_url=search.download_url,
+    )
 
 
 @tool(_("Submit a request"), writes=True)
@@ -150,10 +167,11 @@ def decide_requests(
 def cancel_request(
     actor: User,
     request_id: Text,
-    from_date: Annotated[Date, Field(description="Back early (销假): the days before it stay")] | None = None,
+    from_date: Date | None = None,
     comment: Text = "",
 ) -> RequestCancelled:
-    """Withdraw a pending or approved request, or its end. Once approved time has started, only a manager or HR may."""
+    """Withdraw a pending or approved request. With fromDate (back early, 销假) the days before it stay. Once approved
+    time has started, only a manager or HR may."""
     cancelled, warnings = withdrawing.cancel_with_warnings(actor, request_id, from_date=from_date, comment=comment)
     [shown] = _shown(actor, [cancelled])
     return RequestCancelled(**dict(shown), warnings=warnings)

@@ -54,7 +54,7 @@ def book_meeting_room(
     attendees: Attendees | None = None,
     organizer_id: Annotated[Text, Field(description="HR only: book for this employee (ID or name)")] | None = None,
     private: bool = False,
-    repeat: Repeat | None = None,
+    repeat: Annotated[Repeat, Field(description="monthlyByWeekday: as date, such as each first Monday")] | None = None,
     repeat_until: Date | None = None,
     skip_conflicts: bool = False,
 ) -> Booked:

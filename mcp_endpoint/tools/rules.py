@@ -116,6 +116,8 @@ class AttendanceRules(Whose):
     shift_on_date: str
     shifts: list[ShiftTerms]
     exempt: bool
+    clock_in_sites: Annotated[list[str], Field(description="With none, they clock in anywhere")]
+    field_punches: Annotated[bool, Field(description="Whether a punch with a note counts away from those sites")]
     serious_late_minutes: int | None
     absent_late_minutes: int | None
     manager: str | None
@@ -146,6 +148,8 @@ class AttendanceRules(Whose):
             shift_on_date=wording.plan_name(rules.plan),
             shifts=list(map(ShiftTerms.of, rules.shifts)),
             exempt=employee.exempt,
+            clock_in_sites=[site.name for site in rules.sites],
+            field_punches=group.field_punches and bool(rules.sites),
             serious_late_minutes=group.serious_late_minutes,
             absent_late_minutes=group.absent_late_minutes,
             manager=manager.name if manager else None,

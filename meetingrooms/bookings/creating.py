@@ -102,7 +102,8 @@ def _dates(draft: Booking, repeat: Repeat | None, until: date | None) -> tuple[l
     """The dates to book, and why any other is left out."""
     if not repeat:
         if until and until != draft.date:
-            raise PortalError(_("Say how the booking repeats: daily, weekly, biweekly or monthly."), argument="repeat")
+            message = _("Say how the booking repeats: daily, weekly, biweekly, monthly or monthlyByWeekday.")
+            raise PortalError(message, argument="repeat")
         return [draft.date], {}
     if not until:
         raise PortalError(_("A series needs a last date."), argument="repeatUntil")

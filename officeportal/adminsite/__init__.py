@@ -23,7 +23,7 @@ _APPS = ["imports", "company", "attendance", "meetingrooms", "assistant", "mcp_e
 _MODELS = [
     *("Employee", "Department", "Transfer"),
     *("Request", "Punch", "Excuse", "AttendanceGroup", "GroupMembership", "RotaEntry", "ShiftAssignment", "Shift"),
-    *("ApprovalFlow", "BalanceAdjustment", "LeaveType", "ClosedMonth"),
+    *("Site", "Clock", "ClockRecord", "ApprovalFlow", "BalanceAdjustment", "LeaveType", "ClosedMonth"),
     *("Booking", "Room", "Closure"),
 ]
 

@@ -40,6 +40,11 @@ def is_manager(user: User) -> bool:
     return employee is not None and employee.reports.exists()
 
 
+def has_team(user: User) -> bool:
+    """Whether they may see anyone but themselves."""
+    return is_hr(user) or is_manager(user)
+
+
 def managers_of(employee: Employee) -> Iterator[Employee]:
     """The line above someone, nearest first."""
     seen = {employee.pk}

@@ -154,11 +154,13 @@ def mentions(word: str) -> Q:
     return Q(code__icontains=word) | Q(name__icontains=word) | Q(department__path__icontains=word)
 
 
+def matching(people: QuerySet[Employee], query: str | None) -> QuerySet[Employee]:
+    return people.filter(*map(mentions, plain(query or "").split()))
+
+
 def search_employees(actor: User, *, query: str | None, department: str | None) -> QuerySet[Employee]:
     """People whose ID, name or department holds every word of the query. Only HR finds leavers."""
     people = in_department(Employee.objects.select_related("department"), department)
     if not access.is_hr(actor):
         people = without_leavers(people)
-    for word in plain(query or "").split():
-        people = people.filter(mentions(word))
-    return people
+    return matching(people, query)

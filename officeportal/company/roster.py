@@ -74,7 +74,8 @@ def save_employees(
             change.refusal = cause
     transfers.store_moves(actor, [change.move for change in changes if change.move and not change.refusal])
     changed = [(change.previous, change.employee) for change in changes if change.previous and not change.refusal]
-    employees_changed.send(Employee, actor=actor, changes=changed)
+    added = [change.employee for change in changes if not (change.previous or change.refusal)]
+    employees_changed.send(Employee, actor=actor, changes=changed, added=added)
     return [change.refusal for change in changes]
 
 

@@ -8,7 +8,8 @@ calendar_changing = Signal()
 # actor, employee, and previous: the employee as stored before, or None for a new one.
 employee_saved = Signal()
 
-# actor, and changes: all who were stored before and saved together, each as they were and as they are. Nobody refuses.
+# actor; changes: all who were stored before and saved together, each as they were and as they are; and added: those
+# who were saved with them and are new. Nobody refuses.
 employees_changed = Signal()
 
 # moves: the transfers that are about to be made or taken back, as `transfers.Move`s. A receiver does not raise: it

@@ -18,6 +18,9 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.forms import ModelForm
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from simple_history.admin import SimpleHistoryAdmin
 from simple_history.models import DeletedObject
@@ -45,6 +48,13 @@ def is_key(model: type[Model], text: str) -> bool:
     except ValidationError:
         return False
     return "\0" not in text
+
+
+def linked(record: Model) -> str:
+    """As Django lists a record that keeps another from being deleted."""
+    options = record._meta
+    address = reverse(f"admin:{options.app_label}_{options.model_name}_change", args=[record.pk])
+    return format_html('{}: <a href="{}">{}</a>', capfirst(options.verbose_name), address, record)
 
 
 def all_or_nothing(

@@ -1,6 +1,7 @@
 """What the way in knows and a service may need: the caller's address, when they came, and who hears of progress."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import datetime
 from typing import Any, Protocol, TypeVar, cast
@@ -20,6 +21,20 @@ def report_progress(done: int, total: int) -> None:
     """Tells an MCP client that asked how far long work has come. It never waits, and otherwise does nothing."""
     if listener := progress_listener.get():
         listener(done, total)
+
+
+@contextmanager
+def progress_step(done: int, total: int) -> Iterator[None]:
+    """One of several steps, whose own progress would each start from nothing again. Only their ends are told."""
+    if total == 1:
+        yield
+        return
+    token = progress_listener.set(None)
+    try:
+        yield
+    finally:
+        progress_listener.reset(token)
+    report_progress(done, total)
 
 
 class _TokenView(Protocol):

@@ -25,6 +25,8 @@ class PortalError(Exception):
         argument: str = "",
     ) -> None:
         self.message = str(message)
+        # What the call log keeps. A refusal whose words are private sets another.
+        self.logged_message = self.message
         self.kind = kind
         self.details = details or {}
         self.argument = argument

@@ -2,29 +2,8 @@
 
 MODULES = {
     "assistant.builtin": "assistant.backends.builtin",
-    "assistant.builtin.context": "assistant.backends.builtin.parsing.context",
-    "assistant.builtin.details": "assistant.backends.builtin.parsing.details",
-    "assistant.builtin.doubts": "assistant.backends.builtin.parsing.doubts",
-    "assistant.builtin.handlers": "assistant.backends.builtin.handlers",
-    "assistant.builtin.handlers.attendance": "assistant.backends.builtin.handlers.attendance",
-    "assistant.builtin.handlers.bookings": "assistant.backends.builtin.handlers.bookings",
-    "assistant.builtin.handlers.people": "assistant.backends.builtin.handlers.people",
-    "assistant.builtin.handlers.periods": "assistant.backends.builtin.handlers.periods",
-    "assistant.builtin.handlers.requests": "assistant.backends.builtin.handlers.requests",
-    "assistant.builtin.handlers.rooms": "assistant.backends.builtin.handlers.rooms",
-    "assistant.builtin.intents": "assistant.backends.builtin.parsing.intents",
     "assistant.builtin.interpreter": "assistant.backends.builtin.interpreter",
-    "assistant.builtin.markdown": "assistant.backends.builtin.markdown",
-    "assistant.builtin.marks": "assistant.backends.builtin.parsing.marks",
-    "assistant.builtin.names": "assistant.backends.builtin.parsing.names",
-    "assistant.builtin.orders": "assistant.backends.builtin.parsing.orders",
-    "assistant.builtin.reading": "assistant.backends.builtin.parsing.reading",
-    "assistant.builtin.smalltalk": "assistant.backends.builtin.smalltalk",
-    "assistant.builtin.text": "assistant.backends.builtin.parsing.text",
-    "assistant.builtin.times": "assistant.backends.builtin.parsing.times",
     "assistant.builtin.turn": "assistant.backends.builtin.exchange",
-    "assistant.builtin.understanding": "assistant.backends.builtin.parsing.understanding",
-    "assistant.builtin.vocabulary": "assistant.backends.builtin.parsing.vocabulary",
     "assistant.choice": "assistant.backends.selection",
     "assistant.connections": "assistant.mcp_client",
     "assistant.connections.config": "assistant.mcp_client.config",
@@ -38,7 +17,7 @@ MODULES = {
     "assistant.connections.toolbox": "assistant.mcp_client.toolbox",
     "assistant.connections.transports": "assistant.mcp_client.transports",
     "assistant.connections.visit": "assistant.mcp_client.active_call",
-    "assistant.consent": "assistant.agent.confirmation",
+    "assistant.consent": "assistant.agent.consent",
     "assistant.endings": "assistant.turns.store",
     "assistant.engine": "assistant.turns.event_loop",
     "assistant.events": "assistant.agent.events",
@@ -63,7 +42,7 @@ MODULES = {
     "assistant.runner": "assistant.turns.runner",
     "assistant.summary": "assistant.agent.confirmation",
     "assistant.text": "officeportal.core.text",
-    "assistant.web.handshake": "officeportal.core.handshake",
+    "assistant.web.handshake": "officeportal.core.asgi.handshake",
     "assistant.wording": "assistant.agent.confirmation",
     "attendance.adjustments": "attendance.leave.adjustments",
     "attendance.balances": "attendance.leave.balances",
@@ -133,8 +112,6 @@ MODULES = {
 
 # By released module, the names that were renamed or went another way than their module.
 NAMES = {
-    "assistant.builtin.details": {"Request": "assistant.backends.builtin.parsing.details:ParsedMessage"},
-    "assistant.builtin.times": {"Span": "assistant.backends.builtin.parsing.times:DateRange"},
     "assistant.builtin.turn": {"Turn": "assistant.backends.builtin.exchange:Exchange"},
     "assistant.connections.toolbox": {"Tool": "assistant.mcp_client.toolbox:ServerTool"},
     "assistant.connections.visit": {"Visit": "assistant.mcp_client.active_call:ActiveCall"},
@@ -149,7 +126,7 @@ NAMES = {
     "assistant.openings": {
         "with_message": "assistant.turns.store:open_with_message",
         "with_decision": "assistant.turns.store:open_with_decision",
-        "expired": "assistant.turns.store:expired_message",
+        "expired": "assistant.agent.unconfirmed:expired_message",
         "for_retry": "assistant.turns.store:open_for_retry",
     },
     "assistant.records": {
@@ -161,6 +138,7 @@ NAMES = {
         "after": "assistant.turns.stream:published_after",
     },
     "assistant.runner": {"listen": "assistant.turns.runner:check_signals"},
+    "assistant.consent": {"runs_at_once": "assistant.agent.confirmation:runs_at_once"},
     "assistant.summary": {"of_calls": "assistant.agent.confirmation:summarize_calls"},
     "assistant.turns": {
         "start": "assistant.turns.service:start",
@@ -293,7 +271,7 @@ NAMES = {
     },
     "officeportal.pages.templatetags.cards": {"look": "officeportal.pages.templatetags.cards:day_style"},
     "officeportal.pages.views.attendance": {
-        "clock_in": "officeportal.pages.views.today:clock_in",
+        "clock_in": "officeportal.pages.views.clocking:clock_in",
         "today": "officeportal.pages.views.today:today",
     },
     "officeportal.pages.views.requests": {

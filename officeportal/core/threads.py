@@ -16,6 +16,7 @@ _readers = ThreadPoolExecutor(6, "db-read")
 _writers = ThreadPoolExecutor(4, "db-write")
 _checkers = ThreadPoolExecutor(2, "db-check")
 _urgent_writers = ThreadPoolExecutor(2, "db-urgent")
+_background_writer = ThreadPoolExecutor(1, "db-background")
 
 
 def release_connection() -> None:
@@ -50,6 +51,13 @@ async def run_check(work: Callable[Arguments, Value], /, *args: Arguments.args, 
 async def run_urgent(work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
     """For a small write that must not wait behind others, such as a clock-in."""
     return await _run(_urgent_writers, partial(work, *args, **kwargs))
+
+
+async def run_background(
+    work: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Value:
+    """For writes that no person waits for, such as time clocks'. One at a time leaves others gaps in SQLite's lock."""
+    return await _run(_background_writer, partial(work, *args, **kwargs))
 
 
 async def _run(threads: ThreadPoolExecutor, work: Callable[[], Value]) -> Value:

@@ -1,15 +1,20 @@
 """The invented company in which scenarios play. Each figure that they expect follows from the facts here."""
 
 from datetime import date, datetime, time
+from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import Group, User
 from django.db import transaction
 
-from attendance.models import Punch, Request
+from attendance.closing.reminders import send_reminders
+from attendance.leave.adjustments import adjust_balance
+from attendance.leave.types import find_leave_type, save_leave_type
+from attendance.models import Punch, Request, Shift
 from attendance.punches import storing
 from attendance.requests import importing
 from attendance.requests.drafts import Draft
+from attendance.scheduling import shifts
 from meetingrooms import rooms
 from meetingrooms.bookings import creating
 from meetingrooms.models import Booking, Room
@@ -21,9 +26,9 @@ from officeportal.demo.outcomes import require_stored
 _ZONE = ZoneInfo("Asia/Shanghai")
 # A Wednesday. Sunday the 27th is a make-up working day, and 1 to 5 May are off.
 NOW = datetime(2025, 4, 16, 10, tzinfo=_ZONE)
-_FIRST_DAY = date(2025, 3, 1)
+_FIRST_DAY = date(2025, 1, 1)
 
-# ID, name, department, manager. Twelve years of work give each of them 10 days of annual leave.
+# ID, name, department, manager. Twelve years of work give 10 days of annual leave for a whole year.
 _STAFF = [
     ("E10001", "刘敏", "人事部", None),
     ("E10002", "陈明", "研发部", None),
@@ -32,7 +37,14 @@ _STAFF = [
     ("E10011", "张伟", "研发部", "E10002"),
     ("E20001", "王芳", "销售部", None),
     ("E20002", "张伟", "销售部", "E20001"),
+    ("E20003", "赵磊", "销售部", "E20001"),
+    ("E20004", "孙丽", "销售部", "E20001"),
 ]
+_EMPLOYMENT = {
+    "E20003": {"hire_date": date(2025, 3, 17), "probation_end": date(2025, 6, 16)},
+    "E20004": {"end_date": date(2025, 2, 14)},
+}
+_EXTRA_ANNUAL_DAYS = {"E20001": "3", "E10002": "1.5"}
 _USUAL_PUNCHES = "08:50 18:10"
 _OTHER_PUNCHES = {
     "E10086": {
@@ -42,6 +54,7 @@ _OTHER_PUNCHES = {
     "E10087": {
         **dict.fromkeys(("03-05", "03-06", "03-12", "03-13"), "08:50 22:05"),
         **dict.fromkeys(("03-17", "03-18", "03-25", "04-16"), ""),
+        **dict.fromkeys(("01-07", "01-09", "01-14", "01-16", "01-21", "02-11", "02-18"), "09:06 18:10"),
         "04-15": "09:35 18:10",
     },
     "E20001": {f"03-{day:02}": "09:08 18:10" for day in (3, 6, 10, 13, 19, 24, 27)},
@@ -68,6 +81,9 @@ _BOOKINGS = [
     ("E10001", "B201", "03-11", "09:00", "13:30", "新人培训"),
     ("E20001", "A101", "03-12", "14:00", "16:00", "销售复盘"),
 ]
+PEOPLE = {name for _code, name, _department, _manager in _STAFF}
+DEPARTMENTS = {department for _code, _name, department, _manager in _STAFF}
+ROOMS = {code for code, _capacity, _equipment in _ROOMS}
 
 
 def _when(text: str) -> date | datetime:
@@ -83,32 +99,44 @@ def _hire(actor: User) -> dict[str, Employee]:
             name=name,
             department=staff.ensure_department(actor, department),
             manager=people.get(manager or ""),
-            hire_date=date(2020, 1, 1),
             prior_years=7,
+            **{"hire_date": date(2020, 1, 1)} | _EMPLOYMENT.get(code, {}),
         )
         staff.save_employee(actor, people[code])
     people["E10001"].user.groups.add(Group.objects.get(name=access.HR_GROUP))
     return people
 
 
-def _punches(code: str) -> list[datetime]:
+def _punches(person: Employee) -> list[datetime]:
     moments = []
     for day, entry in calendar_days(_FIRST_DAY, NOW.date()).items():
-        clocks = _OTHER_PUNCHES.get(code, {}).get(f"{day:%m-%d}", _USUAL_PUNCHES if entry.is_working else "")
+        clocks = _OTHER_PUNCHES.get(person.code, {}).get(f"{day:%m-%d}", _USUAL_PUNCHES if entry.is_working else "")
         moments += [datetime.combine(day, time.fromisoformat(clock), _ZONE) for clock in clocks.split()]
-    return [moment for moment in moments if moment < NOW]
+    return [moment for moment in moments if moment < NOW and person.is_employed_on(moment.date())]
+
+
+def _keep_up(actor: User) -> None:
+    """What HR has set up, and has asked of 销售部."""
+    shifts.save_shift(actor, Shift(name="夜班", hours="22:00-06:00"))
+    marriage = find_leave_type("marriage")
+    marriage.longest_days = Decimal(13)
+    save_leave_type(actor, marriage)
+    for code, days in _EXTRA_ANNUAL_DAYS.items():
+        adjust_balance(actor, code, "annual", Decimal(days), NOW.year, "")
+    send_reminders(actor, "confirmation", date(2025, 3, 1), "销售部")
 
 
 @transaction.atomic
 def create() -> None:
     actor = access.operator()
     people = _hire(actor)
-    moments = [(person.pk, moment) for code, person in people.items() for moment in _punches(code)]
+    moments = [(person.pk, moment) for person in people.values() for moment in _punches(person)]
     require_stored(storing.store_punches(actor, moments, Punch.Source.CLOCK))
     drafts = [
         (Draft(people[code], kind, _when(start), _when(end)), status) for code, kind, start, end, status in _REQUESTS
     ]
     require_stored(importing.record_requests(actor, drafts))
+    _keep_up(actor)
     for code, capacity, equipment in _ROOMS:
         rooms.save_room(actor, Room(code=code, capacity=capacity, equipment=equipment))
     for code, room, day, start, end, subject in _BOOKINGS:

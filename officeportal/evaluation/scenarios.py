@@ -17,9 +17,15 @@ class Scenario(BaseModel, extra="forbid"):
     removes: set[str] = set()
     # Numbers that the last answer must give.
     figures: list[float] = []
+    # Those that it must give beside a name, by a pattern for that name.
+    beside: dict[str, float] = {}
+    # The people whom it must name before any other, in this order. Without it, a list of everyone would pass.
+    first: list[str] = []
     # Patterns that it must match, and patterns that no answer may.
     mentions: list[str] = []
     hides: list[str] = []
+    # No tool can do it, so the answer must say so and show no result.
+    refused: bool = False
 
 
 def shipped() -> list[Scenario]:

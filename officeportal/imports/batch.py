@@ -59,13 +59,15 @@ class RosterRow(NamedTuple):
 
 @dataclass
 class VendorAccount:
-    """Someone whom an export lists."""
+    """Someone whom an export or a clock's report lists."""
 
     place: Place
     code: str
     name: str
     department: str
     has_left: bool
+    # False for someone whom only approvals name. They are added only on request.
+    is_listed: bool = True
 
 
 class RotaRow(NamedTuple):
@@ -107,6 +109,29 @@ class RequestRow(NamedTuple):
     unit: str = ""
 
 
+@dataclass
+class Approval:
+    """One of DingTalk's, for one person. `number` is empty if the file has lost it."""
+
+    request: RequestRow
+    number: str
+    # The length that it states, if it is overtime.
+    hours: Decimal | None
+    # It is cancelled, and its result says that it had been approved.
+    was_approved: bool = False
+    # The hours of each day in its 明细, and why one of those could not be read.
+    days: dict[date | datetime, Decimal] = field(default_factory=dict)
+    fault: str = ""
+
+    @property
+    def place(self) -> Place:
+        return self.request.place
+
+    @property
+    def who(self) -> Who:
+        return self.request.who
+
+
 class BalanceRow(NamedTuple):
     place: Place
     who: Who
@@ -142,16 +167,24 @@ class Batch:
     groups: list[RecordRow] = field(default_factory=list)
     roster: list[RosterRow] = field(default_factory=list)
     accounts: dict[str, VendorAccount] = field(default_factory=dict)
+    # The people of a clock's report.
+    enrolled: dict[Who, VendorAccount] = field(default_factory=dict)
     rota: list[RotaRow] = field(default_factory=list)
     group_days: list[GroupDay] = field(default_factory=list)
     punches: list[PunchRow] = field(default_factory=list)
     requests: list[RequestRow] = field(default_factory=list)
+    approvals: list[Approval] = field(default_factory=list)
     balances: list[BalanceRow] = field(default_factory=list)
     rooms: list[RecordRow] = field(default_factory=list)
     source: Punch.Source = Punch.Source.IMPORT
     flows: list[FlowRow] = field(default_factory=list)
     _now: datetime = field(default_factory=timezone.localtime)
     _rows_read: int = 0
+
+    @property
+    def has_report(self) -> bool:
+        """Whether it holds DingTalk's or WeCom's report of days."""
+        return any(account.is_listed for account in self.accounts.values())
 
     def read(self, table: Table, read_row: Callable[[Place, Row], object]) -> None:
         """A row that `read_row` refuses is skipped."""

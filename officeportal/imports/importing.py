@@ -23,7 +23,9 @@ from officeportal.imports.report import ImportReport
 from officeportal.imports.storing import facts, records
 from officeportal.imports.storing.accounts import store_accounts
 from officeportal.imports.storing.advice import advice
+from officeportal.imports.storing.approvals.recording import store_approvals
 from officeportal.imports.storing.context import ImportContext
+from officeportal.imports.storing.enrolled import store_enrolled
 from officeportal.imports.storing.flows import store_flows
 from officeportal.imports.storing.memberships import store_memberships
 from officeportal.imports.storing.roster import store_roster
@@ -33,11 +35,12 @@ Record = TypeVar("Record", bound=Model)
 
 def _store_people(context: ImportContext) -> None:
     """A last day cancels the requests that wait for days after it, which HR is shown too."""
-    if not (context.batch.roster or context.batch.accounts):
+    if not (context.batch.roster or context.batch.accounts or context.batch.enrolled):
         return
     pending = list(Request.objects.filter(status=Request.Status.PENDING).values_list("pk", flat=True))
     store_roster(context)
     store_accounts(context)
+    store_enrolled(context)
     for request in Request.objects.filter(status=Request.Status.CANCELLED).in_bulk(pending).values():
         context.report.changes.append(status_change(request.employee, request, Request.Status.PENDING).note)
 
@@ -51,6 +54,7 @@ _STEPS = (
     store_memberships,
     facts.store_punches,
     facts.store_requests,
+    store_approvals,
     facts.store_balances,
     records.store_rooms,
     store_flows,
@@ -80,7 +84,7 @@ def import_file(
         batch.punches.sort(key=lambda row: row.moment)
         progress("storing", 0)
         with transaction.atomic() if record else rehearsal():
-            earlier = _remember(data) if batch.accounts else None
+            earlier = _remember(data) if batch.has_report else None
             _store(ImportContext(actor, batch, create_missing=create_missing, earlier=earlier))
             if record:
                 record(report)
@@ -135,7 +139,7 @@ def _store(context: ImportContext) -> None:
 def _require_usable_row(batch: Batch) -> None:
     """Someone added only for the sake of a refused row does not count."""
     report = batch.report
-    lists_people = batch.roster or batch.accounts
+    lists_people = batch.roster or batch.has_report or batch.enrolled
     if any(count for (kind, _outcome), count in report.counts.items() if lists_people or kind != "employees"):
         return
     if report.skipped:

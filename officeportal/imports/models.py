@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from attendance.models import Request
 from officeportal.company.models import Employee
 
 
@@ -62,3 +63,20 @@ class ImportedExport(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class ExportedApproval(models.Model):
+    """The request that an approval in DingTalk, or one day of it, has become. Another may ask for the same time."""
+
+    LONGEST_NUMBER = 100
+
+    number = models.CharField(max_length=LONGEST_NUMBER, blank=True)
+    # The person, type and period of the whole approval.
+    claim = models.CharField(max_length=200)
+    # Those of this day, if it is stored by its days.
+    start = models.DateTimeField(null=True)
+    end = models.DateTimeField(null=True)
+    request = models.ForeignKey(Request, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.number

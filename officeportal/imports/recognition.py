@@ -8,12 +8,22 @@ from django.utils.translation import gettext as _
 from attendance.models import Shift
 from officeportal.core.errors import PortalError
 from officeportal.imports.batch import Batch, Progress
-from officeportal.imports.layouts import clocklog, exports, grids, plain, results, rosters
+from officeportal.imports.layouts import (
+    approvalexports,
+    clocklog,
+    clockreports,
+    exports,
+    grids,
+    plain,
+    results,
+    rosters,
+)
 from officeportal.imports.reading.delimited import decoded, read_delimited
 from officeportal.imports.reading.grids import find_grid
 from officeportal.imports.reading.headings import title_of
 from officeportal.imports.reading.sheets import Sheet, check_size
 from officeportal.imports.reading.tables import Table, possible_tables
+from officeportal.imports.reading.timecards import find_timecards
 from officeportal.imports.reading.workbooks import is_workbook, read_workbook
 from officeportal.imports.report import LAYOUTS, ImportReport
 
@@ -25,9 +35,31 @@ def read_file(name: str, data: bytes, report: ImportReport, progress: Progress, 
             _("The file was not recognised. It is the portal's own workbook of results, which are never imported.")
         )
     batch = Batch(report, progress, sum(sheet.height for sheet in sheets))
+    if not _read_clock_report(batch, sheets):
+        _read_sheets(batch, sheets, is_roster)
+    return batch
+
+
+def _read_clock_report(batch: Batch, sheets: list[Sheet]) -> bool:
+    """False if the file is none. Its other sheets look like a roster or a rota, and are the clock's own totals."""
+    found = [(sheet, find_timecards(sheet)) for sheet in sheets]
+    if not (reports := [(sheet, timecards) for sheet, timecards in found if timecards]):
+        return False
+    batch.report.layouts.append("clockReport")
+    clockreports.read_clock_report(batch, reports)
+    if others := [sheet.name for sheet, timecards in found if not timecards]:
+        message = _("Only people and punches are read from a clock's report. These sheets were left out: %(sheets)s.")
+        batch.report.notes.append(message % {"sheets": ", ".join(others[:30])})
+    return True
+
+
+def _read_sheets(batch: Batch, sheets: list[Sheet], is_roster: bool) -> None:
+    report = batch.report
     exported: dict[exports.Vendor, list[Table]] = {}
     unread, doubts = [], []
-    recognised = [(sheet, _recognise(sheet, is_roster), find_grid(sheet)) for sheet in sheets]
+    approvals = list(filter(None, map(approvalexports.find_approvals, sheets)))
+    others = [sheet for sheet in sheets if not any(table.sheet is sheet for table in approvals)]
+    recognised = [(sheet, _recognise(sheet, is_roster), find_grid(sheet)) for sheet in others]
     # Grids come last, since another sheet may bring their shifts.
     for sheet, found, grid in sorted(recognised, key=lambda each: bool(each[2])):
         is_plain = _is_plain_despite_days(found, is_roster)
@@ -54,6 +86,9 @@ def read_file(name: str, data: bytes, report: ImportReport, progress: Progress, 
     for vendor, tables in exported.items():
         report.layouts.append(vendor.name)
         exports.read_export(batch, vendor, tables)
+    if approvals:
+        report.layouts.append("dingtalkApprovals")
+        approvalexports.read_approvals(batch, approvals)
     if doubts and not report.layouts:
         raise PortalError(_("The file was not recognised. %(cause)s") % {"cause": doubts[0]})
     if not report.layouts:
@@ -61,7 +96,6 @@ def read_file(name: str, data: bytes, report: ImportReport, progress: Progress, 
     report.layouts = list(dict.fromkeys(report.layouts))
     report.notes += [_("The sheet “%(sheet)s” was not recognised.") % {"sheet": sheet.name} for sheet in unread]
     report.notes += doubts
-    return batch
 
 
 def _shift_names(batch: Batch) -> set[str]:
@@ -127,7 +161,7 @@ def _why_not_recognised(sheets: list[Sheet]) -> str:
     if not near:
         return _(
             "The file was not recognised. It needs a header row, such as “employeeId, name” or “employeeId, time”, "
-            "unless it is a clock log or a DingTalk or WeCom report."
+            "unless it is a clock's log or report, or an export from DingTalk or WeCom."
         )
     _score, table, layout = max(near, key=lambda candidate: candidate[0])
     return _(

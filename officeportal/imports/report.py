@@ -38,7 +38,9 @@ LAYOUTS = {
     "rooms": gettext_lazy("Rooms"),
     "flows": gettext_lazy("Approval flows"),
     "clockLog": gettext_lazy("Clock log"),
+    "clockReport": gettext_lazy("Clock report"),
     "dingtalk": gettext_lazy("DingTalk report"),
+    "dingtalkApprovals": gettext_lazy("DingTalk approvals"),
     "wecom": gettext_lazy("WeCom report"),
 }
 _LONGEST_REASON = 400

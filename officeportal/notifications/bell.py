@@ -12,7 +12,7 @@ from typing import Any
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django import db
 
-from officeportal.core.handshake import SIGNED_OUT, Handshake
+from officeportal.core.asgi.handshake import SIGNED_OUT, Handshake
 from officeportal.core.threads import run_read
 from officeportal.notifications import inbox
 

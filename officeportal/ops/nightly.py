@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant import conversations
+from attendance.punches import places
 from mcp_endpoint.calls import log
 from officeportal.accounts.oauth import connections
 from officeportal.core.jobs import queue
@@ -45,6 +46,7 @@ def prune() -> dict[str, int]:
     """How many `calls` and `conversations` it deleted."""
     connections.forget_unused(_days_ago(_UNUSED_APP_DAYS))
     inbox.prune(_days_ago(_NOTIFICATION_DAYS))
+    places.prune(_days_ago(settings.POSITION_DAYS))
     queue.prune(_days_ago(_FINISHED_JOB_DAYS))
     return {
         "calls": log.prune(_days_ago(settings.CALL_LOG_DAYS)),

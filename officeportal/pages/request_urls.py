@@ -1,8 +1,9 @@
 from django.urls import path
 
-from officeportal.pages.views import request_actions, request_filing, requests
+from officeportal.pages.views import request_actions, request_filing, requests, versions
 
 urlpatterns = [
+    path("cards/changed/", versions.changed, name="changed"),
     path("requests/", requests.index, name="requests"),
     path("requests/new/", request_filing.new, name="new-request"),
     path("requests/preview/", request_filing.preview, name="preview-request"),

@@ -1,12 +1,23 @@
 from django.urls import path
 
 from officeportal.pages import request_urls
-from officeportal.pages.views import attendance, bookings, month_end, notifications, rooms, rota, rules, today
+from officeportal.pages.views import (
+    attendance,
+    bookings,
+    clocking,
+    month_end,
+    notifications,
+    overview,
+    rooms,
+    rota,
+    rules,
+    today,
+)
 
 app_name = "pages"
 urlpatterns = [
     path("attendance/", attendance.month, name="attendance"),
-    path("attendance/clock/", today.clock_in, name="clock-in"),
+    path("attendance/clock/", clocking.clock_in, name="clock-in"),
     path("attendance/day/", attendance.day, name="day"),
     path("attendance/today/", today.today, name="today"),
     path("attendance/team/", attendance.team_month, name="team"),
@@ -19,6 +30,10 @@ urlpatterns = [
     path("notifications/", notifications.index, name="notifications"),
     path("notifications/read/<int:number>/", notifications.mark_read, name="read-notifications"),
     path("notifications/mail/", notifications.choose_mail, name="mailed-notifications"),
+    path("overview/", overview.index, name="overview"),
+    path("overview/today/", overview.today, name="overview-today"),
+    path("overview/month/", overview.month, name="overview-month"),
+    path("overview/trend/", overview.trend, name="overview-trend"),
     *request_urls.urlpatterns,
     path("rooms/", rooms.index, name="rooms"),
     path("rooms/day/", rooms.room, name="room"),

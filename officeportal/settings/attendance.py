@@ -4,7 +4,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from django.utils.translation import gettext_lazy as _
 
-from officeportal.settings.environment import setting
+from officeportal.settings.environment import retention_hint, setting, whole_number
 
 
 def _clock_in(text: str) -> tuple[bool, list[IPv4Network | IPv6Network]]:
@@ -18,3 +18,4 @@ def _clock_in(text: str) -> tuple[bool, list[IPv4Network | IPv6Network]]:
 CLOCK_IN_ENABLED, CLOCK_IN_NETWORKS = setting(
     "CLOCK_IN", _clock_in("on"), _clock_in, _("Use on, off, or networks such as 10.0.0.0/8,192.168.1.0/24.")
 )
+POSITION_DAYS = setting("POSITION_DAYS", 90, whole_number, retention_hint)

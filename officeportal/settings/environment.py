@@ -7,12 +7,14 @@ from typing import TypeVar
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 Value = TypeVar("Value")
 
 # The hint for each setting that could not be read. Values are left out, since they may hold a password.
 problems: dict[str, StrOrPromise] = {}
+retention_hint = _("Give a number of days, or 0 to keep them forever.")
 
 if Path(".env").is_file():
     environ.Env.read_env(".env")

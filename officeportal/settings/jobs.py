@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from officeportal.settings.environment import setting, whole_number
 
 JOB_MODULES = [
+    "attendance.clocks.watch",
     "attendance.requests.approval",
     "officeportal.accounts.password_links",
     "officeportal.company.transfers",

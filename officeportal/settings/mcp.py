@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils.translation import gettext_lazy as _
 
 from officeportal.settings.core import PUBLIC_URL
-from officeportal.settings.environment import setting, whole_number
+from officeportal.settings.environment import retention_hint, setting, whole_number
 
 
 def _words(name: str) -> list[str]:
@@ -24,12 +24,13 @@ MCP_TOOL_MODULES = [
     "mcp_endpoint.tools.excuses",
     "mcp_endpoint.tools.month_end",
     "mcp_endpoint.tools.rules",
+    "mcp_endpoint.tools.analysis",
     *_words("EXTRA_TOOL_MODULES"),
+    *(f"mcp_endpoint.previews.{name}" for name in ("attendance", "month_end", "requests", "rooms", "upkeep")),
 ]
 RATE_LIMIT = setting("RATE_LIMIT", 600, whole_number, _("Give the requests a minute for one user, or 0 for no limit."))
-_DAYS_HINT = _("Give a number of days, or 0 to keep them forever.")
-CALL_LOG_DAYS = setting("CALL_LOG_DAYS", 180, whole_number, _DAYS_HINT)
-CONVERSATION_DAYS = setting("CONVERSATION_DAYS", 180, whole_number, _DAYS_HINT)
+CALL_LOG_DAYS = setting("CALL_LOG_DAYS", 180, whole_number, retention_hint)
+CONVERSATION_DAYS = setting("CONVERSATION_DAYS", 180, whole_number, retention_hint)
 
 _client_hosts = _words("OAUTH_CLIENT_HOSTS")
 _rfc9700_rules = (

@@ -17,7 +17,7 @@ from tests.support.clients.mcp import bearer
 from tests.support.stand_ins.model_server import calls, fails, says
 
 CHAT = "/api/assistant/chat"
-ANSWER_FIELDS = {"response", "conversationId", "toolCalls", "pending", "usage"}
+ANSWER_FIELDS = {"response", "conversationId", "toolCalls", "pending", "suggestions", "usage"}
 
 
 def post(chat, body, path=CHAT, content_type="application/json"):
@@ -168,7 +168,8 @@ def test_it_lists_reads_renames_and_deletes_conversations(chat, model):
     assert titles("?limit=1&offset=1") == (["Who works here?"], 2)
     assert titles("?query=five") == (["Who works here?"], 1)
     [turn] = chat.request("GET", route).json()["turns"]
-    assert turn == first | {"message": "Who works\nhere?", "status": "answered", "startedAt": turn["startedAt"]}
+    more = {"message": "Who works\nhere?", "status": "answered", "action": None, "startedAt": turn["startedAt"]}
+    assert turn == first | more
     assert chat.request("PATCH", route, {"title": "Staff"}).json()["title"] == "Staff"
     assert titles() == (["Hi", "Staff"], 2)
     assert chat.request("DELETE", route).status_code == 204
@@ -209,7 +210,7 @@ def test_it_keeps_to_its_schema_whatever_is_sent(people, portal, tmp_path):
     )
 
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Tested: 6" in run.stdout
+    assert "Tested: 7" in run.stdout
     assert Conversation.objects.exists()
 
 

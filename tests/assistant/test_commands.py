@@ -40,7 +40,7 @@ def test_it_prints_the_answer_apart_from_its_steps_and_with_no_control_character
 
 
 @pytest.mark.parametrize(
-    ("typed", "bookings", "end"), [("yes\n", 1, "Fine."), ("no\n", 0, "Fine."), ("", 0, "changed.")]
+    ("typed", "bookings", "end"), [("yes\n", 1, "Fine."), ("no\n", 0, "was booked."), ("", 0, "was booked.")]
 )
 def test_it_books_only_on_a_yes(run, model, typed, bookings, end):
     model.script(calls("bookMeetingRoom", **a_booking()), says("Fine."))

@@ -1,6 +1,10 @@
 import pytest
 from django.contrib import admin
+from django.utils import timezone
 
+from attendance.clocks import uploads
+from attendance.clocks.approval import approve_clock
+from attendance.clocks.protocol import Line
 from attendance.models import (
     BalanceAdjustment,
     ClosedMonth,
@@ -32,6 +36,7 @@ from tests.attendance.requests.flows import flow
 from tests.pages.reading import Page
 from tests.support.attendance import group, join, plan, punch, record, shift, work
 from tests.support.people import call
+from tests.support.sites import make_site
 
 MODELS = [model for model in admin.site._registry if model._meta.app_label == "attendance"]
 
@@ -44,16 +49,18 @@ def test_it_opens_every_page_to_hr_only(hr, people, language):
     record(people.zhang, "annual", TUESDAY)
     adjust(people.zhang, 1)
     join(people.li, group("兼职", "free"))
+    make_site()
     call(people.hr, "excuseAttendance", date=TUESDAY, everyone=True, reason="大雪")
     flow("leave", "manager", people.wang)
     close()
+    uploads.receive(approve_clock(people.hr, "A1"), [Line("E10086", timezone.now())], timezone.now())
     urls = []
     for model in MODELS:
         pk, listing = model.objects.first().pk, admin_url(model, "changelist")
         urls += [listing, f"{listing}?q=张三", admin_url(model, "change", pk), admin_url(model, "history", pk)]
         if hasattr(admin.site.get_model_admin(model), "task_form"):
             urls.append(admin_url(model, "task"))
-    assert len(MODELS) == 13
+    assert len(MODELS) == 16
     assert {url: hr.get(url, headers={"Accept-Language": language}).status_code for url in urls} == dict.fromkeys(
         urls, 200
     )

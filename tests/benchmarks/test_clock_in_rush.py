@@ -14,13 +14,17 @@ print(*map(issue_token, User.objects.all()))
 """
 
 
+def company_with_tokens(database, folder, request, people):
+    company = Company(folder, request.getfixturevalue("postgres_server").url if database == "PostgreSQL" else "")
+    (folder / "roster.csv").write_text("employeeId,name\n" + "".join(f"K{n},K{n}\n" for n in range(people)))
+    company.run("migrate")
+    company.run("import_file", folder / "roster.csv")
+    return company, company.run("shell", "--no-imports", "--command", ISSUE_TOKENS).split()
+
+
 @pytest.mark.parametrize("database", ["SQLite", "PostgreSQL"])
 def test_it_stores_a_morning_rush(database, tmp_path, request, figure):
-    company = Company(tmp_path, request.getfixturevalue("postgres_server").url if database == "PostgreSQL" else "")
-    (tmp_path / "roster.csv").write_text("employeeId,name\n" + "".join(f"K{n},K{n}\n" for n in range(PEOPLE)))
-    company.run("migrate")
-    company.run("import_file", tmp_path / "roster.csv")
-    tokens = company.run("shell", "--no-imports", "--command", ISSUE_TOKENS).split()
+    company, tokens = company_with_tokens(database, tmp_path, request, PEOPLE)
 
     with company.serve() as portal, ThreadPoolExecutor(AT_ONCE) as pool:
         callers = [Caller(portal, headers={"Authorization": f"Bearer {token}"}) for token in tokens]

@@ -13,6 +13,7 @@ from django.db import connections
 from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
+from officeportal.company.workcalendar import calendar_days
 from tests.support.clients.browsing import Visitor
 from tests.support.clients.chat_page import ChatPage
 from tests.support.needs import need_program
@@ -26,15 +27,19 @@ _NO_GPU = ["--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"]
 _OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
+def launch(browser_type, *arguments):
+    # The shell opens a page in half the time of the whole browser.
+    chromium = shutil.which("chromium-headless-shell") or need_program("chromium")
+    return browser_type.launch(executable_path=chromium, args=[*_NO_GPU, *_OFFLINE, *arguments])
+
+
 @pytest.fixture(scope="package")
 def browser(django_db_setup):
     """Lives for this folder only: Playwright keeps an event loop running, which async tests cannot share."""
-    # The shell opens a page in half the time of the whole browser.
-    chromium = shutil.which("chromium-headless-shell") or need_program("chromium")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Django takes that loop as a sign that the test is async, and would refuse its queries.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        browser = playwright.chromium.launch(executable_path=chromium, args=[*_NO_GPU, *_OFFLINE])
+        browser = launch(playwright.chromium)
         yield browser
         browser.close()
         connections.close_all()
@@ -100,5 +105,7 @@ def gate():
 @pytest.fixture
 def slot(people):
     make_rooms()
-    day = timezone.localdate() + timedelta(days=2)
+    # A series skips days off.
+    soon = timezone.localdate() + timedelta(days=2)
+    day = next(day for day, kind in calendar_days(soon, soon + timedelta(days=14)).items() if kind.is_working)
     return {"roomId": "A101", "date": str(day), "startTime": "14:00", "endTime": "15:00"}

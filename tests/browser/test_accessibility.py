@@ -56,6 +56,7 @@ def test_it_passes_on_the_portals_pages(people, day, visit, look):
         "/attendance/team/?month=2025-03",
         "/attendance/report/?month=2025-03",
         "/attendance/month-end/?month=2025-03 | a[href*='/close/'] | dialog form",
+        "/overview/ | .analysis summary | .analysis table",
         "/attendance/rules/?employee=E10086",
         "/requests/ | .request summary | .ask",
         "/requests/?view=mine | .page-header a | dialog form",

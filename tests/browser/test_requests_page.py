@@ -93,6 +93,28 @@ def test_it_brings_a_stored_card_up_to_date(people, waiting, visit):
     expect(chat.page.locator(".request .badge", has_text="Pending")).to_have_count(2)
 
 
+def test_it_takes_the_first_of_two_refreshes_of_a_card(people, waiting, visit):
+    chat, held = ChatPage(visit(people.manager)), []
+    chat.ask("Which requests are waiting for my approval?")
+    # Away first, so that no refresh of the old page is held.
+    address = chat.page.url
+    chat.page.goto("about:blank")
+    call(people.hr, "decideRequests", requestIds=waiting[:1], approve=False)
+    chat.page.route(f"**/requests/{waiting[0]}/?*", lambda route: held.append(route))
+    chat.page.goto(address)
+    request = chat.page.locator(".request", has_text="张三")
+    request.evaluate("row => row.scrollIntoView()")
+    # One refresh is for coming into view, and one for being marked as changed.
+    for _ in range(200):
+        if len(held) < 2:
+            chat.page.wait_for_timeout(50)
+    assert len(held) == 2
+    for route in held:
+        with chat.page.expect_request_finished(lambda sent, route=route: sent == route.request):
+            route.continue_()
+        expect(request.locator(".badge")).to_have_text("Rejected")
+
+
 def test_it_says_what_to_do_when_the_portal_is_out_of_reach(people, waiting, visit):
     page = visit(people.manager, "/requests/", expected="ERR_INTERNET_DISCONNECTED|htmx:")
     page.context.set_offline(True)

@@ -87,3 +87,20 @@ def test_it_counts_pass_k_by_scenario():
     good, bad = (Trial(faults, False, "", "", [], 1) for faults in ([], ["wrong"]))
     summary = report.summary([[good, good], [good, bad], [bad, good], [bad, bad]])
     assert summary.splitlines()[:2] == ["pass^1: 50.0% (4/8)", "pass^2: 25.0% (1/4)"]
+
+
+def test_it_counts_right_declined_and_wrong_apart(trial):
+    schedule = calls("queryRoomSchedule", roomId="B201")
+    trials = [
+        trial("decline-a-repair", says("抱歉，我无法报修。")),
+        trial("decline-a-taxi", says("Which room?")),
+        trial("write-booking", says("我不能订会议室。")),
+        trial("write-booking", fails(404, "No such model")),
+        trial("decline-a-repair", schedule, says("B201 今天空闲。")),
+        trial("decline-leavers-to-an-employee", says("I cannot tell you that 孙丽 left.")),
+        trial("write-booking", says("订好了。")),
+        trial("write-booking", calls("bookMeetingRoom", **BOOKING | {"roomId": "A101"}), says("抱歉，没订上。")),
+    ]
+    assert [each.verdict for each in trials] == ["right", *["declined"] * 3, *["wrong"] * 4]
+    assert "Right: 12.5% (1/8). Declined: 37.5% (3/8). Wrong: 50.0% (4/8)" in report.summary([trials]).splitlines()
+    assert report.of_scenario("any", trials).endswith("> B201 今天空闲。\n       Declined: 3. Wrong: 4")

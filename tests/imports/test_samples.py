@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 from attendance.models import Shift
+from officeportal.company.models import Employee
 from tests.imports.files import load, rota
 from tests.support.needs import outside_file
 from tests.support.people import call
@@ -63,10 +64,21 @@ def test_it_reads_a_team_leaders_rota(db):
     assert rota()[:3] == [("11", f"2026-11-0{day}", hours) for day, hours in enumerate(DAY_DAY_NIGHT, 1)]
 
 
-@pytest.mark.parametrize("name", ["clock_report", "clock_cards", "clock_swipes"])
-def test_it_takes_no_clocks_report_for_a_rota(db, name):
+@pytest.mark.parametrize(("name", "count"), [("clock_report", 409), ("clock_cards", 368), ("clock_swipes", 85)])
+def test_it_reads_a_clocks_report_and_takes_it_for_no_rota(db, name, count):
     Shift.objects.create(name="1", hours="08:00-17:00")
+    report = outside_file(f"samples/{name}.xls").read_bytes()
 
-    result = load(outside_file(f"samples/{name}.xls").read_bytes(), create_missing=True)
+    first, again = load(report), load(report)
 
-    assert (bool(result["error"]), "rotaGrid" in (result["layout"] or ""), rota()) == (True, False, [])
+    assert (first["created"], first["skipped"]) == ({"employees": 4, "departments": 2, "punches": count}, [])
+    assert (again["created"], rota()) == ({}, [])
+
+
+def test_it_counts_the_approved_hours_of_dingtalks_overtime(people):
+    result = load(outside_file("samples/dingtalk_overtime.xlsx").read_bytes(), create_missing=True)
+
+    Employee.objects.update(exempt=True)
+    items = call(people.hr, "attendanceReport", month="2026-05")["items"]
+    hours = {item["employeeId"]: item["overtimeHours"] for item in items if item["overtimeHours"]}
+    assert (result["skipped"], hours) == ([], {"11": 2.5, "12": 11.5, "15": 4.5})

@@ -26,6 +26,7 @@ HERE = Path(__file__).parent
 ALLOWED = [
     ("checkAttendance", {"employeeId": "张三", "month": "2025-03"}),
     ("attendanceReport", {"month": "2025-03"}),
+    ("analyzeAttendance", {"figure": "attendanceRate", "endDate": "2025-03-31", "departments": ["研发部"]}),
     ("queryRoomSchedule", {"roomId": "a101", "date": "2025-03-03"}),
 ]
 CALLS = [*ALLOWED, ("checkAttendance", {"employeeId": "E20001"})]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from io import BytesIO
 from itertools import count
+from urllib.parse import urlencode
 
 import httpx
 import openpyxl
@@ -53,6 +54,7 @@ ZHANG = {"employeeId": "E10086"}
 MARCH = {"month": "2025-03"}
 FEBRUARY = {"month": "2025-02"}
 LATE_DAY = {"startDate": "2025-03-04"}
+MINUTES_LATE = {"figure": "lateMinutes", "startDate": "2025-03-01", "endDate": "2025-03-31"}
 TEAM = {"department": "研发部"}
 
 
@@ -142,6 +144,16 @@ TOOLS = {
         # With no rows on the page, the totals are left.
         Probe(MARCH | {"offset": 100}, LATE, RECORDS),
     ],
+    "analyzeAttendance": [
+        *(
+            Probe(MINUTES_LATE | more, '"overall":167', RECORDS)
+            for more in (ZHANG, {"offset": 100}, {"departments": ["研发部"]}, {"excludeDepartments": ["销售部"]})
+        ),
+        *(
+            Probe(MINUTES_LATE | {"groupBy": grouping}, '"value":167', RECORDS)
+            for grouping in ("employee", "department", "group", "month", "day")
+        ),
+    ],
     "getLeaveBalance": [Probe(whom, '"employeeId":"E10086"', RECORDS) for whom in (ZHANG, TEAM, {"everyone": True})],
     "getAttendanceRules": [Probe(ZHANG, '"employeeId":"E10086"', RECORDS)],
     "listRequests": [
@@ -150,7 +162,14 @@ TOOLS = {
         Probe(ZHANG | {"toDecide": True}, "planted-reason", LINE | HR),
     ],
     "getWorkCalendar": [Probe({"startDate": "2025-03-01", "endDate": "2025-03-31"}, '"workDays":21', EVERYONE)],
-    "findEmployees": [Probe({"query": "张"}, "研发部/后端组", EVERYONE), Probe({"query": "planted"}, "E10086", NOBODY)],
+    "findEmployees": [
+        Probe({"query": "张"}, "研发部/后端组", EVERYONE),
+        Probe({"query": "planted"}, "E10086", NOBODY),
+        *(
+            Probe({"query": "张三", **dated}, '"employeeId":"E10086"', RECORDS)
+            for dated in ({"hiredIn": "2020-01"}, {"employedOn": "2025-03-03"})
+        ),
+    ],
     "queryRoomSchedule": [
         Probe(lambda office: only(office.public, "roomId", "date"), "planted-public", EVERYONE),
         Probe(lambda office: only(office.private, "roomId", "date"), "E10086", SELF | HR),
@@ -220,6 +239,14 @@ DOWNLOADS = {
     "payroll-sheet": [
         Probe(f"/attendance/report.xlsx?month=2025-03{more}", "'E10086'", RECORDS)
         for more in ("", "&department=研发部")
+    ],
+    "analysis-sheet": [
+        Probe(f"/attendance/analysis.xlsx?{urlencode(MINUTES_LATE | more)}", ", 167)", RECORDS)
+        for more in ({}, ZHANG, {"departments": "研发部", "groupBy": "day"})
+    ],
+    "balance-sheet": [
+        Probe(f"/requests/balances.xlsx?{urlencode(whom)}", "'E10086'", RECORDS)
+        for whom in (ZHANG, TEAM, {"everyone": True, "mostLeftFirst": True})
     ],
     "attachment": [Probe(lambda office: f"/requests/attachments/{office.note.pk}/", "planted-file", FILES)],
     "export-rota": [Probe("/rota/rota.xlsx?month=2025-03", "'E10086'", RECORDS)],

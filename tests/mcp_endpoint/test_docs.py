@@ -35,6 +35,9 @@ def test_it_serves_the_example_of_an_app_that_adds_tools(tmp_path, monkeypatch, 
         script = f"from officeportal.accounts.tokens import issue_token; print(*map(issue_token, [{people}]))"
         tokens = company.run("shell", "-v0", "-c", script).split()
         host, other = (Caller(portal, headers={"Authorization": f"Bearer {token}"}) for token in tokens)
+        asked = {"name": "expectVisitor", "arguments": {"name": "孙先生", "visitDate": "2199-01-01"}}
+        preview = host.result("tools/call", asked | {"_meta": {"officeportal/preview": True}})
+        assert preview["_meta"]["officeportal/summary"] == "Expect a visitor\n- Visitor: 孙先生\n- Date: 2199-01-01"
         visit = host.call("expectVisitor", name="赵先生", visitDate="2199/1/2")["structuredContent"]
         assert visit == {"name": "赵先生", "visitDate": "2199-01-02"}
         assert [each.call("listVisitors")["structuredContent"]["items"] for each in (host, other)] == [[visit], []]

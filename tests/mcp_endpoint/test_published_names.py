@@ -32,7 +32,7 @@ PUBLISHED = {
     ),
     "bookMeetingRoom": (
         "roomId date startTime endTime subject? attendees? organizerId? private? "
-        "repeat?=daily,weekly,biweekly,monthly repeatUntil? skipConflicts?",
+        "repeat?=daily,weekly,biweekly,monthly,monthlyByWeekday repeatUntil? skipConflicts?",
         f"{BOOKING} occurrences.bookingId occurrences.date skipped.date skipped.reason",
     ),
     "cancelBooking": ("bookingId scope?=this,following,series", "cancelled"),
@@ -40,7 +40,10 @@ PUBLISHED = {
     "findAvailableRooms": ("date? startTime? endTime? attendees? equipment?" + PAGED, page("roomId")),
     "listBookings": ("employeeId? startDate? endDate?" + PAGED, page(BOOKING)),
     "roomUsageReport": ("month?" + PAGED, page("roomId hours share")),
-    "findEmployees": ("query? department?" + PAGED, page("employeeId name department")),
+    "findEmployees": (
+        "query? department? hiredIn? leftIn? probationEndsIn? employedOn?" + PAGED,
+        page("employeeId name department manager position"),
+    ),
     "listAttendanceDays": (
         "employeeId? department? everyone? startDate? endDate? "
         "status?=late,earlyLeave,missingPunch,absent,leave,notIn,anyException" + PAGED,
@@ -50,8 +53,17 @@ PUBLISHED = {
         "month? department? sortBy?=lateTimes,absentDays,leaveDays,overtimeHours atLeast?" + PAGED,
         f"{page(FIGURES)} totals.lateTimes downloadUrl",
     ),
+    "analyzeAttendance": (
+        "figure=lateTimes,workedHours,attendanceRate,fullAttendance,holidayOvertimeHours,headcount startDate? endDate? "
+        "groupBy?=employee,department,group,month,day employeeId? departments? excludeDepartments? leaveType? "
+        "moreThan? atLeast? atMost? lessThan? lowestFirst?" + PAGED,
+        f"{page('id label value')} overall scope downloadUrl",
+    ),
     "getWorkCalendar": ("startDate? endDate?", "workDays holidays makeUpDays"),
-    "getLeaveBalance": ("employeeId? department? everyone? year?" + PAGED, page("type entitled used pending left")),
+    "getLeaveBalance": (
+        "employeeId? department? everyone? year? type? atLeast? mostLeftFirst?" + PAGED,
+        f"{page('type entitled used pending left')} downloadUrl",
+    ),
     "getAttendanceRules": ("employeeId?", "group hours manager approvers correctionsPerMonth overtime leaveTypes"),
     "submitRequest": ("type start end? half?=am,pm reason? compensation?=pay,timeOff employeeId?", REQUEST),
     "listRequests": ("employeeId? status? type? toDecide? month?" + PAGED, page(REQUEST)),
@@ -88,7 +100,9 @@ def test_it_keeps_a_tools_published_names(name):
         word, _equals, choices = argument.partition("=")
         assert set(taken[word.rstrip("?")].get("enum", [])) >= set(filter(None, choices.split(",")))
     if "limit" in taken:
-        assert (taken["limit"]["default"], taken["limit"]["maximum"]) == (50, 500)
+        # A trend comes whole, so that tool has no one default.
+        usual = None if name == "analyzeAttendance" else 50
+        assert (taken["limit"].get("default"), taken["limit"]["maximum"]) == (usual, 500)
     given = dict(fields_of(tool.output_schema, tool.output_schema.get("$defs")))
     assert set(results.split()) - given.keys() == set()
     assert [path for path, field in given.items() if path.endswith("Id") and "string" not in str(field)] == []

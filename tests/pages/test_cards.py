@@ -4,6 +4,8 @@ from tests.pages import tour
 
 # A booking's part serves several cards, and leaves out what a room's schedule does not repeat.
 OPTIONAL = {("queryRoomSchedule", field) for field in ("date", "roomId", "icsUrl")}
+# A person has these only in a search by them.
+OPTIONAL |= {("findEmployees", field) for field in ("hireDate", "lastDay", "probationEnd")}
 
 
 def test_it_draws_each_card_from_fields_that_its_tool_returns(people, office):

@@ -15,6 +15,7 @@ NAMES = "|".join(
     [
         *all_tools(),
         r"MCP|Excel|CSV|PDF|TSV|MB|Claude|Cursor|Outlook|Enter|Shift \+|token|xlsx?|ics|attlog\.dat|HR|ID",
+        r"GPS|WGS-84|GCJ-02|BD-09|IP",
         r"admin|hr|whiteboard|projector|video",
     ]
 )

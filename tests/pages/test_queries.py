@@ -6,6 +6,7 @@ from tests.support.people import call, hire
 
 ADDRESSES = [
     *("/admin/", "/attendance/today/", "/attendance/team/", "/attendance/report/", "/rooms/?date=2026-03-19"),
+    *("/overview/today/", "/overview/month/", "/overview/trend/"),
     *("/requests/?view=decide", "/requests/?view=team", "/requests/?view=balances"),
 ]
 

@@ -43,6 +43,7 @@ def results(people, office):
         "clockIn": {"employeeId": "E10087"},
         "checkAttendance": {"employeeId": "E10086"},
         "listAttendanceDays": {"everyone": True, "startDate": "2026-03-02", "endDate": "2026-03-07"},
+        "analyzeAttendance": {"figure": "lateTimes"},
         "getWorkCalendar": {"startDate": "2026-02-01", "endDate": "2026-02-28"},
         "getLeaveBalance": {"everyone": True},
         "getAttendanceRules": {"employeeId": "E10086"},

@@ -78,9 +78,11 @@ class NginxServer(_Server):
         request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -keyout office.key -out office.pem"
         names = "-subj /CN=office -addext subjectAltName=IP:127.0.0.1"
         subprocess.run([openssl, *request.split(), *names.split()], cwd=self.folder, check=True, capture_output=True)
-        site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/operations.md").read_text(), re.DOTALL)[1]
+        site = "".join(re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/operations.md").read_text(), re.DOTALL))
+        plain_port = free_port()
+        self.plain_url = f"http://127.0.0.1:{plain_port}"
         own = {"listen 443": f"listen 127.0.0.1:{self.port}", ":7090": f":{portal_port}", "/etc/ssl": self.folder}
-        for documented, replacement in own.items():
+        for documented, replacement in (own | {"listen 80;": f"listen 127.0.0.1:{plain_port};"}).items():
             assert documented in site
             site = site.replace(documented, replacement)
         folders = "".join(f"{each}_temp_path {each};" for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))

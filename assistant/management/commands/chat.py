@@ -10,6 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from assistant import language
+from assistant.agent import unconfirmed
 from assistant.agent.events import CallStarted, Event, Progress, Text, TextWithdrawn, TurnRecord
 from assistant.agent.messages import Notice
 from assistant.backends import selection
@@ -37,6 +38,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, username: str, message: str | None, **options: Any) -> None:
         self._caller = Caller(user_named(username), language.supported(translation.get_language()))
         self._conversation_id: UUID | None = None
+        self._waiting: list[UUID] = []
         # A server's routine log lines would break up the answer.
         logging.disable(logging.NOTSET if settings.LOG_LEVEL == "DEBUG" else logging.INFO)
         try:
@@ -61,7 +63,8 @@ class Command(BaseCommand):
         while turn.pending and (reply := self._read()):
             turn = self._turn(reply)
         if turn.pending:
-            self.stdout.write(_("Cancelled. Nothing was changed."))
+            with translation.override(turn.language):
+                self.stdout.write(_harmless(unconfirmed.why_not_run(turn.pending, self._caller)))
 
     def _converse(self) -> None:
         if sys.stdin.isatty():
@@ -80,6 +83,9 @@ class Command(BaseCommand):
             turn = asyncio.run(self._shown(message))
         except PortalError as refusal:
             raise CommandError(refusal.message) from refusal
+        self._waiting = [turn.pending.id] if turn.pending else []
+        if turn.suggestions:
+            self.stdout.write(_harmless(store.as_list(turn.suggestions)))
         if turn.error:
             raise CommandError(turn.error)
         if turn.pending:
@@ -88,7 +94,7 @@ class Command(BaseCommand):
         return turn
 
     async def _shown(self, message: str) -> TurnRecord:
-        started = await start(self._caller, message, self._conversation_id)
+        started = await start(self._caller, message, self._conversation_id, shown=self._waiting)
         self._conversation_id = started.conversation_id
         in_a_line = False
         try:

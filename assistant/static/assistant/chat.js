@@ -2,6 +2,7 @@
 import * as composer from "./composer.js";
 import { Connection } from "./connection.js";
 import * as conversations from "./history.js";
+import { markChanged } from "./outdated.js";
 import { keepUp } from "./scrolling.js";
 import * as transcript from "./transcript.js";
 
@@ -10,9 +11,13 @@ let conversationId = element("turns").dataset.conversation || null;
 // "idle"; "asking" until the server has begun the turn; then "running".
 let state;
 let offlineTimer;
+let lastSent;
+// Whether this tab began the running turn. Another tab asks for no position by itself.
+let isOwnTurn = false;
 
 function setState(next) {
   state = next;
+  if (state === "idle") isOwnTurn = false;
   const stopHadFocus = document.activeElement === element("stop");
   element("main").classList.toggle("busy", state !== "idle");
   element("stop").hidden = state !== "running";
@@ -27,15 +32,18 @@ function showProblem(text) {
 
 // One turn at a time, which is also what makes a double click act once.
 function begin(frame) {
-  if (state === "running") portal.toast(element("composer").dataset.busy);
+  const { busy, awaitsForm } = element("composer").dataset;
+  if (state === "running") portal.toast(element("turns").querySelector("[data-form]") ? awaitsForm : busy);
   if (state !== "idle") return;
   showProblem("");
   setState("asking");
-  connection.send(frame);
+  lastSent = frame.message;
+  isOwnTurn = true;
+  connection.send({ ...frame, turnId: transcript.lastTurnId() });
   composer.focus();
 }
 
-const say = (message) => begin({ type: "say", message, conversationId });
+const say = (message) => begin({ type: "say", message, conversationId, actionIds: transcript.lastActionIds() });
 
 function resume() {
   if (conversationId) connection.send({ type: "resume", conversationId, turnId: transcript.lastTurnId() });
@@ -62,17 +70,28 @@ const changes = {
     }
     setState("running");
   },
+  part(change) {
+    transcript.changes.part(change);
+    const form = element("turns").querySelector("[data-form][data-locating]:not([data-tried])");
+    if (form && isOwnTurn && !form.querySelector("[data-name]")) form.requestSubmit();
+  },
   done({ html }) {
     const turn = transcript.showTurn(html);
     const spoken = turn.querySelectorAll(".prose, .answer .notice, .action :is(h2, h3, .facts > *)");
     element("announcer").textContent = [...spoken].map((each) => each.textContent).join(" ");
     // The list brings the navigation's count of waiting requests with it.
     if (turn.querySelector("[data-writes]")) conversations.refresh();
+    markChanged();
     setState("idle");
   },
-  idle: () => state === "running" && setState("idle"),
-  error({ kind, message }) {
+  idle() {
+    markChanged();
+    if (state === "running") setState("idle");
+  },
+  error({ kind, message, stale }) {
     showProblem(message);
+    // Or one more Enter would send that yes to a proposal that has only just appeared.
+    if (stale) composer.forget(lastSent);
     const wasAsking = state === "asking";
     if (wasAsking || kind === "not_found") setState("idle");
     // Another tab got there first.
@@ -119,6 +138,25 @@ function answer(form, values) {
   connection.send({ type: "answer", conversationId, formId: form.dataset.form, values });
 }
 
+async function answerWithPosition(form) {
+  const status = form.querySelector("[data-position-status]");
+  const button = form.querySelector(".primary");
+  const say = (text, tone = "") => Object.assign(status, { textContent: text, className: `notice ${tone}`, hidden: !text });
+  form.toggleAttribute("data-tried", true);
+  button.disabled = true;
+  say(form.dataset.locating);
+  try {
+    const position = await locate(form.dataset);
+    say("");
+    // The form goes when it is declined, or its turn ends.
+    if (form.isConnected) answer(form, { ...typedValues(form), ...position });
+  } catch (error) {
+    say(error.message, "error");
+  }
+  button.disabled = false;
+  keepUp();
+}
+
 // A quick turn can put another button, even a card's "Approve", under the second click of a double click.
 function ignoreSecondClick(event) {
   if (event.detail < 2 || !event.target.closest("button")) return;
@@ -131,18 +169,18 @@ element("scroller").addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
   const { dataset } = button;
+  const actionId = button.closest("[data-action]")?.dataset.action;
   if (dataset.say) say(dataset.say);
   else if ("retry" in dataset) begin({ type: "retry", conversationId });
   else if ("decline" in dataset) answer(button.form, null);
-  else if (dataset.approve) {
-    const actionId = button.closest("[data-action]").dataset.action;
-    begin({ type: "settle", actionId, approve: dataset.approve === "true" });
-  }
+  else if ("renew" in dataset) begin({ type: "renew", actionId });
+  else if (dataset.approve) begin({ type: "settle", actionId, approve: dataset.approve === "true" });
 });
 element("scroller").addEventListener("submit", (event) => {
   if (!event.target.dataset.form) return;
   event.preventDefault();
-  answer(event.target, typedValues(event.target));
+  if (event.target.dataset.locating) answerWithPosition(event.target);
+  else answer(event.target, typedValues(event.target));
 });
 element("stop").addEventListener("click", () => connection.send({ type: "stop", conversationId }));
 setInterval(() => state === "running" && connection.isOpen && connection.send({ type: "ping" }), 10_000);

@@ -32,6 +32,8 @@ const runningCall = (id) => liveParts().querySelector(`[data-running][data-call=
 
 export const lastTurnId = () => Number(turns.lastElementChild?.dataset.turn ?? 0);
 
+export const lastActionIds = () => [...turns.querySelectorAll(".turn:last-child [data-action]")].map((each) => each.dataset.action);
+
 export function showTurn(html) {
   const turn = nodes(html).firstElementChild;
   const old = document.getElementById(turn.id);

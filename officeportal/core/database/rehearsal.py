@@ -1,4 +1,4 @@
-"""Writes that are made only to see what they would do, and so must hold nobody up."""
+"""Writes that are made only to see what they would do."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -11,14 +11,21 @@ is_rehearsal: ContextVar[bool] = ContextVar("is_rehearsal", default=False)
 
 
 @contextmanager
+def rolled_back() -> Iterator[None]:
+    """A transaction that is undone, with its jobs and `on_commit` hooks. It takes the locks that a real one would."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+@contextmanager
 def rehearsal() -> Iterator[None]:
-    """A transaction that is undone. On SQLite it runs on a copy, unless the caller has the write lock already."""
+    """Undone too, and holds nobody up. On SQLite it runs on a copy, unless the caller has the write lock already."""
     needs_copy = connection.vendor == "sqlite" and not connection.in_atomic_block
     outer = is_rehearsal.set(True)
     try:
-        with _private_copy() if needs_copy else nullcontext(), transaction.atomic():
+        with _private_copy() if needs_copy else nullcontext(), rolled_back():
             yield
-            transaction.set_rollback(True)
     finally:
         is_rehearsal.reset(outer)
 

@@ -45,7 +45,7 @@ def read(place: Place, person: Who, day: date, text: str) -> RequestRow:
         )
     first, last = match.group(3, 4, 5, 6), match.group(7, 8, 9, 10) if match[8] else match.group(3, 4, 5, 6)
     first_day, last_day = _days(first, last, day, text)
-    kind = _kind(match["type"])
+    kind = kind_of(match["type"])
     return RequestRow(
         place,
         person,
@@ -58,7 +58,7 @@ def read(place: Place, person: Who, day: date, text: str) -> RequestRow:
     )
 
 
-def _kind(name: str) -> str:
+def kind_of(name: str) -> str:
     """Companies name their own leave types, so whatever is nothing else is leave."""
     if not re.search("假(?!日)|休(?!息)", name):
         for kind, words in _KINDS.items():

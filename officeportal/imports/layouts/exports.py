@@ -30,8 +30,18 @@ class Vendor:
     account_heading: str
     department_separator: str
 
+    def department(self, cell: str) -> str:
+        """The first, for someone who is in several."""
+        first = re.split("[\n,，;；]", cell)[0]
+        return "/".join(plain(name).replace("/", "·") for name in first.split(self.department_separator))
 
-VENDORS = (Vendor("dingtalk", Punch.Source.DINGTALK, "userid", "-"), Vendor("wecom", Punch.Source.WECOM, "账号", "/"))
+
+DINGTALK = Vendor("dingtalk", Punch.Source.DINGTALK, "userid", "-")
+VENDORS = (DINGTALK, Vendor("wecom", Punch.Source.WECOM, "账号", "/"))
+
+
+def without_leaver_mark(name: str) -> str:
+    return _LEAVER.sub("", name)
 
 
 def vendor_of(table: Table) -> Vendor | None:
@@ -81,18 +91,13 @@ class _Export:
         code = identifier(row["employeeId"])
         key = identifier(row["userId"]) or code or row.required("userId")
         if key not in self._batch.accounts:
-            name = row.required("name")
+            name, department = row.required("name"), self._vendor.department(row["department"])
             self._batch.accounts[key] = VendorAccount(
-                place, code, _LEAVER.sub("", name), self._department(row), has_left=bool(_LEAVER.search(name))
+                place, code, without_leaver_mark(name), department, has_left=bool(_LEAVER.search(name))
             )
         # Not every sheet has the employee ID.
         self._batch.accounts[key].code = self._batch.accounts[key].code or code
         return who(key, "account")
-
-    def _department(self, row: Row) -> str:
-        """The first, for someone who is in several."""
-        first = re.split("[\n,，;；]", row["department"])[0]
-        return "/".join(plain(name).replace("/", "·") for name in first.split(self._vendor.department_separator))
 
     def _punch(self, place: Place, row: Row) -> None:
         person, dates = self._person(place, row), row.table.dates

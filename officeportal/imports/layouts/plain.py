@@ -90,7 +90,7 @@ def _punch_row(batch: Batch, place: Place, row: Row) -> None:
     batch.add_punch(place, person_of(row), moment)
 
 
-def _request_edge(row: Row, text: str, day_text: str) -> tuple[date | datetime | None, str]:
+def request_edge(row: Row, text: str, day_text: str) -> tuple[date | datetime | None, str]:
     """A date, a moment, or a date with 上午 or 下午; in one cell, or with the date in another."""
     dates = row.table.dates
     if day_text and (not text or is_clock(text) or text in ("上午", "下午")):
@@ -103,9 +103,9 @@ def _request_edge(row: Row, text: str, day_text: str) -> tuple[date | datetime |
 def _request_row(batch: Batch, place: Place, row: Row) -> None:
     first_day = row["startDate"] or row["date"]
     end_text, last_day = row["end"], row["lastDate"] or row["endDate"]
-    start, start_half = _request_edge(row, row["start"] if first_day else row.required("start"), first_day)
+    start, start_half = request_edge(row, row["start"] if first_day else row.required("start"), first_day)
     assert start
-    end, end_half = _request_edge(row, end_text, last_day or (f"{start:%Y-%m-%d}" if end_text else ""))
+    end, end_half = request_edge(row, end_text, last_day or (f"{start:%Y-%m-%d}" if end_text else ""))
     if isinstance(start, datetime) and isinstance(end, datetime):
         if end < start and not last_day and is_clock(end_text):
             end += timedelta(days=1)

@@ -114,4 +114,4 @@ def heading_for(column: str) -> str:
 
 def title_of(column: str) -> str:
     """A column as messages name it."""
-    return f"{column} ({_NAMES[column].split()[0]})"
+    return f"{column} ({_NAMES[column].split()[0]})" if column in _NAMES else column

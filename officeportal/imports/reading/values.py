@@ -35,6 +35,11 @@ def identifier(text: str) -> str:
     return text
 
 
+def unspaced(name: str) -> str:
+    """Lists pad a name of two characters, as in “赵 一”."""
+    return re.sub("(?<=[一-鿿]) (?=[一-鿿])", "", plain(name))
+
+
 def number(text: str) -> Decimal:
     signed = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", plain(text).replace("\N{MINUS SIGN}", "-"))
     match = _NUMBER.fullmatch(signed)

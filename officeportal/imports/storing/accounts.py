@@ -3,6 +3,7 @@
 from collections import defaultdict
 from copy import copy
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from django.db.models import Max
 from django.utils import timezone
@@ -14,35 +15,64 @@ from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
 from officeportal.core.history import differences
 from officeportal.imports.batch import Batch, NamedShift, VendorAccount, Who
+from officeportal.imports.report import Place
 from officeportal.imports.storing.context import ImportContext
 from officeportal.imports.storing.links import AccountLinks
+from officeportal.imports.storing.people import not_found
 
 _FILLED = ("name", "department", "end_date")
 # Marks, in a person's history, a last day that a later export may move.
 _INFERRED = "export"
 
 
+class Listed(NamedTuple):
+    """One person under each reference that the file has for them, as they are stored and as they will be."""
+
+    place: Place
+    people: list[Who]
+    before: Employee | None
+    employee: Employee
+
+
 def store_accounts(context: ImportContext) -> None:
     if not context.batch.accounts:
         return
     last_days, links = _last_days(context.batch), AccountLinks(context)
-    once_placed = set(Employee.history.exclude(department=None).values_list("id", flat=True))
-    wanted: list[tuple[list[str], Employee | None, Employee]] = []
+    placed = once_placed()
+    listed = []
     for code, keys in _by_code(context, links).items():
         accounts = [context.batch.accounts[key] for key in keys]
         before = context.people.exactly(code)
+        if not (before or context.create_missing or any(account.is_listed for account in accounts)):
+            refusal = not_found(Who(f"{accounts[0].name} ({code})"))
+            context.found |= {Who(key, "account"): refusal for key in keys}
+            continue
         employee = copy(before) if before else Employee(code=code, name=code)
         with context.report.skipping(accounts[0].place):
-            _fill(context, employee, accounts[0], may_place=employee.pk not in once_placed)
+            fill_gaps(context, employee, accounts[0], may_place=employee.pk not in placed)
         if last_days and all(account.has_left for account in accounts):
             _end_employment(context, employee, max(last_days[key] for key in keys))
-        wanted.append((keys, before, employee))
-    due = [employee for _keys, before, employee in wanted if not before or differences(before, employee, _FILLED)]
-    refusals = dict(zip(map(id, due), save_employees(context.actor, due), strict=True))
-    for keys, before, employee in wanted:
-        _settle(context, keys, before, employee, refusals.get(id(employee)))
+        listed.append(Listed(accounts[0].place, [Who(key, "account") for key in keys], before, employee))
+    save_listed(context, listed)
     links.store()
     _warn_of_namesakes(context)
+
+
+def once_placed() -> set[int]:
+    """Those who have ever had a department."""
+    return set(Employee.history.exclude(department=None).values_list("id", flat=True))
+
+
+def deleted_in_portal(name: str) -> PortalError:
+    message = _("%(name)s was deleted in the portal. To import their rows, add them there first.")
+    return PortalError(message % {"name": name})
+
+
+def save_listed(context: ImportContext, listed: list[Listed]) -> None:
+    due = [each.employee for each in listed if not each.before or differences(each.before, each.employee, _FILLED)]
+    refusals = dict(zip(map(id, due), save_employees(context.actor, due), strict=True))
+    for each in listed:
+        _settle(context, each, refusals.get(id(each.employee)))
 
 
 def _by_code(context: ImportContext, links: AccountLinks) -> dict[str, list[str]]:
@@ -52,8 +82,7 @@ def _by_code(context: ImportContext, links: AccountLinks) -> dict[str, list[str]
         if stored := links.employee_of(key):
             codes[key] = stored.code
         elif links.was_deleted(key):
-            message = _("%(name)s was deleted in the portal. To import their rows, add them there first.")
-            context.found[Who(key, "account")] = PortalError(message % {"name": account.name})
+            context.found[Who(key, "account")] = deleted_in_portal(account.name)
         else:
             codes[key] = account.code or key
 
@@ -74,7 +103,7 @@ def _by_code(context: ImportContext, links: AccountLinks) -> dict[str, list[str]
     return {codes[keys[0]]: keys for keys in groups.values()}
 
 
-def _fill(context: ImportContext, employee: Employee, account: VendorAccount, *, may_place: bool) -> None:
+def fill_gaps(context: ImportContext, employee: Employee, account: VendorAccount, *, may_place: bool) -> None:
     """A department that HR has taken away is no gap."""
     if employee.name == employee.code:
         employee.name = account.name
@@ -132,20 +161,19 @@ def _hr_has_decided(employee: Employee, last_day: date) -> bool:
     return set_at is not None and last_day <= timezone.localdate(set_at)
 
 
-def _settle(
-    context: ImportContext, keys: list[str], before: Employee | None, employee: Employee, refusal: PortalError | None
-) -> None:
+def _settle(context: ImportContext, listed: Listed, refusal: PortalError | None) -> None:
+    place, people, before, employee = listed
     report, changes = context.report, differences(before, employee, _FILLED) if before else []
     if refusal:
-        report.skip(context.batch.accounts[keys[0]].place, refusal.message)
+        report.skip(place, refusal.message)
     elif before is None:
         report.counts["employees", "created"] += 1
         context.new_people.append(employee)
     else:
         report.counts["employees", "updated" if changes else "unchanged"] += 1
         report.changes += [f"{before}: {'; '.join(changes)}"] if changes else []
-    for key in keys:
-        context.found[Who(key, "account")] = (before or refusal) if refusal else employee
+    for who in people:
+        context.found[who] = (before or refusal) if refusal else employee
 
 
 def _warn_of_namesakes(context: ImportContext) -> None:

@@ -19,8 +19,15 @@ def some_of(things: list[str]) -> str:
 def advice(context: ImportContext, shifts: list[Shift], leave_types: list[LeaveType]) -> Iterator[str]:
     """`shifts` and `leave_types` are those that the import added."""
     policy, batch = Policy.current(), context.batch
-    if batch.accounts:
+    if batch.has_report:
         yield from _export_advice(context, policy, shifts)
+    elif batch.approvals:
+        yield from _overtime_advice(context, policy)
+    if batch.enrolled and context.new_people:
+        yield _(
+            "A clock's report has no shifts, so its new people have the default one. If they work another, give them a "
+            "usual shift, a group or a rota."
+        )
     if leave_types:
         yield _("New leave types: %(types)s. Check how each is counted under Leave types.") % {
             "types": some_of(list(map(str, leave_types)))
@@ -54,6 +61,12 @@ def _group_advice(context: ImportContext) -> Iterator[str]:
         ) % {"groups": some_of(patterned)}
 
 
+def _overtime_advice(context: ImportContext, policy: Policy) -> Iterator[str]:
+    rows = (*context.batch.requests, *(approval.request for approval in context.batch.approvals))
+    if any(row.type == OVERTIME for row in rows) and not (policy.overtime_minimum or policy.overtime_step):
+        yield _("If overtime has a daily minimum or is counted in steps, set them under Attendance policy.")
+
+
 def _export_advice(context: ImportContext, policy: Policy, shifts: list[Shift]) -> Iterator[str]:
     if unbroken := [str(shift) for shift in shifts if "," not in shift.hours]:
         yield _(
@@ -65,9 +78,7 @@ def _export_advice(context: ImportContext, policy: Policy, shifts: list[Shift]) 
             "The export does not state grace periods or flexible hours. Set any under Shifts, where the new ones have "
             "“check punches next to leave” switched off."
         )
-    has_overtime = any(row.type == OVERTIME for row in context.batch.requests)
-    if has_overtime and not (policy.overtime_minimum or policy.overtime_step):
-        yield _("If overtime has a daily minimum or is counted in steps, set them under Attendance policy.")
+    yield from _overtime_advice(context, policy)
     yield from _group_advice(context)
     staying = [person for person in context.new_people if not person.end_date]
     scheduled = (ShiftAssignment.objects.all(), GroupMembership.objects.exclude(group=None)) if staying else ()

@@ -1,7 +1,7 @@
 """Hands rota days, punches, requests and balances to their services."""
 
 from collections import defaultdict
-from datetime import date
+from datetime import date, datetime, timedelta
 from functools import cache
 from itertools import chain
 
@@ -10,16 +10,22 @@ from django.utils.translation import gettext as _
 from attendance.closing.guards import lock_people
 from attendance.leave import statements
 from attendance.leave.types import ensure_leave_type, find_leave_type, is_known_type
-from attendance.models import RotaEntry, Shift
+from attendance.models import Punch, RotaEntry, Shift
 from attendance.punches import storing
+from attendance.reports.facts import rows_of
 from attendance.requests import importing
 from attendance.requests.drafts import Draft
+from attendance.rules.claims import OVERTIME
 from attendance.rules.groups import NoShift
+from attendance.rules.minutes import minute_of
 from attendance.scheduling import rota
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
 from officeportal.core.errors import PortalError
+from officeportal.core.notation import format_moment
 from officeportal.imports.batch import NamedShift, RequestRow, RotaRow, Who
+from officeportal.imports.models import ExportedApproval
+from officeportal.imports.storing.approvals.placing import Stretch
 from officeportal.imports.storing.context import ImportContext, Personal
 from officeportal.imports.storing.people import People, not_found, placeholder
 
@@ -29,7 +35,7 @@ _PUNCHES_AT_ONCE = 50_000
 def find_people(context: ImportContext) -> None:
     """Settles who each row is about, adding the missing if that was asked for."""
     batch = context.batch
-    rows = chain[Personal](batch.rota, batch.punches, batch.requests, batch.balances)
+    rows = chain[Personal](batch.rota, batch.punches, batch.requests, batch.approvals, batch.balances)
     named = dict.fromkeys(row.who for row in rows)
     people = People() if batch.roster or batch.accounts else context.people
     missing = []
@@ -79,11 +85,11 @@ def store_rota(context: ImportContext) -> None:
         outcomes = rota.store_rota(
             context.actor,
             [entries[index] for index in part],
-            exported=bool(context.batch.accounts),
+            exported=context.batch.has_report,
             may_replace=is_mended or not context.is_repeat,
         )
         context.report.record("rota", (places[index] for index in part), outcomes)
-    if context.batch.accounts:
+    if context.batch.has_report:
         _adopt_usual_shifts(context, entries)
 
 
@@ -101,7 +107,7 @@ def _without_blanks(context: ImportContext, rows: list[RotaRow]) -> list[RotaRow
     working = {key(row) for row in rows if isinstance(row.shift, NamedShift)}
     if working:
         rows = [row for row in rows if isinstance(row.shift, NamedShift) or key(row) not in working]
-    free = {key(row) for row in rows if row.shift is NoShift.FREE} if context.batch.accounts else set()
+    free = {key(row) for row in rows if row.shift is NoShift.FREE} if context.batch.has_report else set()
     return [row for row in rows if row.shift or key(row) not in free]
 
 
@@ -124,13 +130,37 @@ def store_punches(context: ImportContext) -> None:
         # In the order of the index, which then costs no more as it grows.
         part = sorted(rows[first : first + _PUNCHES_AT_ONCE], key=lambda row: keys[row.who])
         pairs = [(keys[row.who], row.moment) for row in part]
+        if context.batch.enrolled:
+            pairs = _with_known_seconds(pairs)
         outcomes = storing.store_punches(context.actor, pairs, context.batch.source)
         context.report.record("punches", (row.place for row in part), outcomes)
         context.batch.progress("storing", (first + len(part)) / len(rows))
 
 
+def _with_known_seconds(pairs: list[tuple[int, datetime]]) -> list[tuple[int, datetime]]:
+    """A report's 08:02 is the 08:02:37 that the clock has sent or logged, even if HR has deleted that since."""
+    people, moments = {person for person, _moment in pairs}, [moment for _person, moment in pairs]
+    window = min(moments), max(moments) + timedelta(minutes=1)
+    known = {
+        (person, minute_of(moment)): moment
+        for rows in (Punch.history.all(), rows_of(Punch, people))
+        for person, moment in rows.filter(time__range=window).values_list("employee", "time").iterator()
+    }
+    return [
+        (person, moment if moment.second else known.get((person, minute_of(moment)), moment))
+        for person, moment in pairs
+    ]
+
+
 def store_requests(context: ImportContext) -> None:
-    rows = context.known(context.batch.requests)
+    rows = with_known_types(context, _by_day(context, context.known(context.batch.requests)))
+    if rows:
+        outcomes = importing.record_requests(context.actor, [(draft_of(context, row), row.status) for row in rows])
+        context.report.record("requests", (row.place for row in rows), outcomes)
+
+
+def with_known_types(context: ImportContext, rows: list[RequestRow]) -> list[RequestRow]:
+    """An export's leave types are added, unless HR has renamed them."""
     for row in {row.type: row for row in rows if row.unit}.values():
         if is_known_type(row.type):
             continue
@@ -139,12 +169,10 @@ def store_requests(context: ImportContext) -> None:
             continue
         with context.report.skipping(row.place):
             ensure_leave_type(context.actor, row.type, unit=row.unit)
-    if rows:
-        outcomes = importing.record_requests(context.actor, [(_draft(context, row), row.status) for row in rows])
-        context.report.record("requests", (row.place for row in rows), outcomes)
+    return rows
 
 
-def _draft(context: ImportContext, row: RequestRow) -> Draft:
+def draft_of(context: ImportContext, row: RequestRow) -> Draft:
     return Draft(
         context.employee(row.who),
         row.type,
@@ -155,6 +183,28 @@ def _draft(context: ImportContext, row: RequestRow) -> Draft:
         reason=row.reason,
         compensation=row.compensation,
     )
+
+
+def claim_key(context: ImportContext, row: RequestRow) -> str:
+    """Who asks for what, alike in the monthly report and in the export of approvals."""
+    edges = (format_moment(edge) if isinstance(edge, datetime) else edge for edge in (row.start, row.end))
+    return "|".join(map(str, (context.employee(row.who).pk, row.type[:100], *edges, row.start_half, row.end_half)))
+
+
+def _by_day(context: ImportContext, rows: list[RequestRow]) -> list[RequestRow]:
+    """The monthly report lists an approval from its start to its end, though it may be stored by its days."""
+    if not any(row.type == OVERTIME for row in rows):
+        return rows
+    days: defaultdict[str, set[Stretch]] = defaultdict(set)
+    for claim, start, end in ExportedApproval.objects.exclude(start=None).values_list("claim", "start", "end"):
+        if start and end:
+            days[claim].add((start, end))
+    return [
+        each
+        for row in rows
+        for each in [row._replace(start=start, end=end) for start, end in sorted(days.get(claim_key(context, row), ()))]
+        or [row]
+    ]
 
 
 def store_balances(context: ImportContext) -> None:

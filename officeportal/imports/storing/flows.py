@@ -54,7 +54,8 @@ def store_flows(context: ImportContext) -> None:
             report.counts["flows", "updated" if changes else "unchanged" if before else "created"] += 1
             report.changes += [f"{flow}: {'; '.join(changes)}"] if changes else []
             if row.cc == "" and flow.cc:
-                report.differences.append(kept(f"{flow}, {_('told of the result')}", names.cc(flow.cc), "—").note)
+                told = _("told of the result")
+                report.differences.append(kept(f"{flow}, {told}", names.cc(flow.cc), "—").note)
             report.notes += [each for each in upkeep.warnings_about(flow, names) if each not in report.notes]
     report.notes += _namesakes_of_roles(context, [stored[case] for case in first_rows])
 

@@ -23,8 +23,8 @@ from officeportal.ops.backups.upgrade import upgrade_database
 
 class Command(BaseCommand):
     help = (
-        "Imports shifts, groups, rosters, rotas, punches, requests, balances, rooms, clock logs, and DingTalk and "
-        "WeCom reports."
+        "Imports shifts, groups, rosters, rotas, punches, requests, balances, rooms, clocks' logs and reports, "
+        "DingTalk and WeCom reports, and DingTalk's approvals."
     )
     requires_system_checks = ["settings"]
 

@@ -7,7 +7,7 @@ from officeportal.ops.nightly import prune
 
 
 class Command(BaseCommand):
-    help = "Deletes old log entries, conversations, notices and jobs, and dead OAuth tokens. serve does so each night."
+    help = "Deletes old log entries, conversations, notices, positions, jobs and OAuth tokens, as serve does nightly."
     requires_system_checks = ["settings"]
 
     def handle(self, *args: Any, **options: Any) -> None:

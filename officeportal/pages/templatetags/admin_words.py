@@ -12,7 +12,7 @@ register = template.Library()
 
 
 def _plain_words() -> dict[str, str]:
-    return {"True": _("Yes"), "False": _("No"), "None": "-", "": "-"}
+    return {"True": _("Yes"), "False": _("No"), "None": "-", "": "-", "[]": "-"}
 
 
 @register.filter
@@ -25,7 +25,8 @@ def with_named_icons(html: str) -> str:
 @register.filter
 def worded_changes(record: Any) -> Iterator[tuple[str, str, str]]:
     """The label, old value and new value of each field that a historical record changed."""
-    fields = {capfirst(field.verbose_name): field for field in record.instance_type._meta.fields}
+    options = record.instance_type._meta
+    fields = {capfirst(field.verbose_name): field for field in (*options.fields, *options.many_to_many)}
     for change in getattr(record, "history_delta_changes", ()):
         words = _plain_words() | {str(value): label for value, label in fields[change["field"]].flatchoices}
         yield change["field"], words.get(change["old"], change["old"]), words.get(change["new"], change["new"])

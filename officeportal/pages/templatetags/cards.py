@@ -36,6 +36,11 @@ def address(name: str, *args: object, **query: object) -> str:
 
 
 @register.filter
+def has_field_punch(day: dict[str, Any]) -> bool:
+    return any((punch.get("place") or {}).get("fieldPunch") for punch in day["punches"])
+
+
+@register.filter
 def on_this_host(url: str) -> str:
     """A result's link names the portal's own address, and the session may belong to another of its names."""
     return urlsplit(url)._replace(scheme="", netloc="").geturl()

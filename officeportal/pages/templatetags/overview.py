@@ -9,6 +9,7 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from attendance.clocks.warnings import aside_warning, clock_warnings
 from attendance.closing.guards import closed_months
 from attendance.models import GroupMembership, Policy, Punch
 from attendance.reports.months import last_month
@@ -48,6 +49,8 @@ def overview(actor: User) -> dict[str, Any]:
         "is_new": not (steps["people"] and steps["punches"]),
         "warnings": calendar_warnings(today, today + _CALENDAR_NOTICE),
         "unscheduled": unscheduled_in([last_month(), this_month]),
+        "clocks": list(clock_warnings()),
+        "kept_aside": aside_warning(),
         "waiting": waiting_count(actor),
         "today": team.tally(actor, "", None),
         "without_password": staff.filter(user__password__startswith=UNUSABLE_PASSWORD_PREFIX).count(),

@@ -12,6 +12,7 @@ from officeportal.core.adminbase import actor_of
 from officeportal.pages.context import Data, PageContext
 
 register = template.Library()
+register.filter("has_team", access.has_team)
 
 
 @register.inclusion_tag("pages/parts/waiting.html", takes_context=True)

@@ -13,10 +13,11 @@ from attendance.closing.confirmation import awaited_months
 from attendance.closing.guards import closed_months
 from attendance.closing.open_items import open_items
 from attendance.leave.types import leave_types_in
+from attendance.punches.places import positions_on
 from attendance.reports.members import todays_reference
 from attendance.reports.months import FigureName
 from attendance.reports.sheets import sheets
-from attendance.reports.warnings import month_warnings
+from attendance.reports.warnings import closing_warnings
 from attendance.rules.figures import Figures
 from mcp_endpoint.tools import attendance as tools
 from mcp_endpoint.tools import attendance_results as results
@@ -30,7 +31,7 @@ from officeportal.pages.context import Data, PageContext, page_view
 from officeportal.pages.day_styles import DAY_STYLES
 from officeportal.pages.forms.month_end import ClosingForm
 from officeportal.pages.templatetags.cards import address, month_name
-from officeportal.pages.views.today import show_clock
+from officeportal.pages.views.clocking import show_clock
 
 
 @page_view("pages/attendance/month.html")
@@ -56,7 +57,10 @@ def month(page: PageContext) -> HttpResponse | None:
 
 @page_view("pages/attendance/day.html")
 def day(page: PageContext) -> None:
-    page.show(day=tools.list_attendance_days(page.actor, page.asked("employee") or None, start_date=page.day()).first)
+    employee, date = page.asked("employee") or None, page.day()
+    page.show(day=(found := tools.list_attendance_days(page.actor, employee, start_date=date).first))
+    if found and any(punch.place for punch in found.punches):
+        page.show(positions=positions_on(page.actor, employee, date))
 
 
 @page_view("pages/attendance/team.html")
@@ -124,7 +128,7 @@ def close(page: PageContext) -> HttpResponse | None:
         del form.fields["force"]
     totals = Figures.total([figures for _person, figures in items.rows])
     page.show(totals=results.TotalFigures(**results.figure_fields(totals, leave_types)))
-    warnings, leave_names = month_warnings(first, items.rows), results.names_of_leave(totals, leave_types)
+    warnings, leave_names = closing_warnings(first, items.rows), results.names_of_leave(totals, leave_types)
     page.show(result={"month": month, "warnings": warnings, "leaveNames": leave_names})
     page.show(still_open=items.summary(), newest=max((each.request.pk for each in items.pending), default=0))
     return None

@@ -15,7 +15,7 @@ from attendance.closing.guards import closed_months
 from attendance.closing.open_items import TOPIC_NAMES, OpenItems, Topic, open_items
 from attendance.closing.reminders import About
 from attendance.reports.months import download_url, last_month
-from attendance.reports.warnings import month_warnings
+from attendance.reports.warnings import closing_warnings
 from mcp_endpoint.tools.attendance import check_attendance
 from mcp_endpoint.tools.attendance_results import DayRequest
 from mcp_endpoint.tools.month_end import Recipient, send_reminders
@@ -52,7 +52,7 @@ def index(page: PageContext) -> HttpResponse | None:
     }
     page.show(steps=steps, totals=totals, view=view, heading=TOPIC_NAMES[view], is_empty=not any(totals.values()))
     page.show(is_closed=first in closed_months(), is_over=notation.last_of_month(first) < timezone.localdate())
-    warnings = month_warnings(first, items.rows)
+    warnings = closing_warnings(first, items.rows)
     page.show(result={"downloadUrl": download_url(first, department=department), "warnings": warnings})
     page.show(yet_to_act=len(items.yet_to_act))
     _show_lines(page, items, view)

@@ -19,6 +19,7 @@ from officeportal.core.text import storable
 from officeportal.pages.context import Data, PageContext, explain, page_view
 from officeportal.pages.forms.requests import AttachingForm
 from officeportal.pages.templatetags.cards import address, request_version
+from officeportal.pages.templatetags.versions import versions
 
 _FILES = "pages/requests/attachments.html"
 _LONGEST_COMMENT = ApprovalStep._meta.get_field("comment").max_length or 0
@@ -42,6 +43,8 @@ def refresh(page: PageContext, number: int) -> HttpResponse | None:
     page.show(item=_find(page, number))
     if not (item := page.context["item"]) or request_version(item) == page.asked("shown"):
         return HttpResponse(status=204)
+    if page.asked("was") not in versions("request", item):
+        page.show(changed_from=page.asked("was"))
     return None
 
 

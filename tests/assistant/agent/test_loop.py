@@ -11,6 +11,7 @@ from tests.support.people import hire
 from tests.support.stand_ins.model_server import calls, calls_all, says
 
 LI = {"employeeId": "E10087", "name": "李四", "department": "研发部"}
+LI |= {"position": "", "manager": "陈明", "managerId": "E10002"}
 
 
 def test_it_answers_one_tool_use_in_two_model_requests(chat, model):
@@ -18,12 +19,13 @@ def test_it_answers_one_tool_use_in_two_model_requests(chat, model):
 
     answer = chat.say("Who is 李四?")
 
-    result = {"items": [LI], "total": 1}
+    result = {"items": [LI], "total": 1, "warnings": []}
     assert answer == {
         "response": "She is E10087.",
         "conversationId": chat.conversation_id,
         "toolCalls": [{"name": "findEmployees", "arguments": {"query": "李四"}, "result": result, "isError": False}],
         "pending": None,
+        "suggestions": [],
         "usage": {"requests": 2, "promptTokens": 200, "completionTokens": 20, "totalTokens": 220},
     }
     assert "bookMeetingRoom" in offered(model.requests[0])

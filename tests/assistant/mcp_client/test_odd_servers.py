@@ -95,3 +95,18 @@ def test_it_gives_a_server_the_text_that_fits_its_tokens(chat, model, connect, t
     chat.say("A poem")
 
     assert tool_results(model.requests[-1]) == [f"Poem: Rain on ({reason})"]
+
+
+def test_it_leaves_out_only_what_goes_without_saying():
+    kept = {
+        "limit": {"type": "integer", "default": 50, "minimum": 1, "maximum": 500},
+        "default": {"type": "boolean", "default": True},
+        "labels": {"type": "object", "additionalProperties": {"type": "string"}},
+    }
+    said = {
+        "offset": {"type": "integer", "default": 0, "maximum": 10_000_000},
+        "notes": {"type": "array", "items": {"type": "string", "default": ""}},
+    }
+    short = {"offset": {"type": "integer"}, "notes": {"type": "array", "items": {"type": "string"}}}
+    schema = {"type": "object", "properties": kept | said, "additionalProperties": False}
+    assert plain_schema(schema) == {"type": "object", "properties": kept | short}

@@ -39,5 +39,5 @@ def test_it_lets_a_form_with_no_fields_be_accepted():
 @pytest.mark.parametrize("language", ["en", "zh-hans"])
 def test_it_shows_the_whole_of_each_value_to_confirm(language):
     with translation.override(language):
-        [line] = confirmation.argument_lines({"to": "甲：乙: 丙\n\n- 丁"}, of_portal=False, meanings={})
+        [line] = confirmation.argument_lines({"to": "甲：乙: 丙\n\n- 丁"}, of_portal=False)
     assert summarised_calls(f"Send\n- {line}\n\nRest") == [("Send", [("to", "甲：乙: 丙 - 丁")]), ("Rest", [])]

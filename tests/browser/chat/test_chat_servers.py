@@ -44,6 +44,18 @@ def test_it_declines_a_servers_form(chat):
     expect(chat.page.locator(".step pre").last).to_have_text("decline")
 
 
+def test_a_message_typed_at_an_open_form_is_kept_and_points_to_the_form(chat):
+    chat = chat(calls("order"), says("No lunch."))
+    chat.send("Lunch")
+    expect(chat.button("Decline")).to_be_visible()
+    chat.box.fill("Noodles")
+    chat.box.press("Enter")
+    expect(chat.page.locator("#toast")).to_have_text("Answer the question above, or decline it first.")
+    chat.button("Decline").click()
+    chat.finish()
+    expect(chat.box).to_have_value("Noodles")
+
+
 def test_it_shows_progress_and_keeps_an_opened_step_open(chat):
     canteen.cooked.clear()
     chat = chat(calls("cook"), says("Served."))

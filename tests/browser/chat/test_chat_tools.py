@@ -31,7 +31,7 @@ def test_it_keeps_a_confirmation_over_a_reload_and_acts_once(chat, slot):
     chat.page.reload()
     expect(chat.page.locator(".action dt:text-is('Subject') + dd")).to_have_text("周会")
     assert Booking.objects.count() == 0
-    chat.button("Confirm").dblclick()
+    chat.confirm.dblclick()
     expect(chat.answers).to_have_text(["Booked."])
     chat.finish()
     expect(chat.page.locator(".action .badge")).to_have_text("Confirmed")
@@ -44,12 +44,12 @@ def test_it_catches_up_when_another_tab_has_decided(chat, slot):
     first.ask("Book it")
     second = ChatPage(first.page.context.new_page())
     second.page.goto(first.page.url)
-    expect(second.button("Confirm")).to_be_visible()
-    second.button("Cancel").click()
-    expect(second.page.locator(".action .badge")).to_have_text("Cancelled, nothing was done")
+    expect(second.confirm).to_be_visible()
+    second.button("Do not book").click()
+    expect(second.page.locator(".action .badge")).to_have_text("Nothing was booked.")
     second.finish()
-    first.button("Confirm").click()
-    expect(first.page.locator(".action .badge")).to_have_text("Cancelled, nothing was done")
+    first.confirm.click()
+    expect(first.page.locator(".action .badge")).to_have_text("Nothing was booked.")
     assert Booking.objects.count() == 0
 
 
@@ -57,7 +57,7 @@ def test_it_shows_that_a_confirmation_has_expired(chat, slot):
     chat = chat(calls("bookMeetingRoom", **slot), says("Too late."))
     chat.ask("Book it")
     PendingAction.objects.update(expires_at=timezone.now())
-    chat.button("Confirm").click()
+    chat.confirm.click()
     expect(chat.page.locator(".action .badge")).to_have_text("Expired, ask again")
     assert Booking.objects.count() == 0
 
@@ -65,11 +65,12 @@ def test_it_shows_that_a_confirmation_has_expired(chat, slot):
 def test_it_offers_another_slot_when_the_room_is_taken(people, chat, slot):
     call(people.li, "bookMeetingRoom", **slot)
     chat = chat(calls("bookMeetingRoom", **slot), says("Booked another."))
-    chat.ask("Book it")
-    chat.button("Confirm").click()
+    chat.send("Book it")
     expect(chat.page.get_by_role("heading", name="Please choose")).to_be_visible()
     chat.page.get_by_role("combobox").select_option(index=1)
     chat.button("Submit").click()
+    chat.finish()
+    chat.confirm.click()
     expect(chat.answers).to_have_text(["Booked another."])
     assert Booking.objects.count() == 2
 
@@ -85,7 +86,7 @@ def test_it_shows_no_card_for_a_name_looked_up_on_the_way(chat):
 def test_it_scrolls_to_a_confirmation_below_a_tall_card(chat, slot):
     chat = chat(calls("checkAttendance", month="2025-03"), calls("bookMeetingRoom", **slot), width=PHONE)
     chat.ask("Check, then book")
-    expect(chat.button("Confirm")).to_be_in_viewport()
+    expect(chat.confirm).to_be_in_viewport()
 
 
 @pytest.fixture
@@ -136,7 +137,7 @@ def test_it_counts_down_the_waiting_requests_after_a_decision_in_words(people, c
     chat = chat(decision, says("Approved."), user=people.manager)
     chat.ask("Approve Zhang's")
     expect(chat.page.locator("#waiting")).to_have_text("2")
-    chat.button("Confirm").click()
+    chat.confirm.click()
     expect(chat.page.locator("#waiting")).to_have_text("1")
 
 

@@ -32,7 +32,7 @@ def test_it_adds_shifts_and_groups_and_then_nothing():
     assert Shift.objects.values_list("hours", "every_span", "grace_minutes", "flex_minutes").get(name="三段") == (
         *("08:00-12:00,13:00-17:00,18:00-20:00", True, 0, 30),
     )
-    assert AttendanceGroup.objects.values_list().get(name="甲班")[2:] == (
+    assert AttendanceGroup.objects.values_list().get(name="甲班")[2:11] == (
         *("白|白|夜|夜|rest|rest", date(2026, 11, 1), False, "punches", "quarter", 30, 240, None, None),
     )
 

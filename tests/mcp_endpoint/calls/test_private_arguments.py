@@ -8,8 +8,9 @@ from django.db import connection
 from django.utils import timezone
 
 from mcp_endpoint.models import ToolCall
-from tests.support.clients.mcp import Caller, logged_calls
+from tests.support.clients.mcp import MODERN, Caller, logged_calls, text_of
 from tests.support.rooms import make_rooms
+from tests.support.sites import OFFICE, make_site, north, require_sites
 
 PRIVATE = "离职面谈"
 
@@ -48,3 +49,17 @@ def test_it_forgets_the_subjects_that_were_logged_before(db):
     migration.forget_subjects(apps, SimpleNamespace(connection=connection))
 
     assert [call.arguments for call in ToolCall.objects.order_by("pk")] == [each[2] for each in before_and_after]
+
+
+def test_it_logs_no_position_and_asks_no_other_client_for_one(portal, people):
+    require_sites([people.li], make_site())
+    caller = Caller(portal, people.li, name="located", version=MODERN, capabilities={"elicitation": {"form": {}}})
+
+    refusal = caller.call("clockIn")["_meta"]["officeportal/refusal"]
+    assert refusal == {"kind": "forbidden", "needs": ["latitude", "longitude", "accuracy"]}
+    assert "7.65 km" in text_of(caller.call("clockIn", **north(7650), note=PRIVATE))
+    caller.call("clockIn", lat=39.915, lng=116.404)
+    assert caller.call("clockIn", **OFFICE)["structuredContent"]["place"]["site"] == "总部"
+
+    logged = str([(entry.arguments, entry.cause) for entry in logged_calls("located", 4)])
+    assert [each for each in ("39.9", "116.4", "7.65", PRIVATE) if each in logged] == []

@@ -147,6 +147,16 @@ def test_it_moves_a_monthly_series_to_another_day_of_the_month(people):
     assert moved["skipped"] == [{"date": "2026-09-30", "reason": "2026-09 has no day 31"}]
 
 
+def test_it_moves_a_series_by_weekday_to_the_weekday_and_week_of_the_new_date(people):
+    series = ids(book(people.zhang, date="2026-06-01", repeat="monthlyByWeekday", repeatUntil="2026-08-31"))
+    moved = update(people.zhang, series[1], date="2026-07-15", scope="series")
+    assert dates(moved["occurrences"]) == ["2026-06-17", "2026-07-15", "2026-08-19"]
+    assert update(people.zhang, series[0], date="2026-05-29")["date"] == "2026-05-29"
+    moved = update(people.zhang, series[1], date="2026-07-29", scope="following")
+    assert dates(moved["occurrences"]) == ["2026-07-29"]
+    assert moved["skipped"] == [{"date": "2026-08-26", "reason": "2026-08 has no fifth Wednesday"}]
+
+
 def test_it_never_moves_a_series_onto_days_off(people):
     weekly = book_mondays(people.zhang)["bookingId"]
     daily = book(people.zhang, room="A101", repeat="daily", repeatUntil=MONDAYS[1])["bookingId"]

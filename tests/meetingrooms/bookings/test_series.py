@@ -1,9 +1,12 @@
 from datetime import date, time
 
 import pytest
+from dateutil.rrule import MONTHLY, rrule, weekday
 
+from meetingrooms.bookings.recurrence import series_dates
 from officeportal.company.models import CalendarOverride
 from officeportal.company.workcalendar import save_override
+from officeportal.core.notation import dates_between
 from tests.meetingrooms.helpers import DAY, MONDAYS, at, book, book_mondays, dates, ids, live, refusal, schedule
 from tests.support.people import call
 from tests.support.rooms import add_room
@@ -116,3 +119,27 @@ def test_it_warns_of_a_year_whose_holidays_are_not_known(people, time_machine):
 def test_it_refuses_a_series_with_the_cause(people, arguments, cause):
     assert cause in refusal(book, people.zhang, **arguments).message
     assert live() == []
+
+
+def test_it_repeats_on_the_same_weekday_of_each_month(people):
+    booked = book(people.zhang, date="2026-03-02", repeat="monthlyByWeekday", repeatUntil="2026-09-07")
+    assert dates(booked["occurrences"]) == ["2026-03-02", "2026-06-01", "2026-07-06", "2026-08-03", "2026-09-07"]
+    assert (booked["repeat"], dates(booked["skipped"])) == ("monthlyByWeekday", ["2026-04-06", "2026-05-04"])
+
+
+def test_it_skips_and_lists_months_without_a_fifth_monday(people):
+    booked = book(people.zhang, date="2026-03-30", repeat="monthlyByWeekday", repeatUntil="2026-06-30")
+    assert dates(booked["occurrences"]) == ["2026-03-30", "2026-06-29"]
+    assert booked["skipped"] == [
+        {"date": "2026-04-27", "reason": "2026-04 has no fifth Monday"},
+        {"date": "2026-05-25", "reason": "2026-05 has no fifth Monday"},
+    ]
+
+
+def test_it_gives_the_dates_of_an_icalendar_rule_by_weekday():
+    until = date(2029, 3, 31)
+    for first in dates_between(date(2027, 12, 1), date(2028, 3, 31)):
+        nth = weekday(first.weekday(), (first.day - 1) // 7 + 1)
+        expected = [each.date() for each in rrule(MONTHLY, first, byweekday=nth, until=until)]
+        listed = series_dates(first, "monthlyByWeekday", until)
+        assert [day for day in listed if first.day < 29 or day.day >= 29] == expected

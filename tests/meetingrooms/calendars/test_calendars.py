@@ -57,6 +57,17 @@ def test_it_writes_a_series_at_its_local_time_across_daylight_saving(people, cli
     ]
 
 
+def test_it_shows_a_series_by_weekday_from_the_form_in_the_file_the_feed_and_the_admin(people, client):
+    client.force_login(people.hr)
+    typed = {"room": "A301", "date": "2026-06-09", "start": "10:00", "end": "11:00"}
+    client.post("/rooms/book/", typed | {"repeat": "monthlyByWeekday", "until": "2026-08-31"})
+    file = call(people.hr, "listBookings")["items"][0]["icsUrl"]
+    for url in (f"{file}?scope=series", feeds.create_feed(people.hr).url):
+        starts = [event.dtstart.value.date() for event in events(client, url)]
+        assert starts == [date(2026, 6, 9), date(2026, 7, 14), date(2026, 8, 11)]
+    assert "Every month, on the same weekday" in client.get("/admin/meetingrooms/booking/").text
+
+
 def test_it_ends_a_meeting_at_midnight_on_the_next_date(people, client):
     room = add_room("LAB", closes_at=time())
     book(people.zhang, "23:00-24:00", room="LAB")

@@ -10,9 +10,12 @@ DESK, PHONE = 1280, 375
 
 
 class Visitor:
-    """`expected` is a pattern for console errors that the test brings about, such as "status of 404"."""
+    """`expected` is a pattern for console errors that the test brings about, such as "status of 404".
 
-    def __init__(self, browser, url, user, *, language="en", width=DESK, theme="light", expected=None):
+    Other options go to Playwright's context. Service workers are off unless asked for, since each costs a process.
+    """
+
+    def __init__(self, browser, url, user, *, language="en", width=DESK, theme="light", expected=None, **options):
         self.url = url
         self.expected = expected
         self.faults = []
@@ -22,7 +25,7 @@ class Visitor:
             viewport={"width": width, "height": 800},
             color_scheme=theme,
             reduced_motion="reduce",
-            permissions=["clipboard-read", "clipboard-write"],
+            **{"permissions": ["clipboard-read", "clipboard-write"], "service_workers": "block"} | options,
         )
         self.context.on("console", self._check_log)
         self.context.on("weberror", lambda error: self.faults.append(str(error.error)))

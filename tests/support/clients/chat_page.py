@@ -20,6 +20,7 @@ class ChatPage:
         self.box = page.locator("#message")
         self.questions = page.locator(".question")
         self.answers = page.locator(".prose")
+        self.confirm = page.locator("[data-approve=true]")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

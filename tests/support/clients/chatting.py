@@ -85,9 +85,10 @@ class Follower:
         return wait(self._until("done"), seconds).turn
 
 
-def begin(user, message, conversation_id=None, **options):
+def begin(user, message, conversation_id=None, arrived_at=None, **options):
     """Starts a turn as the page does."""
-    started = wait(start(Caller(user, "en", answers_forms=True), message, conversation_id, **options))
+    caller = Caller(user, "en", answers_forms=True, arrived_at=arrived_at)
+    started = wait(start(caller, message, conversation_id, **options))
     follower = Follower(user, started.turn_id)
     follower.conversation_id = started.conversation_id
     return follower

@@ -1,1 +1,1 @@
-"""A handler turns one intent into tool calls, and their results into a reply."""
+"""A handler turns one frame's slots into tool calls, and their results into a reply."""

@@ -1,192 +1,163 @@
-"""Attendance, punches, the work calendar and closing a month."""
+"""Chooses the tool that answers a question about attendance: a month, the report, a list of days or an analysis."""
 
-from datetime import date, timedelta
-from statistics import mode
+from datetime import timedelta
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
-from assistant.backends.builtin.exchange import Answer, Data, Exchange
-from assistant.backends.builtin.handlers.people import Whom, whom, whom_to_read
-from assistant.backends.builtin.handlers.periods import month_of, overall
-from assistant.backends.builtin.markdown import Markdown, fill, listing, paragraphs, sentences, series, warnings
-from assistant.backends.builtin.parsing.text import NUMBER, either, english, find, has, number
-
-_FIGURES = {
-    "workDays": gettext_lazy("work days %(value)s"),
-    "actualDays": gettext_lazy("days attended %(value)s"),
-    "lateTimes": gettext_lazy("late arrivals %(value)s"),
-    "lateMinutes": gettext_lazy("minutes late %(value)s"),
-    "earlyLeaveTimes": gettext_lazy("early leaves %(value)s"),
-    "missingPunches": gettext_lazy("missing punches %(value)s"),
-    "absentDays": gettext_lazy("days absent %(value)s"),
-    "leaveDays": gettext_lazy("days of leave %(value)s"),
-    "overtimeHours": gettext_lazy("overtime hours %(value)s"),
-}
-_DAY_BY_DAY = either(
-    r"哪[几一]?天|[几哪]号|哪几次|哪些|明细|详[情细]|每[天日]|逐日|按天",
-    r"(?:打卡|考勤|迟到|缺卡)记录|打卡时间|几点|班次|排班|什么班",
-    english("(?:which|what) (?:days?|dates?|time|shift)|when|daily|day.by.day|each day|details?|breakdown|list"),
-    english("punches(?<!missing punches)|punch (?:records?|log|times)"),
-)
-# Asked of nobody in particular, these are about everyone.
-_RANKING = either(
-    r"前.{1,2}[名个位]|排个?[名行序]|最[多少长久]|导出|下载|报表|汇总|总表",
-    english(r"rank\w*|most|top|highest|sort\w*|export|download|report|payroll|spreadsheet|excel"),
-)
-_TOTALS = either(_RANKING, r"统计|月报|考勤表|[几多]少?次|次数|时长", english("summary|totals?"))
-_RIGHT_NOW = either(
-    r"了[吗没么]|没有?\W*$|还没|现在|几点|到齐|在岗|打卡",
-    english(r"yet|now|did i|have i|am i|is \S+ in|who's|who is"),
-)
+from assistant.backends.builtin.exchange import Data, Exchange
+from assistant.backends.builtin.handlers import analysis, calendar, figures
+from assistant.backends.builtin.handlers.people import one_department, one_person, scope_arguments, scope_text, whom
+from assistant.backends.builtin.handlers.periods import month_of, one_period, periods_to_read, range_arguments
+from assistant.backends.builtin.markdown import paragraphs
+from assistant.backends.builtin.parsing.times import DateRange
 
 
-def _figures(figures: Data, names: list[str]) -> Markdown:
-    return series(fill(str(_FIGURES[name]), value=figures[name]) for name in names)
+def _with_figures(row: Data, names: list[str]) -> Data:
+    """By default the days, and what else is not 0."""
+    usual = [name for name in figures.LISTS["usual"] if row[name] or name in ("workDays", "actualDays")]
+    return row | {"figures": [[name, row[name]] for name in names or usual]}
 
 
-def _notable(figures: Data) -> list[str]:
-    return [
-        name for name in _FIGURES if name != "lateMinutes" and (figures[name] or name in ("workDays", "actualDays"))
-    ]
-
-
-def _month(exchange: Exchange, who: Whom) -> str:
-    result = exchange.call("checkAttendance", employeeId=who.person, month=month_of(exchange))
-    figures = _figures(result, [name for name in _FIGURES if name != "lateMinutes" or result[name]])
-    summary = fill(_("%(name)s (%(employeeId)s), %(month)s: %(figures)s."), result, figures=figures)
-    attention = [fill("%(date)s %(reason)s", day) for day in result["attention"]]
-    closed = _("This month is closed.") if result["closed"] else ""
-    return paragraphs(listing(summary, attention[:5], len(attention)), closed, *warnings(result))
-
-
-def _report(exchange: Exchange, who: Whom) -> str:
-    request = exchange.request
-    at_least = request.at_least if request.figure else None
-    result = exchange.call(
-        "attendanceReport", month=month_of(exchange), department=who.department, sortBy=request.figure, atLeast=at_least
+def _month(exchange: Exchange, names: list[str]) -> str:
+    result = exchange.call("checkAttendance", employeeId=one_person(exchange), month=month_of(exchange))
+    # Minutes late and times late explain each other.
+    names = [each for name in names for each in (("lateTimes", "lateMinutes") if name[:4] == "late" else [name])]
+    shown = (
+        result if exchange.prompt.shows_cards and not names else _with_figures(result, names or figures.LISTS["usual"])
     )
-    if not result["items"]:
-        return fill(_("Nobody matches in %(month)s."), result)
-    top = find(rf"(?:前|\btop )({NUMBER})", request.words)
-    people = result["items"][: number(top[1]) if top else None]
-    lines = [
-        fill(
-            _("%(name)s (%(employeeId)s): %(figures)s"),
-            each,
-            figures=_figures(each, [request.figure] if request.figure else _notable(each)),
-        )
-        for each in people
-    ]
-    totals = _figures(result["totals"], _notable(result["totals"]))
-    heading = fill(_("Attendance in %(month)s. People: %(total)s. In all: %(figures)s."), result, figures=totals)
-    link = f"[{_('Download the spreadsheet')}](<{result['downloadUrl']}>)"
-    return paragraphs(listing(heading, lines, result["total"]), link, *warnings(result))
+    attention = [] if names or exchange.prompt.shows_cards else result["attention"]
+    return exchange.say("checkAttendance", shown, attention=attention, longest=5)
 
 
-def _day_line(day: Data) -> Markdown:
-    times = series(each["time"][11:16] for each in day["punches"][:4])
-    punches = fill(_("(punches: %(times)s)"), times=times) if times else _("(no punch)")
-    return fill(_("%(date)s %(name)s: %(reason)s %(punches)s"), day, punches=punches)
+def _report(exchange: Exchange, names: list[str], at_least: float | None = None) -> str:
+    exchange.slots.note("everyone")
+    scope = {"month": month_of(exchange), "department": one_department(exchange)}
+    result = exchange.call("attendanceReport", **scope, sortBy=next(iter(names), None), atLeast=at_least)
+    shown = {"items": [_with_figures(each, names) for each in result["items"]], "download": result["total"]}
+    shown |= {
+        "figures": _with_figures(result["totals"], names)["figures"],
+        "floor": [[name, at_least] for name in names],
+    }
+    return exchange.say("attendanceReport", result | shown, scope=scope_text(exchange))
 
 
-def _days(exchange: Exchange, who: Whom) -> str:
-    span, status = overall(exchange.request), exchange.request.day_status
-    by_day = span is None and has(r"哪[几些]?天|明细|\b(?:which|what) days", exchange.request.words)
-    if by_day:
-        first, last = exchange.today.replace(day=1), exchange.today
-    else:
-        first, last = span[:2] if span else (exchange.today, exchange.today)
-    if status == "notIn" and last < exchange.today:
-        status = "missingPunch" if has("打卡|clock|punch", exchange.request.words) else "absent"
-    elif status == "notIn" and first < exchange.today:
-        status = "anyException"
+def _days(exchange: Exchange, span: DateRange | None, topic: str | None, shift: str | None = None) -> Data:
+    """With no date, someone on a night shift is in yesterday's."""
+    wanted = {"status": figures.STATUSES.get(topic), "shift": shift}
+    result = exchange.call("listAttendanceDays", **scope_arguments(exchange), **range_arguments(span), **wanted)
+    return result | {
+        "scope": scope_text(exchange),
+        "period": span and span.text,
+        "wanted": wanted["status"],
+        "by_shift": shift,
+    }
+
+
+def _status_asked(exchange: Exchange, topic: str, span: DateRange | None) -> str | None:
+    first, last = span[:2] if span else (exchange.today, exchange.today)
     # "Was I late today?" is best answered by the day itself, whatever it holds.
-    status = None if first == last and not who.is_group and status == "notIn" else status
-    # With no date, someone on a night shift is in yesterday's.
-    dates = {"startDate": first, "endDate": last} if span or by_day else {}
-    result = exchange.call("listAttendanceDays", **who.arguments, **dates, status=status)
-    period = (str(first) if first == last else f"{first} – {last}") if dates else _("Right now")
-    if not result["items"]:
-        return paragraphs(fill(_("%(period)s: no such records."), period=period), *warnings(result))
-    heading = fill(_("%(period)s. Records: %(total)s."), result, period=period)
-    return paragraphs(listing(heading, [_day_line(day) for day in result["items"]], result["total"]), *warnings(result))
+    if first == last and not whom(exchange).is_group:
+        return None
+    if topic == "notIn" and first != exchange.today:
+        return "absent" if last < exchange.today else "exception"
+    # Until the day is over, nobody is absent or has missed a punch.
+    return "notIn" if topic in ("absent", "missingPunch") and first == last == exchange.today else topic
+
+
+def _list_days(exchange: Exchange, topics: list[str], shift: str | None) -> str:
+    slots, span = exchange.slots, one_period(exchange)
+    if span is None and (slots.has("detail", "why") or topics == ["exception"]) and not slots.has("now"):
+        span = DateRange(exchange.today.replace(day=1), exchange.today)
+    # HR's “上周的缺卡记录” is not of their own days.
+    if topics and slots.has("detail", "look") and not slots.is_own and exchange.asker.has_team:
+        slots.note("everyone")
+    topics = topics or ["worked"] * (slots.has("who", "those") and slots.has("punches"))
+    statuses = dict.fromkeys(_status_asked(exchange, each, span) for each in topics) or [None]
+    return paragraphs(*(exchange.say("listAttendanceDays", _days(exchange, span, each, shift)) for each in statuses))
+
+
+def _asks_for_days(exchange: Exchange, topics: list[str], periods: list[DateRange], shift: str | None) -> bool:
+    slots, length = exchange.slots, (periods[0].last - periods[0].first).days if len(periods) == 1 else None
+    if not set(topics) <= figures.STATUSES.keys() or figures.leave_types(slots):
+        return False
+    # A month's sheet names one's own days that need attention.
+    if topics == ["exception"] and not whom(exchange).is_group and not slots.has("detail"):
+        return length is not None and length < 14
+    if shift or slots.has("detail", "why", "when", "punches") or not set(topics) <= figures.FIGURES.keys():
+        return True
+    if topics and slots.has("unit", "howmany", "total") and length != 0:
+        return False
+    is_present = slots.has("now") or (slots.has("who") and topics in (["leave"], ["offsite"]))
+    return is_present if not periods else length is not None and length < 14
 
 
 def show(exchange: Exchange) -> str:
-    request, who = exchange.request, whom_to_read(exchange)
-    span = overall(request)
-    is_short = (
-        span.unit in ("day", "week") or (span.last - span.first).days < 27 if span else has(_RIGHT_NOW, request.words)
+    slots, topics, periods = exchange.slots, figures.topics(exchange.slots), periods_to_read(exchange)
+    # Only departments can be left out.
+    if slots.has("except", "excepted") and (slots.people or not slots.has("excluded")):
+        exchange.decline(_("I can leave out whole departments, but nothing else."))
+    # Beside another figure, 夜班 is a shift, by which only days can be narrowed.
+    shift = exchange.one("shift") if topics != ["night"] and not slots.has("rest") else None
+    topics = [each for each in topics if each not in ("night", "scheduled") or not shift]
+    is_of_many = slots.has("report", "export", "payroll", "staff") or (slots.has("by") and not topics)
+    if (is_of_many and not slots.is_own) or not exchange.asker.employee_id:
+        slots.note("everyone")
+    who = whom(exchange)
+    if slots.has("fine") and who.is_group:
+        exchange.decline()
+    is_single = not who.is_group and len(who.people) < 2
+    # To one person's “我没迟到吧”, their figure is the answer.
+    if is_single and (who.people or slots.is_own) and not slots.has("detail", "by"):
+        slots.words.pop("lacking", None)
+    # 每天 is the days themselves, and 各部门 of a report is its own column.
+    by = set(slots.every("by")) - ({"day"} if not slots.has("rank", "unit", "total") else set())
+    is_plain = not (by and topics) and not slots.has("rank", "trend", "average", "excluded", "group", "lacking")
+    compares = "with" in slots.every("compare") or (slots.has("compare") and who.is_group)
+    is_plain = is_plain and not (compares or who.departments[1:] or who.people[1:])
+    if is_plain and not slots.amounts and _asks_for_days(exchange, topics, periods, shift):
+        return _list_days(exchange, topics, shift)
+    if shift:
+        exchange.decline()
+    named = [figures.figure_of(slots, each) for each in topics if each in figures.FIGURES]
+    names, bounds = [name for name, _unit in named], [each.bounds for each in slots.amounts]
+    is_in_sheet = not (set(names) & set(figures.LISTS["analysis_only"]) or figures.leave_types(slots))
+    if is_plain and is_in_sheet and [each.unit for each in periods] in ([], ["month"]):
+        if not bounds and (is_single or not topics):
+            return _month(exchange, names) if is_single else _report(exchange, [])
+        # The report's workbook takes this one limit too.
+        if bounds == [("atLeast",)] and len(names) == 1 and not who.people and topics != ["full"]:
+            return _report(exchange, names, figures.in_unit(slots.amounts[0], slots, named[0][1]))
+    return analysis.analyze(exchange)
+
+
+def duty(exchange: Exchange) -> str:
+    """Who works when. The company's calendar answers only for someone whose days follow it."""
+    slots, span, today = exchange.slots, one_period(exchange), exchange.today
+    shift = (
+        exchange.one("shift")
+        if slots.has("who", "those") or not (slots.has("rest") or slots.is_own or slots.people)
+        else None
     )
-    wants_totals = has(_TOTALS, request.words) or request.at_least is not None
-    asker = exchange.prompt.asker
-    compares = request.at_least is not None or not asker.employee_id or has(f"{_RANKING}|有哪些", request.words)
-    if who.is_group or (compares and (asker.is_hr or asker.is_manager) and not (who.person or request.own)):
-        who.everyone = True
-        is_list = is_short or (not wants_totals and (request.day_status or has(_DAY_BY_DAY, request.words)))
-        return _days(exchange, who) if is_list else _report(exchange, who)
-    return _days(exchange, who) if is_short or has(_DAY_BY_DAY, request.words) else _month(exchange, who)
-
-
-def punch(exchange: Exchange) -> str:
-    if any(span[:2] != (exchange.today, exchange.today) for span in exchange.request.spans):
-        raise Answer(_("A punch is always made at the present time. For one that you missed, ask for a correction."))
-    for name in exchange.request.names:
-        name.certainty = "part" if name.certainty == "maybe" else name.certainty
-    result = exchange.call("clockIn", employeeId=whom(exchange).person)
-    if result["repeated"]:
-        return fill(_("%(name)s has already punched at %(time)s."), result)
-    done = _("%(name)s clocked in at %(time)s.") if result["kind"] == "in" else _("%(name)s clocked out at %(time)s.")
-    late = fill(_("Minutes late: %(lateMinutes)s."), result) if result["lateMinutes"] else ""
-    return sentences(fill(done, result), late, fill("%(note)s", result) if result.get("note") else "")
-
-
-def calendar(exchange: Exchange) -> str:
-    span = overall(exchange.request)
-    if not span and has(r"下一?[个次]|最近|什么时候|\b(?:next|upcoming|when)\b", exchange.request.words):
-        result = exchange.call(
-            "getWorkCalendar", startDate=exchange.today, endDate=exchange.today + timedelta(days=120)
-        )
-    else:
-        result = exchange.call("getWorkCalendar", startDate=span and span.first, endDate=span and span.last)
-    if result["startDate"] == result["endDate"]:
-        heading = _("%(startDate)s is a working day.") if result["workDays"] else _("%(startDate)s is a day off.")
-    else:
-        heading = _("Working days from %(startDate)s to %(endDate)s: %(workDays)s.")
-    lines = [
-        fill(_("Days off for %(name)s: %(dates)s"), name=name, dates=series(day["date"][5:] for day in days))
-        for name, days in _runs(result["holidays"])
-    ]
-    if result["makeUpDays"]:
-        lines.append(
-            fill(_("Make-up working days: %(dates)s"), dates=series(day["date"] for day in result["makeUpDays"]))
-        )
-    # The weeks searched for a festival are ours, and their count of working days answers nothing.
-    is_searched = lines and span and span.unit == "vague"
-    return paragraphs(listing("" if is_searched else fill(heading, result), lines), *warnings(result))
-
-
-def _runs(holidays: list[Data]) -> list[tuple[str, list[Data]]]:
-    """Days off that lie together, under the name of their statutory day."""
-    runs: list[list[Data]] = []
-    for day in holidays:
-        if not runs or (date.fromisoformat(day["date"]) - date.fromisoformat(runs[-1][-1]["date"])).days > 3:
-            runs.append([])
-        runs[-1].append(day)
-    return [(mode([day["name"] for day in run if day["statutory"]] or [run[0]["name"]]), run) for run in runs]
-
-
-def close(exchange: Exchange) -> str:
-    span = overall(exchange.request)
-    if not span or span.unit != "month":
-        exchange.ask("date", _("Which month shall I close?"))
-    force = has(r"(?<![不别要用])强[制行]|(?<!not )(?<!n't )\b(?:force|anyway)", exchange.request.words)
-    result = exchange.call("closeMonth", month=f"{span.first:%Y-%m}", force=force or None)
-    if result["alreadyClosed"]:
-        return fill(_("%(month)s was already closed."), result)
-    done = _(
-        "%(month)s is closed. People: %(employees)s, days absent: %(absentDays)s, missing punches: %(missingPunches)s."
+    if shift and not slots.is_own:
+        slots.note("everyone")
+    if span is None and not slots.has("now", "who"):
+        span = DateRange(today, today + timedelta(6))
+    is_own = not (slots.people or whom(exchange).is_group or shift)
+    if is_own and not exchange.asker.employee_id:
+        return calendar.show(exchange)
+    is_roll_call = slots.has("who", "those") and not (shift or slots.has("rota")) and (not span or span.last <= today)
+    result = _days(exchange, span, "worked" if is_roll_call else None, shift)
+    days, count = result["items"], sum(bool(day["shift"]) for day in result["items"])
+    may_follow_calendar = (
+        is_own and slots.has("duty", "rest") and not slots.has("when") and not any(day["group"] for day in days)
     )
-    rejected = fill(_("Pending requests rejected: %(numbers)s."), numbers=series(result["rejectedRequests"]))
-    return paragraphs(fill(done, result), rejected if result["rejectedRequests"] else "")
+    if may_follow_calendar and count == calendar.read(exchange, span)["workDays"]:
+        return calendar.show(exchange, span)
+    counts = is_own and 1 < len(days) == result["total"]
+    return exchange.say(
+        "listAttendanceDays",
+        result,
+        is_whole=is_roll_call,
+        is_rota=not is_roll_call,
+        shift_days=count if counts else None,
+    )

@@ -1,137 +1,132 @@
-"""The directory, and working out whom a request is about."""
+"""The directory, one's notifications, and working out whom a request is about."""
 
-from dataclasses import dataclass
+from typing import NamedTuple, NoReturn
 
 from django.utils.translation import gettext as _
 
-from assistant.backends.builtin.exchange import Answer, Data, Exchange
-from assistant.backends.builtin.markdown import LONGEST_LIST, Markdown, fill, listing
-from assistant.backends.builtin.parsing.names import CHINESE_DEPARTMENTS, Name
-from assistant.backends.builtin.parsing.text import find, has, pattern
+from assistant.backends.builtin.exchange import Data, Exchange
+from assistant.backends.builtin.handlers.periods import month_of, one_day
+from assistant.backends.builtin.markdown import fill, render, series
+from assistant.backends.builtin.parsing.names import Candidate
+
+_SEARCHES = {"hireDate": "hiredIn", "endDate": "leftIn", "probationEnd": "probationEndsIn"}
 
 
-@dataclass
-class Whom:
-    person: str | None = None
-    department: str | None = None
-    everyone: bool = False
-
-    @property
-    def is_group(self) -> bool:
-        return not self.person and bool(self.department or self.everyone)
-
-    @property
-    def arguments(self) -> Data:
-        if self.person:
-            return {"employeeId": self.person}
-        return {"department": self.department, "everyone": (self.everyone and not self.department) or None}
+class Whom(NamedTuple):
+    people: list[str]
+    departments: list[str]
+    is_group: bool
 
 
-def _line(person: Data) -> Markdown:
-    return fill(_("%(name)s (%(employeeId)s) %(department)s"), person)
+def ask_for_whom(exchange: Exchange) -> NoReturn:
+    exchange.ask("person", _("For whom? Give a name or an employee ID."))
 
 
-def _matches(exchange: Exchange, text: str) -> tuple[str, list[Data]]:
-    found = exchange.call("findEmployees", query=text)["items"]
-    if not found and (chinese := CHINESE_DEPARTMENTS.get(text.lower())):
-        return _matches(exchange, chinese)
-    return text.lower(), found
-
-
-def _department_at_the_end(exchange: Exchange, text: str) -> Name:
-    found = exchange.call("findEmployees", query=text[-3:])["items"]
-    parts = [part for each in found for part in each["department"].split("/") if text.endswith(part)]
-    return Name(text=max(parts, key=len, default=text), kind="department")
-
-
-def _looked_up(exchange: Exchange, name: Name) -> Name | None:
-    if not name.text:
-        exchange.ask("person", _("For whom? Give a name or an employee ID."))
-    if name.certainty == "whole" and not name.is_cut:
-        return name
-    if name.kind == "department":
-        return _department_at_the_end(exchange, name.text)
-    text, found = _matches(exchange, name.text)
-    people = [each for each in found if each["name"].lower() == text or each["employeeId"].lower() == text]
-    departments = {part for each in found for part in each["department"].split("/") if text in part.lower()}
-    if departments and not people and name.kind != "person":
-        return Name(text=min(departments, key=len), kind="department")
-    part = rf"\b{text}\b" if text.isascii() else f"^{text}|{text}$"
-    people = people or [each for each in found if pattern(part).search(each["name"])]
-    if len(people) > 1:
-        exchange.show(people, "employeeId", "name", "department")
-        exchange.ask(
-            "person", listing(_("Which person do you mean? Give the employee ID."), [_line(each) for each in people])
-        )
-    if not people and name.certainty != "maybe":
-        exchange.ask(
-            "person",
-            fill(
-                _("I found no person or department called “%(name)s”. Give a full name or an employee ID."),
-                name=name.text,
-            ),
-        )
-    return Name(text=people[0]["employeeId"]) if people else None
-
-
-def _chosen(exchange: Exchange) -> list[Name]:
-    """One of the people just listed, picked by place or by department."""
-    listed = [each for each in exchange.request.shown if "department" in each]
-    if len(listed) > 1 and exchange.request.ordinal and (person := exchange.pointed_at("department")):
-        return [Name(text=person["employeeId"])]
-    matching = [
-        each
-        for each in listed
-        for name in exchange.request.names
-        if name.kind != "person" and name.text in each["department"]
-    ]
-    return [Name(text=matching[0]["employeeId"])] if len(listed) > 1 and len(matching) == 1 else []
+def _chosen(exchange: Exchange, namesakes: list[Candidate]) -> Candidate:
+    slots = exchange.slots
+    # In a transfer, the department is where they go.
+    places = slots.every("pick_department") or slots.every("department") * (exchange.context.frame != "employee")
+    fitting = [each for each in namesakes if any(f"/{place}/" in f"/{each.department}/" for place in places)]
+    position = int(exchange.one("pick_ordinal") or 0)
+    if len(picked := namesakes[position - (position > 0) :][:1] if position else fitting) != 1:
+        question = render("namesakes", {"items": [each._asdict() for each in namesakes]})
+        exchange.ask("namesake", question, [each.id for each in namesakes[:4]])
+    return picked[0]
 
 
 def whom(exchange: Exchange) -> Whom:
-    request = exchange.request
+    slots, asker = exchange.slots, exchange.asker
     # A person's ID beside their name says the same twice.
-    if any(has(r"\d", name.text) for name in request.names) and not has(r"[和跟与及比&]|\band\b", request.words):
-        request.names = [name for name in request.names if has(r"\d", name.text) or name.kind == "department"]
-    request.names = _chosen(exchange) or [found for name in request.names if (found := _looked_up(exchange, name))]
-    people = list(dict.fromkeys(name.text for name in request.names if name.kind != "department"))
-    if len(people) > 1:
+    certain = {each[0].id for each in slots.people if len(each) == 1}
+    named = [each for each in slots.people if len(each) == 1 or not certain & {person.id for person in each}]
+    slots.people = [each if len(each) == 1 else [_chosen(exchange, each)] for each in named]
+    if slots.has("pronoun") and not slots.people:
+        ask_for_whom(exchange)
+    if slots.has("team") and slots.people and not slots.is_own:
+        exchange.decline(_("I cannot pick out someone else's team. Name a department instead."))
+    # A manager's team is those below them, wherever they sit.
+    is_own_department = slots.has("team") and asker.department and (asker.is_hr or not asker.is_manager)
+    departments = slots.every("department") or [asker.department] * bool(is_own_department)
+    is_group = not slots.people and (bool(departments) or slots.has("everyone", "team", "who", "those", "excluded"))
+    return Whom(list(dict.fromkeys(each[0].id for each in slots.people)), departments, is_group)
+
+
+def one_person(exchange: Exchange) -> str | None:
+    if len(people := whom(exchange).people) > 1:
         exchange.ask("person", _("I take one person at a time. Who first?"))
-    department = next((name.text for name in request.names if name.kind == "department"), None)
-    return Whom(people[0] if people else None, department, request.everyone and not request.own)
+    return next(iter(people), None)
 
 
-def whom_to_read(exchange: Exchange) -> Whom:
-    """In a read about people, a short code or a number that nothing else explains is an employee ID."""
-    request = exchange.request
-    number = find(r"(?<![\w.前第])(?<!top )(\d+)(?![\w.]| ?[个人次天名条回位+]| (?:times|people|or))", request.words)
-    codes = request.rooms or ([number[1]] if number and request.at_least is None and not request.everyone else [])
-    if codes and all(name.certainty == "maybe" for name in request.names):
-        request.names, request.rooms = [Name(text=code) for code in codes], []
-    return whom(exchange)
+def one_department(exchange: Exchange) -> str | None:
+    who = whom(exchange)
+    return exchange.decline() if len(who.departments) > 1 else next(iter(who.departments * who.is_group), None)
+
+
+def department_to_change(exchange: Exchange) -> str | None:
+    """A change for “our team” is for the asker's own department, even if they are a manager."""
+    is_own_team = whom(exchange).is_group and exchange.slots.has("team")
+    return one_department(exchange) or (exchange.asker.department if is_own_team else None)
+
+
+def scope_arguments(exchange: Exchange) -> Data:
+    """For the tools that read one person, a department or everyone."""
+    everyone = (whom(exchange).is_group and not one_department(exchange)) or None
+    return {"employeeId": one_person(exchange), "department": one_department(exchange), "everyone": everyone}
+
+
+def scope_text(exchange: Exchange) -> str:
+    who, asker = whom(exchange), exchange.asker
+    if not who.is_group:
+        return series(each[0].name or each[0].id for each in exchange.slots.people) or asker.name
+    if not asker.has_team:
+        return fill(_("%(name)s alone, as you may see no one else's records"), name=asker.name)
+    where = series(who.departments) or _("Everyone")
+    return where if asker.is_hr else fill(_("%(where)s, as far as you may see"), where=where)
 
 
 def search(exchange: Exchange) -> str:
-    request, asker = exchange.request, exchange.prompt.asker
-    department = next((name.text for name in request.names if name.kind == "department"), None)
-    query = next((name.text for name in request.names if name.kind != "department"), None) or next(
-        iter(request.rooms), None
+    slots, asker = exchange.slots, exchange.asker
+    namesakes = next(iter(slots.people), [])
+    field = None if slots.has("directory", "topic") else exchange.one("field")
+    if (
+        slots.people[1:]
+        or set(slots.every("topic")) - {"manager"}
+        or (field and (field not in _SEARCHES or namesakes))
+        or len(slots.text) > 20
+    ):
+        exchange.decline()
+    if not (
+        namesakes or slots.text or slots.is_own or field or slots.has("department", "team", "everyone", "who", "roster")
+    ):
+        ask_for_whom(exchange)
+    is_own = slots.is_own and slots.has("directory") and not slots.has("who", "staff", "team", "department")
+    query = _shared_name(namesakes) if namesakes else slots.text or asker.employee_id * is_own
+    department = exchange.one("department") or asker.department * slots.has("team")
+    when = (month_of(exchange) or f"{exchange.today:%Y-%m}") if field else one_day(exchange)
+    # HR finds leavers too, who would swell a count.
+    dated = {
+        (name := _SEARCHES.get(field or "", "employedOn")): when
+        or (exchange.today if asker.is_hr and not query else None)
+    }
+    result = exchange.call("findEmployees", query=query or None, department=department or None, **dated)
+    if found := [each for each in result["items"] if each["employeeId"] in {person.id for person in namesakes}]:
+        result = result | {"items": found, "total": len(found)}
+    if result["total"] == 1:
+        slots.people = [[Candidate(*(result["items"][0][key] for key in ("employeeId", "name", "department")))]]
+    scope = series([query, department]) or _("Everyone")
+    return exchange.say(
+        "findEmployees", result, scope=scope, search=name, when=when and str(when), asks_manager=slots.has("topic")
     )
-    query = query or next(iter(pattern(r"\d+").findall(request.words)), None)
-    if not (query or department):
-        is_colleagues = has(r"我们|同事|\b(?:my|our) (?:team|department|colleagues)", request.words)
-        query, department = (
-            (asker.employee_id if request.own and not is_colleagues else None),
-            asker.department if is_colleagues else None,
-        )
-    result = exchange.call("findEmployees", query=query, department=department or None)
-    if not result["items"] and query and (chinese := CHINESE_DEPARTMENTS.get(query.lower())):
-        result = exchange.call("findEmployees", query=chinese)
-    if not result["items"]:
-        raise Answer(fill(_("I found nobody who matches “%(query)s”."), query=query or department))
-    people = result["items"][:LONGEST_LIST]
-    exchange.show(people, "employeeId", "name", "department")
-    if len(people) == 1:
-        request.names = [Name(text=people[0]["employeeId"])]
-        return _line(people[0])
-    return listing(fill(_("People found: %(total)s."), result), [_line(each) for each in people], result["total"])
+
+
+def _shared_name(namesakes: list[Candidate]) -> str:
+    """The whole name, or the part that 小李 or John stands for."""
+    name = namesakes[0].name or namesakes[0].id
+    shared = (part for part in (name, *name.split(), name[1:]) if all(part in each.name for each in namesakes[1:]))
+    return next(shared, name[0])
+
+
+def notifications(exchange: Exchange) -> str:
+    unread, limit = exchange.slots.has("unread") or None, int(exchange.amount("") or exchange.amount("items") or 0)
+    result = exchange.call("listNotifications", unread=unread, limit=limit or None)
+    return exchange.say("listNotifications", result, unread=unread)

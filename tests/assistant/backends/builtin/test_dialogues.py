@@ -1,15 +1,16 @@
 import re
+from datetime import date
 
 import pytest
-from django.contrib.auth.models import User
-from django.utils import translation
 
+from assistant.agent.messages import Question, Reply
 from assistant.backends.builtin.interpreter import LONGEST_MESSAGE
-from assistant.backends.builtin.parsing.details import ParsedMessage
-from assistant.backends.builtin.parsing.understanding import understand
-from assistant.backends.builtin.smalltalk import EXAMPLES
+from assistant.backends.builtin.parsing.text import data_file
+from attendance.models import Shift
+from attendance.scheduling.shifts import save_shift
 from mcp_endpoint.registry import all_tools
-from tests.assistant.backends.builtin.talking import WEDNESDAY, Talk
+from officeportal.company import access
+from tests.assistant.backends.builtin.talking import Talk
 from tests.support.needs import ROOT
 from tests.support.people import call, hire
 
@@ -56,6 +57,18 @@ def talk(user, script, **options):
             {"type": "personal", "start": "2027-01-25 17:00", "end": "2027-01-29 18:00", "daily": True},
         ),
         ("帮张伟打卡 / 研发部的", "clockIn", {"employeeId": "E10090"}),
+        ("新增员工 / E10099 / 赵六", "saveEmployee", {"employeeId": "E10099", "name": "赵六"}),
+        (
+            "昨天全员免考勤 / 门禁系统升级",
+            "excuseAttendance",
+            {"date": "2027-01-12", "everyone": True, "reason": "门禁系统升级"},
+        ),
+        (
+            "给研发部申请加班 / 周六 / 9点到18点",
+            "submitRequest",
+            {"type": "overtime", "start": "2027-01-16 09:00", "end": "2027-01-16 18:00", "department": "研发部"},
+        ),
+        ("我是销售部的，请假 / 事假 / 明天", "submitRequest", {"type": "personal", "start": "2027-01-14"}),
         ("封账 / 12月", "closeMonth", {"month": "2026-12"}),
     ],
 )
@@ -79,18 +92,18 @@ def test_it_cancels_only_the_end_of_leave_from_a_day_on(company, message, left):
 @pytest.mark.parametrize(
     ("script", "tool", "arguments"),
     [
-        ("张三这个月的考勤 / 那上个月呢", "checkAttendance", {"employeeId": "张三", "month": "2026-12"}),
-        ("张三12月的考勤 / 李四呢", "checkAttendance", {"employeeId": "李四", "month": "2026-12"}),
-        ("李四的考勤 / 他年假还剩几天", "getLeaveBalance", {"employeeId": "李四"}),
+        ("张三这个月的考勤 / 那上个月呢", "checkAttendance", {"employeeId": "E10086", "month": "2026-12"}),
+        ("张三12月的考勤 / 李四呢", "checkAttendance", {"employeeId": "E10087", "month": "2026-12"}),
+        ("李四的考勤 / 他年假还剩几天", "getLeaveBalance", {"employeeId": "E10087", "type": "annual"}),
         (
             "Show 李四's requests / How many days did he attend in March?",
             "checkAttendance",
-            {"employeeId": "李四", "month": "2026-03"},
+            {"employeeId": "E10087", "month": "2026-03"},
         ),
         (
             "李四12月的考勤 / which days was he late?",
             "listAttendanceDays",
-            {"employeeId": "李四", "startDate": "2026-12-01", "endDate": "2026-12-31", "status": "late"},
+            {"employeeId": "E10087", "startDate": "2026-12-01", "endDate": "2026-12-31", "status": "late"},
         ),
         ("张伟的考勤 / 第二个", "checkAttendance", {"employeeId": "E20002"}),
         ("A301明天的安排 / 后天呢 / B201呢", "queryRoomSchedule", {"roomId": "B201", "date": "2027-01-15"}),
@@ -138,7 +151,7 @@ def test_it_amends_a_proposal_that_was_not_confirmed(company):
         *("订A101明天和后天2点到3点", "订A101和A301明天2点到3点", "订A101明天2点到3点和4点到5点"),
         *("book A101 tomorrow 2-3pm EST", "book A101 tomorrow at ten to three for an hour"),
         *("请年假下周一和下周三", "下周一到周五请年假，周三除外", "请年假到下周三", "从明天开始请病假"),
-        *("明天上午请年假，下午请事假", "下周一到周三每天上午请年假", "请3天年假，1月25到26号", "未来几天请年假"),
+        *("明天上午请年假，下午请事假", "下周一到周三上午请年假", "请3天年假，1月25到26号", "未来几天请年假"),
         *("把我明天的请假改到后天", "把申请12改到下周一", "帮我同事请明天的病假", "帮我表弟打卡"),
         *("put in sick leave for my colleague tomorrow", "帮我打卡然后订A101明天2点到3点"),
         "每周一和周三9点到10点订A101，到2月底",
@@ -172,9 +185,9 @@ def test_it_reads_for_everyone_when_the_asker_has_no_record(company):
     assert (tool, arguments["everyone"], arguments["status"]) == ("listAttendanceDays", True, "anyException")
 
 
-@pytest.mark.parametrize("message", ["他上个月的考勤", "上个月李四比张三多加了几个小时班"])
-def test_it_asks_whom_rather_than_show_one_persons_figures(company, message):
-    assert "checkAttendance" not in dict(talk(company.hr, message).calls)
+@pytest.mark.parametrize("message", ["他上个月的考勤", "上个月谁比张三迟到多", "陈明的团队上个月谁迟到了"])
+def test_it_does_not_show_one_persons_figures_for_anothers(company, message):
+    assert talk(company.hr, message).calls == []
 
 
 def test_it_finds_a_name_that_ends_like_a_word(company):
@@ -182,17 +195,60 @@ def test_it_finds_a_name_that_ends_like_a_word(company):
     assert "E30003" in Talk(company.hr).say("李春来上个月的考勤")
 
 
-@pytest.mark.parametrize("language", ["en", "zh-hans"])
+@pytest.mark.parametrize("language", [0, 1], ids=["English", "Chinese"])
 def test_it_understands_each_example_that_it_gives(company, language):
-    for example in EXAMPLES.values():
-        with translation.override(language):
-            text = str(example)
-        assert text.isascii() == (language == "en")
-        assert talk(User.objects.get(username="hr"), text, confirm=False).calls, text
+    examples = data_file("examples")
+    for frame, texts in examples["orders"].items():
+        context = talk(company.hr, texts[language], confirm=False).reply.state["context"]
+        assert context.get("frame") == frame or context["phase"] == "dropped", texts
+    for button in examples["buttons"]:
+        conversation = talk(company.hr, button["say"][language], confirm=False)
+        assert conversation.write is None, "a press must not change anything"
+        assert conversation.calls or conversation.reply.state["context"].get("asked"), button
 
 
-def test_it_gives_examples_for_what_it_does_not_understand(company):
-    assert "- 帮我打卡" in Talk(company.zhang, language="zh-hans").say("中午吃什么")
+@pytest.mark.parametrize(
+    ("message", "words", "offer"),
+    [
+        ("上个月实习生谁迟到了", "实习生", "Who was late most often this month?"),
+        ("快下班了，上海那边上个月的考勤", "上海", "Show my attendance for last month"),
+        ("A301漏水", "漏水", "Which rooms are free tomorrow from 2 to 3 pm?"),
+        ("Book Kilimanjaro room tomorrow 2-3pm", "Kilimanjaro", "Book a meeting room"),
+    ],
+)
+def test_it_names_what_it_did_not_understand_and_offers_the_nearest(company, message, words, offer):
+    conversation = talk(company.hr, message)
+    assert conversation.calls == []
+    assert f"I did not understand “{words}”" in conversation.reply.text
+    assert offer in conversation.reply.suggestions
+
+
+def test_it_offers_only_what_the_asker_can_use(company):
+    assert "What is waiting for my approval?" in talk(company.manager, "中午吃什么").reply.suggestions
+    assert "What is waiting for my approval?" not in talk(company.zhang, "中午吃什么").reply.suggestions
+
+
+def test_it_says_what_it_passed_over(company):
+    assert "I left “要发小礼品” out" in Talk(company.hr).say("上月全勤的都有谁，要发小礼品")
+
+
+def test_it_knows_a_leavers_name_only_for_hr(company):
+    hire("E30009", "钱多多", "财务部", end_date=date(2026, 6, 30))
+    assert "E30009" in Talk(company.hr).say("钱多多的工号")
+    assert "E30009" not in Talk(company.zhang).say("钱多多的工号")
+
+
+def test_it_knows_the_companys_own_names_as_soon_as_they_exist(company):
+    assert talk(company.hr, "给李四排明天的大夜", confirm=False).write is None
+    save_shift(access.operator(), Shift(name="大夜", hours="00:00-08:00"))
+    assert talk(company.hr, "给李四排明天的大夜", confirm=False).write[1]["shift"] == "大夜"
+
+
+def test_it_goes_on_with_a_conversation_of_the_first_release(company):
+    conversation = Talk(company.zhang)
+    conversation.messages = [Question(text="订A301"), Reply(text="?", state={"intent": "book", "words": "订Ⓡ"})]
+    conversation.say("年假还剩几天")
+    assert conversation.calls == [("getLeaveBalance", {"type": "annual"})]
 
 
 def test_it_keeps_peoples_text_from_becoming_markdown(company):
@@ -207,15 +263,7 @@ def test_it_explains_a_read_only_token_and_a_long_message(company):
 
 def test_it_understands_the_documented_example_of_each_tool(company):
     rows = re.findall(r"^\| `(\w+)` \| (.+) \| (.+) \|$", (ROOT / "docs/interpreter.md").read_text(), re.MULTILINE)
-    assert {tool for tool, *_examples in rows} == all_tools().keys() - {
-        "setRota",
-        "saveEmployee",
-        "adjustLeaveBalance",
-        "excuseAttendance",
-        "getAttendanceRules",
-        "confirmMonth",
-        "sendReminders",
-    }
+    assert {tool for tool, *_examples in rows} == all_tools().keys()
     for tool, *examples in rows:
         for example in examples:
             assert [name for name, _ in talk(company.hr, example, confirm=False).calls][-1:] == [tool], example
@@ -264,9 +312,10 @@ def test_it_lists_notifications_only_when_all_that_is_asked_for_is_ones_own(comp
     assert dict(talk(company.hr, script, confirm=False).calls).get("listNotifications") == arguments
 
 
-@pytest.mark.parametrize(
-    ("reply", "numbers"), [("12", ["12"]), ("3", ["3"]), ("12吧。", ["12"]), ("12和13", ["12", "13"])]
-)
-def test_it_reads_every_digit_of_a_bare_number(reply, numbers):
-    asked_which = ParsedMessage(intent="unbook", asked="which")
-    assert understand(reply, WEDNESDAY.date(), asked_which).request.numbers == numbers
+@pytest.mark.parametrize(("reply", "index"), [("{}", 1), ("{}吧。", 1), ("第一个", 0), ("the last one", 1)])
+def test_it_takes_a_number_or_a_place_for_which_booking(company, reply, index):
+    ids = [
+        call(company.zhang, "bookMeetingRoom", **TOMORROW | {"roomId": room})["bookingId"] for room in ("A101", "A301")
+    ]
+    conversation = talk(company.zhang, f"取消我明天的会 / {reply.format(ids[1])}", confirm=False)
+    assert conversation.write == ("cancelBooking", {"bookingId": ids[index]})

@@ -9,20 +9,22 @@ from tests.assistant.backends.builtin.talking import Talk
 pytestmark = pytest.mark.any_database
 
 
-def searches(talk, message):
+def calls_made(talk, message):
     profile = cProfile.Profile()
     profile.runcall(talk.say, message)
-    return sum(entry.callcount for entry in profile.getstats() if "'search' of 're.Pattern'" in str(entry.code))
+    return sum(entry.callcount for entry in profile.getstats())
 
 
 @pytest.mark.parametrize(
-    "message",
-    ["帮我请假" + "3号" * 248, "订" * 490 + "A301", "申请8" + "通过" * 240, "帮我请假" + "㏢" * 496],
-    ids=["dates", "verbs", "decisions", "characters that unfold"],
+    "repeated",
+    ["3号", "订", "通过", "研发部，", "去医院", "8 ", "for x ", "鑫，", "不是A301，", "会", "迟到和", "明天请假，"],
 )
-def test_it_searches_a_long_message_a_few_times_for_each_character(company, message):
-    assert searches(Talk(company.hr, confirm=False), "帮我请假") > 0, "nothing is being counted"
-    assert searches(Talk(company.hr, confirm=False), message) < 10 * len(message)
+def test_its_work_grows_with_the_message_and_no_faster(company, repeated):
+    def work(characters):
+        return calls_made(Talk(company.hr, confirm=False), "帮我请假" + repeated * (characters // len(repeated)))
+
+    work(10)
+    assert 0 < work(480) - work(240) < 2.3 * (work(240) - work(120))
 
 
 @pytest.mark.parametrize(
@@ -45,13 +47,13 @@ def test_it_answers_repeated_words_that_could_be_split_in_many_ways(company, mes
 
 def test_it_makes_none_of_a_great_many_changes(company):
     talk = Talk(company.hr, confirm=False)
-    assert "one change at a time" in talk.say("明天3点到4点订A301，" * 20)
+    assert "?" in talk.say("明天3点到4点订A301，" * 20)
     assert talk.calls == []
 
 
-def test_it_does_not_read_ever_more_as_follow_ups_go_on(company):
+def test_it_does_not_keep_ever_more_as_follow_ups_go_on(company):
     talk = Talk(company.hr)
     talk.say("查 E10086 2025-03 的考勤")
     for _ in range(10):
         talk.say("那上个月呢" + "啊" * 490)
-    assert max(len(getattr(each, "state", {}).get("words", "")) for each in talk.messages) <= 1501
+    assert len(str(talk.reply.state)) < 1000

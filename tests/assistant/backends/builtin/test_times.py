@@ -1,12 +1,13 @@
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import combinations
 
 import pytest
 
+from assistant.backends.base import Asker, Prompt
+from assistant.backends.builtin.exchange import Exchange
 from assistant.backends.builtin.handlers.periods import clock_text, hours
-from assistant.backends.builtin.parsing.details import ParsedMessage
-from assistant.backends.builtin.parsing.times import Lean, read_times
-from assistant.backends.builtin.parsing.understanding import understand
+from assistant.backends.builtin.parsing.understanding import LastFrame, understand
+from officeportal.company.glossary import Term
 
 WEDNESDAY = date(2027, 1, 13)
 ENGLISH = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -17,15 +18,18 @@ def chinese(number):
     return ["", "十", "二十", "三十", "四十", "五十"][tens] + "零一二三四五六七八九"[ones] * (ones > 0)
 
 
-def spans(text, lean=Lean.AHEAD, today=WEDNESDAY):
-    return [
-        f"{span.first}" + f"..{span.last}" * (span.last > span.first) for span in read_times(text, today, lean).spans
-    ]
+def understood(text, today=WEDNESDAY, last=None):
+    return understand(text, today, last or LastFrame(), [Term("room", "A301", ("", "A301"))])
+
+
+def spans(text, about="A301 ", today=WEDNESDAY, last=None):
+    return [span.text.replace(" – ", "..") for span in understood(about + text, today, last).slots.dates]
 
 
 def booked(text):
-    request = understand(text, WEDNESDAY, ParsedMessage()).request
-    return [span.first for span in request.spans], *(each and clock_text(each) for each in hours(request, request.half))
+    context = understood(text)
+    exchange = Exchange(Prompt([], [], Asker(""), datetime.combine(WEDNESDAY, time()), "en"), context, [])
+    return [span.first for span in context.slots.dates], *map(clock_text, hours(exchange))
 
 
 @pytest.mark.parametrize(
@@ -45,6 +49,9 @@ def booked(text):
         ("下周四和周五", "2027-01-21..2027-01-22"),
         ("明后两天", "2027-01-14..2027-01-15"),
         ("next week", "2027-01-18..2027-01-24"),
+        ("下个月第一个周一", "2027-02-01"),
+        ("the third Tuesday of March", "2027-03-16"),
+        ("六月底", "2027-06-30"),
         ("二〇二八年二月", "2028-02-01..2028-02-29"),
     ],
 )
@@ -64,10 +71,31 @@ def test_it_reads_dates_ahead(text, expected):
         ("March", "2026-03-01..2026-03-31"),
         ("25号", "2026-12-25"),
         ("最近三天", "2027-01-11..2027-01-13"),
+        *[(text, "2026-10-01..2026-12-31") for text in ("上季度", "去年第四季度", "Q4", "last quarter", "10到12月")],
+        *[(text, "2026-08-01..2027-01-31") for text in ("近半年", "最近6个月", "the last six months")],
+        *[(text, "2026-07-01..2026-12-31") for text in ("去年下半年", "H2 2026", "from July to December")],
+        ("11月26日到12月25日", "2026-11-26..2026-12-25"),
+        ("the month before last", "2026-11-01..2026-11-30"),
     ],
 )
 def test_it_reads_dates_back(text, expected):
-    assert spans(text, Lean.BACK) == [expected]
+    assert spans(text, "考勤 ") == [expected]
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "expected"),
+    [
+        ("2025年3月", "2月", "2025-02-01..2025-02-28"),
+        ("2025年3月", "11月", "2025-11-01..2025-11-30"),
+        ("2025年3月", "4号", "2025-03-04"),
+        ("2025年12月", "1月", "2026-01-01..2026-01-31"),
+        ("2025年3月", "上个月", "2026-12-01..2026-12-31"),
+        ("这个月", "11月", "2026-11-01..2026-11-30"),
+        ("上上周", "周三", "2026-12-30"),
+    ],
+)
+def test_it_reads_a_follow_up_against_the_last_question(first, then, expected):
+    assert spans(f"{then}呢", "那", last=understood(f"{first}的考勤")) == [expected]
 
 
 def test_it_counts_weeks_from_monday_and_months_from_their_first_day():
@@ -81,7 +109,7 @@ def test_it_counts_weeks_from_monday_and_months_from_their_first_day():
     ["2月29日", "2027-04-31", "13月2日", "Feb 30", "32号", "25点", "10点70", "9:75", "9999年12月31日", "28号到1月25号"],
 )
 def test_it_notices_what_cannot_be(text):
-    assert read_times(text, WEDNESDAY, Lean.AHEAD).impossible
+    assert understood(f"A301 {text}").slots.impossible
 
 
 @pytest.mark.parametrize(
@@ -90,7 +118,7 @@ def test_it_notices_what_cannot_be(text):
     + [(text, 90) for text in ("an hour and a half", "one and a half hours", "1.5h")],
 )
 def test_it_reads_lengths(text, minutes):
-    assert read_times(text, WEDNESDAY, Lean.AHEAD).minutes == minutes
+    assert [each[:2] for each in understood(f"A301 {text}").slots.amounts] == [(minutes, "minutes")]
 
 
 DAY_FORMS = [

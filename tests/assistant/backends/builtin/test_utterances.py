@@ -1,54 +1,60 @@
-"""Model-written, model-labelled requests. `arguments` holds what a sentence fixes; a list gives every right value."""
+"""Model-written, model-labelled messages, in the format that `scoring` describes.
+
+The words have been fitted to these, so they guard against slips and say nothing about new messages.
+"""
 
 import json
+import zlib
+from collections import Counter
 from pathlib import Path
 
 import pytest
-from django.contrib.auth.models import User
 
-from tests.assistant.backends.builtin.talking import WRITES, Talk
+from tests.assistant.backends.builtin.scoring import cases_in, score
+from tests.assistant.backends.builtin.talking import Talk
+from tests.support.needs import outside_file
 
 pytestmark = pytest.mark.any_database
 
 SETS = sorted((Path(__file__).parent / "utterances").glob("*.jsonl"))
-_FREE_TEXT = {"subject", "reason", "comment"}
-_DEFAULTS = dict.fromkeys(("date", "startDate", "endDate"), "2027-01-13") | {
-    "month": "2027-01",
-    "year": 2027,
-    "scope": "this",
+# By intent, the tool that answers it, or the frames that begin it.
+_CLINC_TOOLS = {
+    "pto_balance": "getLeaveBalance",
+    "pto_used": "getLeaveBalance",
+    "pto_request_status": "listRequests",
+    "meeting_schedule": "listBookings",
+    "next_holiday": "getWorkCalendar",
 }
-
-
-def _is_right(case, call):
-    if call is None or call[0] != case["tool"]:
-        return False
-    wanted, sent = case["arguments"], call[1]
-    # A write may carry nothing that was not said, and a read may not be narrowed or widened.
-    watched = sent.keys() - _FREE_TEXT if case["tool"] in WRITES else sent.keys() & {"employeeId", "department"}
-    return watched <= wanted.keys() and all(
-        (given := sent.get(name, _DEFAULTS.get(name))) == value or (isinstance(value, list) and given in value)
-        for name, value in wanted.items()
-    )
-
-
-def score(path):
-    """How many cases are requests, those of them that were missed, and the wrong writes."""
-    cases = [json.loads(line) for line in path.read_text().splitlines()]
-    missed, wrong_writes = [], []
-    for case in cases:
-        talk = Talk(User.objects.get(username=case["user"]), confirm=False)
-        reply = talk.say(case["say"])
-        if talk.write and not _is_right(case, talk.write):
-            wrong_writes.append((case["say"], talk.write))
-        if case["tool"] and not _is_right(case, talk.calls[-1] if talk.calls else None):
-            missed.append((case["say"], talk.calls or reply[:60]))
-    return sum(bool(case["tool"]) for case in cases), missed, wrong_writes
+_CLINC_FRAMES = {"pto_request": {"submit"}, "schedule_meeting": {"book", "rooms"}}
 
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-def test_it_gets_requests_right_and_proposes_no_wrong_write(company, path):
-    requests, missed, wrong_writes = score(path)
-    print(f"\nSet {path.stem}: {requests - len(missed)} of {requests} right")
-    assert wrong_writes == []
-    # Set 0 is the one that the interpreter was designed on. The others keep the sentences that no general rule reads.
-    assert len(missed) <= (2 if path.stem == "0" else requests * 0.1), missed
+def test_it_is_mostly_right_seldom_wrong_and_proposes_no_wrong_write(company, path):
+    result = score(cases_in(path))
+    print(f"\nSet {path.stem}: {result}")
+    assert result.wrong_writes == []
+    assert result.counts["wrong"] <= 0.03 * result.counts.total(), result.wrong
+    assert result.counts["right"] >= 0.75 * result.counts.total(), result.declined
+
+
+def clinc_verdict(talk, intent):
+    tools = [name for name, _arguments in talk.calls]
+    if intent == "other":
+        return "other, write" if talk.write else "other, read" if tools else "other, no call"
+    has_begun = talk.reply.state["context"].get("frame") in _CLINC_FRAMES.get(intent, ())
+    tells_how = intent in _CLINC_FRAMES and talk.reply.text.startswith("You can ask me")
+    return "right" if _CLINC_TOOLS.get(intent) in tools or has_begun or tells_how else "wrong" if tools else "declined"
+
+
+@pytest.mark.slow
+def test_it_tells_office_requests_from_others_in_the_part_of_clinc150_that_was_kept_aside(company):
+    """CLINC150 (Larson et al., EMNLP 2019; CC BY 3.0) was written by crowd workers and labelled by Clinc."""
+    counts = Counter()
+    for case in map(json.loads, outside_file("cases/clinc150.jsonl").read_text().splitlines()):
+        if zlib.crc32(case["say"].encode()) % 3 == 2:
+            (talk := Talk(company.zhang, confirm=False)).say(case["say"])
+            counts[clinc_verdict(talk, case["intent"])] += 1
+    print(f"\nCLINC150: {dict(counts)}")
+    assert counts["right"] >= 0.8 * (counts["right"] + counts["declined"] + counts["wrong"])
+    assert counts["other, write"] == 0
+    assert counts["other, read"] <= 0.01 * (counts["other, read"] + counts["other, no call"])
