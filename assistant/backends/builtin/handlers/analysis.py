@@ -141,8 +141,8 @@ def analyze(exchange: Exchange) -> str:
     if not topics or not set(topics) <= figures.FIGURES.keys():
         choices = [_("Times late"), _("Overtime hours"), _("Days of leave"), _("Attendance rate")]
         exchange.ask("figure", _("Which figure do you mean?"), choices)
-    periods, compares = _periods(exchange), "with" in slots.every("compare")
-    calls = list(product(topics, figures.leave_types(slots) or [""], _subjects(exchange, topics), periods))
+    periods, subjects, compares = _periods(exchange), _subjects(exchange, topics), "with" in slots.every("compare")
+    calls = list(product(topics, figures.leave_types(slots) or [""], subjects, periods))
     if len(calls) > _MOST_CALLS or (len(topics) > 1 and (slots.amounts or slots.has("lacking", "top"))):
         exchange.decline()
     # “比上个月多吗” lacks the other side, and “比10月多的人” would compare each person with themselves.
@@ -180,4 +180,9 @@ def analyze(exchange: Exchange) -> str:
         results.append(result)
         texts.append(_text(exchange, result, extreme, is_filtered=bool(limits)))
     difference = _difference(exchange, results) if slots.has("compare") or slots.people[1:] else ""
-    return difference if difference and exchange.prompt.shows_cards else paragraphs(*texts, difference)
+    if not exchange.prompt.shows_cards:
+        return paragraphs(*texts, difference)
+    # The scope is on the card, and the finding alone would read as true of the whole company.
+    is_partial = not exchange.asker.is_hr and any("employeeId" not in each for each in subjects)
+    caveat = _("This counts only the records that you may see.") if is_partial else ""
+    return paragraphs(difference or paragraphs(*texts), caveat)

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.any_database
 
 DECEMBER = {"startDate": "2026-12-01", "endDate": "2026-12-31"}
 LATE = {"figure": "lateTimes", **DECEMBER}
+PARTIAL = "This counts only the records that you may see."
 
 
 @pytest.fixture
@@ -90,6 +91,36 @@ def test_it_states_its_scope_and_does_not_repeat_the_card(december):
     assert all(
         part in without_card for part in ("Times late", "研发部", "2026-12-01", "2026-12-31", "李四", "Download")
     )
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "上个月公司谁迟到最多",
+        "上个月哪个部门迟到最多",
+        "上个月公司谁迟到了",
+        "上个月全公司平均加班多少小时",
+        "全公司10月和12月的迟到对比",
+    ],
+)
+def test_a_finding_beside_a_card_says_when_others_are_not_counted(december, message):
+    for user in (december.zhang, december.manager):
+        assert Talk(user, shows_cards=True).say(message).endswith(PARTIAL)
+    assert PARTIAL not in Talk(december.hr, shows_cards=True).say(message)
+
+
+def test_a_finding_about_one_person_leaves_nobody_out(december):
+    text = Talk(december.manager, shows_cards=True).say("张三和李四上个月谁加班多")
+    assert text.startswith("李四 is higher")
+    assert PARTIAL not in text
+
+
+@pytest.mark.parametrize("message", ["上个月公司谁迟到最多", "上个月哪个部门迟到最少"])
+def test_the_only_one_counted_is_neither_highest_nor_lowest(december, message):
+    text = Talk(december.zhang).say(message)
+    assert ": 2 times" in text
+    assert "Highest" not in text
+    assert "Lowest" not in text
 
 
 def test_it_tells_an_employee_that_the_answer_is_only_of_them(december):
