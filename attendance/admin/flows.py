@@ -30,7 +30,7 @@ from officeportal.company.models import Employee
 from officeportal.core.adminbase import HistoryAdmin, actor_of
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import key_of
-from officeportal.core.text import name_some
+from officeportal.core.text import dotted, name_some
 
 _STEP_FIELDS = [f"step_{number}" for number in range(1, upkeep.MOST_STEPS + 1)]
 
@@ -145,8 +145,7 @@ class ApprovalFlowAdmin(HistoryAdmin[ApprovalFlow]):
     @admin.display(description=_("Which requests"))
     def case(self, flow: ApprovalFlow) -> str:
         length = flow.over_days and _("over %(days)g days") % {"days": flow.over_days}
-        parts = (type_name(flow), length, flow.department or _("The whole company"))
-        return " · ".join(str(part) for part in parts if part)
+        return dotted(type_name(flow), length, flow.department or _("The whole company"))
 
     @admin.display(description=_("Who decides, in order"))
     def approvers(self, flow: Any) -> str:

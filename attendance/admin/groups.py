@@ -25,7 +25,7 @@ from attendance.rules.shifts import ShiftRule
 from attendance.scheduling import groups, joining, patterns
 from attendance.wording import plan_name
 from officeportal.core.adminbase import HistoryAdmin, actor_of
-from officeportal.core.errors import PortalError
+from officeportal.core.errors import PortalError, form_refusal
 from officeportal.core.notation import parse_month
 from officeportal.core.text import storable
 
@@ -143,7 +143,7 @@ class AttendanceGroupAdmin(HistoryAdmin[AttendanceGroup]):
         answer: dict[str, Any] = {}
         try:
             if not form.is_valid():
-                raise PortalError(" ".join(str(error) for errors in form.errors.values() for error in errors))
+                raise form_refusal(form)
             draft = form.instance
             draft.name = storable(request.POST.get("name", ""))
             if form.cleaned_data["starting_point"]:

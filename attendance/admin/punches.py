@@ -15,6 +15,7 @@ from attendance.rules.minutes import minute_at, moment_of
 from attendance.wording import field_punch
 from officeportal.company import directory
 from officeportal.company.models import Employee
+from officeportal.core.text import dotted
 
 
 class MonthFilter(admin.SimpleListFilter):
@@ -52,7 +53,7 @@ class PunchAdmin(EmployeeRecordAdmin[Punch]):
         if (place := PunchPlace.objects.filter(punch=punch.pk).first()) is None:
             return self.get_empty_value_display()
         site = field_punch(place.site, place.distance) if place.is_field else place.site
-        return " · ".join(filter(None, [site, place.note, place.point and f"{place.point} (WGS-84)"]))
+        return dotted(site, place.note, place.point and f"{place.point} (WGS-84)")
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Punch], search_term: str

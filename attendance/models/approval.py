@@ -11,6 +11,7 @@ from attendance.models.leave import LeaveType
 from attendance.models.requests import Request
 from officeportal.company.models import Department, Employee
 from officeportal.core.history import Attributed
+from officeportal.core.text import dotted
 
 
 class ApprovalFlow(Attributed):
@@ -63,7 +64,7 @@ class ApprovalFlow(Attributed):
 
     def __str__(self) -> str:
         length = self.over_days and _("over %(days)g days") % {"days": self.over_days}
-        return " · ".join(str(part) for part in (self.type_name, length, self.department) if part)
+        return dotted(self.type_name, length, self.department)
 
     @property
     def type_name(self) -> str:

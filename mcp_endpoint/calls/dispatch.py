@@ -83,9 +83,11 @@ async def _call_or_offer(
     try:
         output = await _run_tool(context, params.name, arguments, is_answer=bool(from_device))
     except PortalError as refusal:
-        if device.can_ask(context, refusal) and not previewing.is_asked(context.meta):
+        if previewing.is_asked(context.meta):
+            raise
+        if device.can_ask(context, refusal):
             return device.question(refusal)
-        if previewing.is_asked(context.meta) or (offer := alternatives.offer_in(context, refusal)) is None:
+        if (offer := alternatives.offer_in(context, refusal)) is None:
             raise
         if alternatives.is_stateless(context):
             return offer.as_result()

@@ -17,6 +17,7 @@ from mcp_endpoint.tools.attendance_results import ClockedIn, WherePunched
 from mcp_endpoint.tools.excuses import ExcusedDays, excuse_attendance
 from mcp_endpoint.tools.rota import ChangedDays, set_rota
 from officeportal.company import access
+from officeportal.core.text import dotted
 
 
 @clock_in.preview(confirm_only_with=["employee_id"])
@@ -58,10 +59,7 @@ def _rota_lines(result: ChangedDays) -> list[str]:
         dates[wording.person(each.name, each.employee_id), change].append(each.date)
     for (person, change), own in dates.items():
         people[change, tuple(own)].append(person)
-    return [
-        wording.dotted(wording.listed(names), wording.date_ranges(own), change)
-        for (change, own), names in people.items()
-    ]
+    return [dotted(wording.listed(names), wording.date_ranges(own), change) for (change, own), names in people.items()]
 
 
 @set_rota.preview(unpaged=True)

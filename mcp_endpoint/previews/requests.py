@@ -20,6 +20,7 @@ from mcp_endpoint.previews import wording
 from mcp_endpoint.summary import Fact, Summary
 from mcp_endpoint.tools.request_results import RequestCancelled, RequestShown, Submitted
 from mcp_endpoint.tools.requests import cancel_request, decide_requests, list_requests, submit_request
+from officeportal.core.text import dotted
 
 
 def _whose(request: RequestShown) -> str:
@@ -83,7 +84,7 @@ def _in_full(request: RequestShown) -> dict[str, object]:
         _("Type"): request.type_name,
         _("When"): _period(request),
         _("Length"): _length(request),
-        _("Counts so far"): wording.dotted(credited, request.credit_reason),
+        _("Counts so far"): dotted(credited, request.credit_reason),
         _("Compensation"): _compensation(request),
         pgettext("request", "Reason"): request.reason,
     }
@@ -92,7 +93,7 @@ def _in_full(request: RequestShown) -> dict[str, object]:
 def _brief(request: RequestShown, balances: dict[str, str]) -> str:
     """The end of a request's line among several."""
     left, approvers = balances.get(request.request_id), _approvers_to_come(request)
-    return wording.dotted(
+    return dotted(
         _length(request),
         _compensation(request),
         left and _("balance after: %(left)s") % {"left": left},
@@ -129,7 +130,7 @@ def _team(actor: User, result: Submitted, newest_before: int) -> list[Fact]:
     shown = result.items[: wording.MOST_LISTED]
     balances, existing = _balances(actor, shown), {key for key in result.request_ids if int(key) <= newest_before}
     lines = [
-        wording.dotted(_whose(each), _("filed already") if each.request_id in existing else _brief(each, balances))
+        dotted(_whose(each), _("filed already") if each.request_id in existing else _brief(each, balances))
         for each in shown
     ]
     # A bare date means each person's own shift.
@@ -163,7 +164,7 @@ def _decide(actor: User, result: Page[RequestShown], approve: bool, comment: str
         ]
     else:
         lines = [
-            wording.dotted(f"#{each.request_id}", _whose(each), each.type_name, _period(each), _brief(each, balances))
+            dotted(f"#{each.request_id}", _whose(each), each.type_name, _period(each), _brief(each, balances))
             for each in shown
         ]
         facts = wording.each_on_a_line(buttons[0], lines, count)

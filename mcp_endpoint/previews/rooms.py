@@ -14,6 +14,7 @@ from meetingrooms.availability.schedules import find_booking
 from meetingrooms.bookings.visibility import Viewer, with_organizers
 from meetingrooms.models import Booking, Room
 from officeportal.core.history import shown_value
+from officeportal.core.text import dotted
 
 
 def _facts(booking: RoomBooking) -> dict[str, object]:
@@ -33,15 +34,13 @@ def _meetings(meetings: Sequence[Occurrence | RoomBooking]) -> list[Fact]:
         return []
     dates = [each.date for each in meetings]
     return [
-        (_("Meetings"), wording.dotted(len(dates), wording.date_range(min(dates), max(dates)))),
+        (_("Meetings"), dotted(len(dates), wording.date_range(min(dates), max(dates)))),
         (_("All dates"), wording.date_ranges(dates)),
     ]
 
 
 def _skipped(label: str, result: Booked) -> list[Fact]:
-    return wording.each_on_a_line(
-        label, [wording.dotted(wording.day(each.date), each.reason) for each in result.skipped]
-    )
+    return wording.each_on_a_line(label, [dotted(wording.day(each.date), each.reason) for each in result.skipped])
 
 
 def _booking_as_it_is(actor: User, booking_id: str) -> RoomBooking:

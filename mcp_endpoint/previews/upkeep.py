@@ -19,6 +19,7 @@ from mcp_endpoint.tools.upkeep import AdjustedBalance, EmployeeSaved, adjust_lea
 from meetingrooms.models import Booking
 from officeportal.company.models import Employee
 from officeportal.core.history import differences
+from officeportal.core.text import dotted
 
 _NAMING_FIELDS = ("id", "code", "name", "user")
 
@@ -41,7 +42,7 @@ def _save_employee(actor: User, result: EmployeeSaved, before: datetime, effecti
         fields = [each.name for each in Employee._meta.fields if each.editable and each.name not in _NAMING_FIELDS]
         changes = [*differences(Employee(), employee, fields), *changes]
     facts = [
-        (_("Employee"), wording.dotted(employee, result.department)),
+        (_("Employee"), dotted(employee, result.department)),
         (_("Effective date"), effective_date and wording.day(effective_date)),
         *wording.each_on_a_line(pgettext("summary", "Change"), list(map(wording.with_weekdays, changes))),
         *_after_the_last_day(employee, before),

@@ -64,10 +64,6 @@ def each_on_a_line(label: StrOrPromise, values: Sequence[str], total: int = 0) -
     return [*facts, (label, _more(rest))] if rest else facts
 
 
-def dotted(*parts: object) -> str:
-    return " · ".join(str(part) for part in parts if part)
-
-
 def changed(old: object, new: object) -> object:
     return new if old == new else f"{old or '—'} → {new or '—'}"
 

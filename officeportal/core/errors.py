@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db.models import Model
+from django.forms import BaseForm
 from django_stubs_ext import StrOrPromise
 
 Kind = Literal["invalid", "forbidden", "not_found", "conflict"]
@@ -35,6 +36,10 @@ class PortalError(Exception):
     @property
     def http_status(self) -> int:
         return _HTTP_STATUS[self.kind]
+
+
+def form_refusal(form: BaseForm) -> PortalError:
+    return PortalError(" ".join(str(error) for errors in form.errors.values() for error in errors))
 
 
 def validate(instance: Model, *, queries: bool = True) -> None:

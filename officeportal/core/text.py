@@ -35,6 +35,10 @@ def name_some(things: Sequence[object], most: int = 20) -> str:
     return ", ".join(map(str, things[:most])) + (f" … ({len(things)})" if things[most:] else "")
 
 
+def dotted(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
 def one_line(text: str) -> str:
     """Without line breaks or invisible characters, with which a value could pose as the text around it."""
     return " ".join("".join(each if each.isprintable() else " " for each in text).split())

@@ -18,7 +18,7 @@ from attendance.punches.whereabouts import Whereabouts
 from mcp_endpoint.tools import attendance as tools
 from officeportal.core.adminbase import actor_of
 from officeportal.core.context import arrived_at
-from officeportal.core.errors import PortalError
+from officeportal.core.errors import PortalError, form_refusal
 from officeportal.pages.context import PageContext
 
 
@@ -41,7 +41,7 @@ def clock_in(request: HttpRequest) -> HttpResponse:
     form, is_htmx = _WhereaboutsForm(request.POST), bool(HtmxDetails(request))
     try:
         if not form.is_valid():
-            raise PortalError(" ".join(str(error) for errors in form.errors.values() for error in errors))
+            raise form_refusal(form)
         clocked = clocking.clock_in(actor_of(request), None, arrived_at.get(), Whereabouts(**form.cleaned_data))
     except PortalError as refusal:
         if is_htmx:

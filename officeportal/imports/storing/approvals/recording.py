@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from attendance import wording
 from attendance.bulk import NotedOutcome
 from attendance.models import Request
-from attendance.reports.facts import load_schedules
+from attendance.reports.facts import load_schedules, rows_of
 from attendance.requests import importing
 from attendance.rules.claims import OVERTIME
 from attendance.rules.minutes import HOUR
@@ -59,8 +59,9 @@ def store_approvals(context: ImportContext) -> None:
         for row, part in zip(rows, parts, strict=True)
     ]
     people = {row.draft.employee.pk for row in numbered}
-    taken = ExportedApproval.objects.values_list("request", "request__employee")
-    results = importing.record_numbered(context.actor, numbered, [key for key, person in taken if person in people])
+    links = ExportedApproval.objects.filter(request__in=rows_of(Request, people))
+    taken = [key for key, person in links.values_list("request", "request__employee") if person in people]
+    results = importing.record_numbered(context.actor, numbered, taken)
     outcomes = (part.change or outcome for part, (outcome, _request) in zip(parts, results, strict=True))
     context.report.record("requests", (row.place for row in rows), outcomes)
     recorded = [(part, request) for part, (_outcome, request) in zip(parts, results, strict=True) if request]
