@@ -16,7 +16,13 @@ from tests.support.forking import ForkedPython
 from tests.support.needs import ROOT
 
 # Making a client loads every root certificate, which takes longer than most requests.
-_http = httpx.Client(timeout=30, limits=httpx.Limits(max_keepalive_connections=0))
+# Making one takes far longer than a request.
+_TLS = httpx.create_ssl_context()
+
+
+def http_request(method, url, *, timeout=30, **options):
+    """On a pool of its own. One that threads share may close an idle connection just as another thread takes it."""
+    return httpx.request(method, url, timeout=timeout, verify=_TLS, **options)
 
 
 def free_port():
@@ -86,7 +92,7 @@ class Portal:
     def _answers(self):
         assert self.process.poll() is None, self.output
         try:
-            return _http.get(f"{self.url}/healthz").is_success
+            return http_request("GET", f"{self.url}/healthz").is_success
         except httpx.TransportError:
             return False
 
@@ -115,7 +121,7 @@ class SharedPortal(Portal):
         self.running.add(self)
 
     def flush_call_log(self):
-        _http.get(f"{self.url}/flush-call-log", headers={"X-Forwarded-Proto": "https"}).raise_for_status()
+        http_request("GET", f"{self.url}/flush-call-log", headers={"X-Forwarded-Proto": "https"}).raise_for_status()
 
     def stop(self):
         self.running.discard(self)

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-import httpx
 from django.test import Client
 from django.utils import timezone
 
@@ -10,8 +9,7 @@ from assistant.caller import Caller
 from assistant.turns import event_loop
 from assistant.turns.service import follow, start
 from tests.support.clients.mcp import bearer
-
-_http = httpx.Client(timeout=120, limits=httpx.Limits(max_connections=None, max_keepalive_connections=0))
+from tests.support.processes import http_request
 
 
 def a_booking(**changes):
@@ -28,7 +26,7 @@ class Chat:
     def request(self, method, route, body=None):
         path = f"/api/assistant/{route}"
         if self.portal:
-            return _http.request(method, self.portal.url + path, json=body, headers=self.headers)
+            return http_request(method, self.portal.url + path, timeout=120, json=body, headers=self.headers)
         return getattr(Client(), method.lower())(path, body, content_type="application/json", headers=self.headers)
 
     def send(self, message, **fields):

@@ -2,15 +2,12 @@
 
 import json
 
-import httpx
-
 from mcp_endpoint.models import ToolCall
 from officeportal.accounts.tokens import issue_token
-from tests.support.processes import wait_until
+from tests.support.processes import http_request, wait_until
 
 MODERN = "2026-07-28"
 LEGACY = "2025-11-25"
-_http = httpx.Client(timeout=60, limits=httpx.Limits(max_keepalive_connections=0))
 
 
 def bearer(user, **options):
@@ -42,7 +39,7 @@ class Caller:
 
     def post(self, method, params=None, headers=None):
         own, body = message(method, params, self.version, self.capabilities)
-        return _http.post(self.url, json=body, headers=own | self.headers | (headers or {}))
+        return http_request("POST", self.url, timeout=60, json=body, headers=own | self.headers | (headers or {}))
 
     def result(self, method, params=None):
         answer = self.post(method, params).json()
