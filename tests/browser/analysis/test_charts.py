@@ -37,3 +37,19 @@ def test_it_loads_the_overview_part_by_part(people, visit):
         page.get_by_label("Figure", exact=True).select_option(label=figure)
         expect(page.get_by_role("img", name=f"Line chart: {figure}")).to_be_visible()
     assert accessibility_faults(page) == []
+
+
+def test_it_takes_a_figure_that_is_chosen_the_moment_that_the_trend_appears(people, visit):
+    page = visit(people.manager, "/attendance/")
+    page.add_init_script(
+        """new MutationObserver((_, observer) => {
+          const select = document.getElementById("trend-figure");
+          if (!select) return;
+          observer.disconnect();
+          select.value = "lateTimes";
+          select.dispatchEvent(new Event("change", { bubbles: true }));
+        }).observe(document, { childList: true, subtree: true })"""
+    )
+    page.get_by_role("link", name="Overview").click()
+    expect(page.get_by_role("img", name="Line chart: Times late")).to_be_visible()
+    assert page.url.endswith("/overview/")
