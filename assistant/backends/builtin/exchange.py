@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from assistant.agent.messages import RequestedCall, Step
 from assistant.backends.base import Prompt
-from assistant.backends.builtin.markdown import escape, render
+from assistant.backends.builtin.markdown import LONGEST_LIST, escape, render
 from assistant.backends.builtin.parsing.slots import Slots
 from assistant.backends.builtin.parsing.understanding import LastFrame
 
@@ -66,6 +66,15 @@ class Exchange:
     def say(self, name: str, result: Data, *, is_whole: bool = True, **more: Any) -> str:
         """The card shows the whole result, so only a part of one is listed beside it."""
         return render(name, result | more, beside_card=self.prompt.shows_cards and is_whole)
+
+    def say_of(self, name: str, result: Data, items: list[Data], **more: Any) -> str:
+        """Of these among the result's items."""
+        part = {} if len(items) == len(result["items"]) else {"items": items, "total": len(items)}
+        return self.say(name, result | part, is_whole=not part, **more)
+
+    def ask_which(self, name: str, question: str, items: list[Data], key: str) -> NoReturn:
+        self.show(items[:LONGEST_LIST], key)
+        self.ask("which", render(name, {"question": question, "items": items}))
 
     def ask(self, detail: str, question: str, suggestions: Iterable[str] = ()) -> NoReturn:
         """What the message said of that detail is forgotten, so that the reply stands alone."""

@@ -58,11 +58,10 @@ def reply_to(prompt: Prompt, terms: Sequence[glossary.Term] = ()) -> Reply:
             text, suggestions = declining.answer(understood, prompt.asker)
             return _reply(context.after(understood), text=text, suggestions=suggestions)
         context = understood
-        paths = (
-            {term.department for term in terms if term.department} if "department" in context.slots.every("by") else ()
-        )
-        roots = sorted({path.partition("/")[0] for path in paths})
-        context.slots.words |= {"roots": roots} if len(roots) > 1 and set(roots) != paths else {}
+        paths = {term.department for term in terms if term.department}
+        roots = {path.partition("/")[0] for path in paths}
+        if "department" in context.slots.every("by") and len(roots) > 1 and roots != paths:
+            context.slots.words["roots"] = sorted(roots)
     exchange = Exchange(prompt, context, steps)
     try:
         return _reply(context, text=_text(exchange))

@@ -40,9 +40,8 @@ def _grouping(exchange: Exchange, period: DateRange) -> str:
         exchange.decline()
     if named or slots.has("trend"):
         return next(iter(named), "day" if (period.last - period.first).days < _LONGEST_BY_DAY else "month")
-    compares_departments = len(whom(exchange).departments) > 1 and not (
-        slots.has("who", "those", "top", "lacking") or slots.amounts
-    )
+    picks_people = slots.has("who", "those", "top", "lacking") or slots.amounts
+    compares_departments = len(whom(exchange).departments) > 1 and not picks_people
     return "group" if slots.has("group") else "department" if compares_departments else "employee"
 
 
@@ -106,12 +105,8 @@ def _difference(exchange: Exchange, results: list[Data]) -> str:
         periods = [f"{each['startDate']} – {each['endDate']}" for each in results]
         names = periods if len(set(periods)) > 1 else [exchange.asker.name, *labels][-2:]
         sides = list(zip(names, (each["overall"] for each in results), strict=False))
-    if (
-        len(sides) != 2
-        or None in dict(sides).values()
-        or len({each["figureName"] for each in results}) > 1
-        or results[2:]
-    ):
+    is_one_figure = len({each["figureName"] for each in results}) == 1
+    if len(sides) != 2 or None in dict(sides).values() or not is_one_figure or results[2:]:
         return ""
     (low, less), (high, more) = sorted(sides, key=lambda side: side[1])
     values = {name: _value(results[0], each) for name, each in (("less", less), ("more", more), ("gap", more - less))}
@@ -156,12 +151,8 @@ def analyze(exchange: Exchange) -> str:
         grouping, limits = _grouping(exchange, period), _thresholds(exchange, topic, unit, period)
         # A group is picked from all groups, and an average is worked out from all people.
         needed = "group" if slots.has("group") else "employee" if slots.has("average") and unit != "percent" else None
-        if needed and (
-            grouping != needed
-            or limits
-            or "employeeId" in subject
-            or (slots.has("rank") and len(slots.every("group")) < 2)
-        ):
+        ranks_one_group = slots.has("rank") and len(slots.every("group")) < 2
+        if needed and (grouping != needed or limits or "employeeId" in subject or ranks_one_group):
             exchange.decline()
         # Months yet to come would read as months with nothing.
         is_running = period.first <= exchange.today and topic != "leave"

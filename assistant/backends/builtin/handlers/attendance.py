@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from assistant.backends.builtin.exchange import Data, Exchange
 from assistant.backends.builtin.handlers import analysis, calendar, figures
 from assistant.backends.builtin.handlers.people import one_department, one_person, scope_arguments, scope_text, whom
-from assistant.backends.builtin.handlers.periods import month_of, one_period, periods_to_read, range_arguments
+from assistant.backends.builtin.handlers.periods import month_of, one_period, periods_to_read
 from assistant.backends.builtin.markdown import paragraphs
-from assistant.backends.builtin.parsing.times import DateRange
+from assistant.backends.builtin.parsing.times import DateRange, range_arguments
 
 
 def _with_figures(row: Data, names: list[str]) -> Data:
@@ -22,9 +22,8 @@ def _month(exchange: Exchange, names: list[str]) -> str:
     result = exchange.call("checkAttendance", employeeId=one_person(exchange), month=month_of(exchange))
     # Minutes late and times late explain each other.
     names = [each for name in names for each in (("lateTimes", "lateMinutes") if name[:4] == "late" else [name])]
-    shown = (
-        result if exchange.prompt.shows_cards and not names else _with_figures(result, names or figures.LISTS["usual"])
-    )
+    is_on_card = exchange.prompt.shows_cards and not names
+    shown = result if is_on_card else _with_figures(result, names or figures.LISTS["usual"])
     attention = [] if names or exchange.prompt.shows_cards else result["attention"]
     return exchange.say("checkAttendance", shown, attention=attention, longest=5)
 
@@ -34,23 +33,16 @@ def _report(exchange: Exchange, names: list[str], at_least: float | None = None)
     scope = {"month": month_of(exchange), "department": one_department(exchange)}
     result = exchange.call("attendanceReport", **scope, sortBy=next(iter(names), None), atLeast=at_least)
     shown = {"items": [_with_figures(each, names) for each in result["items"]], "download": result["total"]}
-    shown |= {
-        "figures": _with_figures(result["totals"], names)["figures"],
-        "floor": [[name, at_least] for name in names],
-    }
-    return exchange.say("attendanceReport", result | shown, scope=scope_text(exchange))
+    totals, floor = _with_figures(result["totals"], names)["figures"], [[name, at_least] for name in names]
+    return exchange.say("attendanceReport", result | shown, figures=totals, floor=floor, scope=scope_text(exchange))
 
 
 def _days(exchange: Exchange, span: DateRange | None, topic: str | None, shift: str | None = None) -> Data:
     """With no date, someone on a night shift is in yesterday's."""
     wanted = {"status": figures.STATUSES.get(topic), "shift": shift}
     result = exchange.call("listAttendanceDays", **scope_arguments(exchange), **range_arguments(span), **wanted)
-    return result | {
-        "scope": scope_text(exchange),
-        "period": span and span.text,
-        "wanted": wanted["status"],
-        "by_shift": shift,
-    }
+    asked = {"scope": scope_text(exchange), "period": span and span.text, "wanted": wanted["status"], "by_shift": shift}
+    return result | asked
 
 
 def _status_asked(exchange: Exchange, topic: str, span: DateRange | None) -> str | None:
@@ -133,11 +125,8 @@ def show(exchange: Exchange) -> str:
 def duty(exchange: Exchange) -> str:
     """Who works when. The company's calendar answers only for someone whose days follow it."""
     slots, span, today = exchange.slots, one_period(exchange), exchange.today
-    shift = (
-        exchange.one("shift")
-        if slots.has("who", "those") or not (slots.has("rest") or slots.is_own or slots.people)
-        else None
-    )
+    is_by_shift = slots.has("who", "those") or not (slots.has("rest") or slots.is_own or slots.people)
+    shift = exchange.one("shift") if is_by_shift else None
     if shift and not slots.is_own:
         slots.note("everyone")
     if span is None and not slots.has("now", "who"):
@@ -148,16 +137,8 @@ def duty(exchange: Exchange) -> str:
     is_roll_call = slots.has("who", "those") and not (shift or slots.has("rota")) and (not span or span.last <= today)
     result = _days(exchange, span, "worked" if is_roll_call else None, shift)
     days, count = result["items"], sum(bool(day["shift"]) for day in result["items"])
-    may_follow_calendar = (
-        is_own and slots.has("duty", "rest") and not slots.has("when") and not any(day["group"] for day in days)
-    )
-    if may_follow_calendar and count == calendar.read(exchange, span)["workDays"]:
+    asks_whether = is_own and slots.has("duty", "rest") and not slots.has("when")
+    if asks_whether and not any(day["group"] for day in days) and count == calendar.read(exchange, span)["workDays"]:
         return calendar.show(exchange, span)
-    counts = is_own and 1 < len(days) == result["total"]
-    return exchange.say(
-        "listAttendanceDays",
-        result,
-        is_whole=is_roll_call,
-        is_rota=not is_roll_call,
-        shift_days=count if counts else None,
-    )
+    result["shift_days"] = count if is_own and 1 < len(days) == result["total"] else None
+    return exchange.say("listAttendanceDays", result, is_whole=is_roll_call, is_rota=not is_roll_call)

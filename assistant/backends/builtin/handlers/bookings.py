@@ -7,19 +7,12 @@ from django.utils.translation import gettext as _
 
 from assistant.backends.builtin.exchange import Data, Exchange
 from assistant.backends.builtin.handlers.people import one_person, scope_text
-from assistant.backends.builtin.handlers.periods import (
-    clock_text,
-    hours,
-    minutes_of,
-    one_day,
-    one_period,
-    range_arguments,
-)
+from assistant.backends.builtin.handlers.periods import clock_text, hours, minutes_of, one_day, one_period
 from assistant.backends.builtin.handlers.rooms import free_rooms
-from assistant.backends.builtin.markdown import LONGEST_LIST, fill, paragraphs, render, series
+from assistant.backends.builtin.markdown import fill, paragraphs, series
 from assistant.backends.builtin.parsing.quantities import DAY, NOON, TimeOfDay
 from assistant.backends.builtin.parsing.slots import Slots
-from assistant.backends.builtin.parsing.times import DateRange
+from assistant.backends.builtin.parsing.times import DateRange, range_arguments
 
 _STEPS: Data = {"daily": {"days": 1}, "weekly": {"weeks": 1}, "biweekly": {"weeks": 2}, "monthly": {"months": 1}}
 
@@ -28,18 +21,10 @@ def _repeat(exchange: Exchange) -> str | None:
     slots = exchange.slots
     repeat = exchange.one("repeat") or ("weekly" if slots.each else None)
     # "The weekly meeting" may be its name only.
-    is_name = (
-        slots.text
-        and [each.unit for each in slots.dates] == ["day"]
-        and not (slots.each or slots.until or slots.has("since"))
-    )
-    return (
-        None
-        if is_name and not exchange.amount("times")
-        else "monthlyByWeekday"
-        if repeat and slots.has("nth")
-        else repeat
-    )
+    is_once = [each.unit for each in slots.dates] == ["day"] and not (slots.each or slots.until or slots.has("since"))
+    if slots.text and is_once and not exchange.amount("times"):
+        return None
+    return "monthlyByWeekday" if repeat and slots.has("nth") else repeat
 
 
 def _series(exchange: Exchange, repeat: str) -> tuple[date | None, date | None]:
@@ -136,11 +121,8 @@ def show(exchange: Exchange) -> str:
     result, items = exchange.decline() if slots.numbers[1:] else _listed(exchange)
     exchange.show(items, "bookingId")
     span, times = one_period(exchange), "–".join(filter(None, map(clock_text, hours(exchange))))
-    scope = series(
-        slots.numbers or [scope_text(exchange), span.text if span else _("from now on"), times, *slots.every("room")]
-    )
-    part = {} if len(items) == len(result["items"]) else {"items": items, "total": len(items)}
-    return exchange.say("listBookings", result | part, is_whole=not part, scope=scope, words=slots.text)
+    scope = [scope_text(exchange), span.text if span else _("from now on"), times, *slots.every("room")]
+    return exchange.say_of("listBookings", result, items, scope=series(slots.numbers or scope), words=slots.text)
 
 
 def _which(exchange: Exchange) -> str:
@@ -162,9 +144,7 @@ def _which(exchange: Exchange) -> str:
         found = found[:1] if is_one_series and set(slots.every("scope")) - {"this"} else found
         slots.numbers = [each["bookingId"] for each in found] or exchange.decline(_("I found no such booking."))
     if slots.numbers[1:]:
-        exchange.show(found[:LONGEST_LIST], "bookingId")
-        question = _("Which booking do you mean? Give its number.")
-        exchange.ask("which", render("listBookings", {"question": question, "items": found}))
+        exchange.ask_which("listBookings", _("Which booking do you mean? Give its number."), found, "bookingId")
     return slots.numbers[0]
 
 

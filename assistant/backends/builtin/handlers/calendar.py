@@ -4,9 +4,9 @@ from datetime import date, timedelta
 from statistics import mode
 
 from assistant.backends.builtin.exchange import Data, Exchange
-from assistant.backends.builtin.handlers.periods import one_period, range_arguments
+from assistant.backends.builtin.handlers.periods import one_period
 from assistant.backends.builtin.markdown import series
-from assistant.backends.builtin.parsing.times import DateRange
+from assistant.backends.builtin.parsing.times import DateRange, range_arguments
 
 # Longer than any gap between public holidays.
 _AHEAD = timedelta(days=120)
@@ -32,9 +32,8 @@ def _runs(holidays: list[Data]) -> list[Data]:
             runs.append([])
         runs[-1].append(day)
     names = [mode([day["name"] for day in run if day["statutory"]] or [run[0]["name"]]) for run in runs]
-    return [
-        {"name": name, "dates": series(day["date"][5:] for day in run)} for name, run in zip(names, runs, strict=True)
-    ]
+    dates = [series(day["date"][5:] for day in run) for run in runs]
+    return [{"name": name, "dates": each} for name, each in zip(names, dates, strict=True)]
 
 
 def show(exchange: Exchange, span: DateRange | None = None) -> str:

@@ -16,19 +16,14 @@ def topics(slots: Slots) -> list[str]:
     """The lexicon's words for the figures asked about."""
     named = [*slots.every("figure"), *(NOT_LEAVE.get(each, "leave") for each in slots.every("type"))]
     # 加班工时 is overtime, and “worked overtime” is not work.
-    named += ["rate"] * any(each.unit == "percent" for each in slots.amounts) + ["hours"] * (
-        "hours" in slots.every("unit")
-    )
+    named += ["rate"] * any(each.unit == "percent" for each in slots.amounts)
+    named += ["hours"] * ("hours" in slots.every("unit"))
     specific = [each for each in dict.fromkeys(named) if each not in ("hours", "worked")]
     if specific == ["leave"] and slots.has("duty", "punches") and slots.has("who", "those"):
         return ["workedOnLeave"]
     counts_heads = slots.has("who") and slots.has("by") and not slots.has("attendance", "working", "duty")
-    return (
-        specific
-        or named[:1]
-        or ["headcount"] * counts_heads
-        or ["worked"] * (slots.has("working", "duty") and not slots.has("attendance"))
-    )
+    counts_days = slots.has("working", "duty") and not slots.has("attendance")
+    return specific or named[:1] or ["headcount"] * counts_heads or ["worked"] * counts_days
 
 
 def leave_types(slots: Slots) -> list[str]:

@@ -63,25 +63,19 @@ def _whole_days(exchange: Exchange, kind: str, first: date, last: date) -> Data:
     if exchange.amount("minutes"):
         exchange.ask("start", _("From what time?"))
     if (days % 1 and days > 1) or (slots.has("period") and not (half and (is_daily or (first == last and days < 1)))):
-        exchange.ask(
-            "start", _("Give the start and the end with their times, such as “Monday 13:00 to Tuesday 18:00”.")
-        )
+        question = _("Give the start and the end with their times, such as “Monday 13:00 to Tuesday 18:00”.")
+        exchange.ask("start", question)
     if days == 0.5 and not half:
         exchange.ask("half", _("The morning or the afternoon?"))
     if first == last and days > 1:
         is_unbroken = kind in ("maternity", "paternity", "offsite") or days > 60
-        last = (
-            first + timedelta((7 * weeks or days) - 1) if is_unbroken else last_working_day(exchange, first, int(days))
-        )
+        unbroken_end = first + timedelta((7 * weeks or days) - 1)
+        last = unbroken_end if is_unbroken else last_working_day(exchange, first, int(days))
     elif (last - first).days + 1 < days or (first < last and days == 1):
         slots.amounts = []
         ask_for_dates(exchange)
-    return {
-        "start": first,
-        "end": last if last > first else None,
-        "half": half,
-        "daily": bool(is_daily and half) or None,
-    }
+    daily = bool(is_daily and half) or None
+    return {"start": first, "end": last if last > first else None, "half": half, "daily": daily}
 
 
 def _period(exchange: Exchange, kind: str) -> Data:
@@ -96,9 +90,8 @@ def _period(exchange: Exchange, kind: str) -> Data:
     is_open = first == last and slots.has("since") and not (slots.amounts or slots.clocks)
     if is_open or not (unit in ("day", "other") or is_week):
         ask_for_dates(exchange)
-    return (_timed if slots.clocks or kind == "overtime" else _whole_days)(
-        exchange, kind, first, last - timedelta(2 * is_week)
-    )
+    period = _timed if slots.clocks or kind == "overtime" else _whole_days
+    return period(exchange, kind, first, last - timedelta(2 * is_week))
 
 
 def submit(exchange: Exchange) -> str:
@@ -107,21 +100,15 @@ def submit(exchange: Exchange) -> str:
     if set(slots.every("type")) == {"overtime", "inLieu"}:
         slots.words |= {"type": ["overtime"], "compensation": ["timeOff"]}
     question = _("Which kind of leave: annual, sick, personal, time off in lieu, or another?")
-    kind = exchange.one("type") or exchange.ask(
-        "kind", question, [_("Annual leave"), _("Sick leave"), _("Personal leave")]
-    )
+    choices = [_("Annual leave"), _("Sick leave"), _("Personal leave")]
+    kind = exchange.one("type") or exchange.ask("kind", question, choices)
     if kind == "correction":
         correct(exchange)
     department = department_to_change(exchange)
     if who.is_group and not department:
         ask_for_whom(exchange)
     people = [asker.employee_id] * bool(who.people and slots.has("joint")) + who.people
-    whose = (
-        {"employeeIds": people}
-        if people[1:]
-        else {"employeeId": next(iter(people), None), "department": department or None}
-    )
-    compensation = exchange.one("compensation") if kind == "overtime" else None
-    exchange.propose(
-        "submitRequest", type=kind, **_period(exchange, kind), reason=slots.reason, compensation=compensation, **whose
-    )
+    one: Data = {"employeeId": next(iter(people), None), "department": department or None}
+    whose = {"employeeIds": people} if people[1:] else one
+    details = {"reason": slots.reason, "compensation": exchange.one("compensation") if kind == "overtime" else None}
+    exchange.propose("submitRequest", type=kind, **_period(exchange, kind), **details, **whose)

@@ -88,35 +88,26 @@ def search(exchange: Exchange) -> str:
     slots, asker = exchange.slots, exchange.asker
     namesakes = next(iter(slots.people), [])
     field = None if slots.has("directory", "topic") else exchange.one("field")
-    if (
-        slots.people[1:]
-        or set(slots.every("topic")) - {"manager"}
-        or (field and (field not in _SEARCHES or namesakes))
-        or len(slots.text) > 20
-    ):
+    is_unsearchable = set(slots.every("topic")) - {"manager"} or (field and (field not in _SEARCHES or namesakes))
+    if slots.people[1:] or is_unsearchable or len(slots.text) > 20:
         exchange.decline()
-    if not (
-        namesakes or slots.text or slots.is_own or field or slots.has("department", "team", "everyone", "who", "roster")
-    ):
+    is_scoped = slots.is_own or slots.has("department", "team", "everyone", "who", "roster")
+    if not (namesakes or slots.text or field or is_scoped):
         ask_for_whom(exchange)
     is_own = slots.is_own and slots.has("directory") and not slots.has("who", "staff", "team", "department")
     query = _shared_name(namesakes) if namesakes else slots.text or asker.employee_id * is_own
     department = exchange.one("department") or asker.department * slots.has("team")
     when = (month_of(exchange) or f"{exchange.today:%Y-%m}") if field else one_day(exchange)
     # HR finds leavers too, who would swell a count.
-    dated = {
-        (name := _SEARCHES.get(field or "", "employedOn")): when
-        or (exchange.today if asker.is_hr and not query else None)
-    }
+    name = _SEARCHES.get(field or "", "employedOn")
+    dated = {name: when or (exchange.today if asker.is_hr and not query else None)}
     result = exchange.call("findEmployees", query=query or None, department=department or None, **dated)
     if found := [each for each in result["items"] if each["employeeId"] in {person.id for person in namesakes}]:
         result = result | {"items": found, "total": len(found)}
     if result["total"] == 1:
         slots.people = [[Candidate(*(result["items"][0][key] for key in ("employeeId", "name", "department")))]]
-    scope = series([query, department]) or _("Everyone")
-    return exchange.say(
-        "findEmployees", result, scope=scope, search=name, when=when and str(when), asks_manager=slots.has("topic")
-    )
+    asked = {"scope": series([query, department]) or _("Everyone"), "search": name, "when": when and str(when)}
+    return exchange.say("findEmployees", result | asked, asks_manager=slots.has("topic"))
 
 
 def _shared_name(namesakes: list[Candidate]) -> str:

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from django.utils.translation import gettext as _
 
-from assistant.backends.builtin.exchange import Data, Exchange
+from assistant.backends.builtin.exchange import Exchange
 from assistant.backends.builtin.parsing.quantities import NOON
 from assistant.backends.builtin.parsing.slots import Slots
 from assistant.backends.builtin.parsing.times import DateRange
@@ -17,10 +17,6 @@ def clock_text(minutes: int | None) -> str | None:
 
 def minutes_of(text: str) -> int:
     return int(text[:2]) * 60 + int(text[3:5])
-
-
-def range_arguments(span: DateRange | None) -> Data:
-    return {"startDate": span.first, "endDate": span.last} if span else {}
 
 
 def ask_for_dates(exchange: Exchange) -> NoReturn:

@@ -6,7 +6,7 @@ from assistant.backends.builtin.exchange import Answer, Data, Exchange
 from assistant.backends.builtin.handlers.figures import NOT_LEAVE
 from assistant.backends.builtin.handlers.people import one_department, one_person, scope_arguments, scope_text, whom
 from assistant.backends.builtin.handlers.periods import one_period
-from assistant.backends.builtin.markdown import LONGEST_LIST, fill, paragraphs, render, series
+from assistant.backends.builtin.markdown import fill, paragraphs, render, series
 from assistant.backends.builtin.parsing.slots import Slots
 from assistant.backends.builtin.parsing.times import DateRange
 
@@ -17,11 +17,8 @@ _MOST = 500
 def _fits(item: Data, slots: Slots, span: DateRange | None) -> bool:
     if span and not (item["start"][:10] <= str(span.last) and str(span.first) <= (item["end"] or item["start"])[:10]):
         return False
-    return (
-        item["type"] in slots.every("type")
-        if slots.has("type")
-        else not (slots.has("leave") and item["type"] in NOT_LEAVE)
-    )
+    is_other_than_leave = slots.has("leave") and item["type"] in NOT_LEAVE
+    return item["type"] in slots.every("type") if slots.has("type") else not is_other_than_leave
 
 
 def show(exchange: Exchange) -> str:
@@ -40,20 +37,10 @@ def show(exchange: Exchange) -> str:
         "listRequests", **whose, type=exchange.one("type"), month=month, requestIds=slots.numbers or None, limit=limit
     )
     exchange.show(items := [each for each in result["items"] if _fits(each, slots, span)], "requestId")
-    states = {
-        "pending": _("pending"),
-        "approved": _("approved"),
-        "rejected": _("rejected"),
-        "cancelled": _("withdrawn"),
-    }
-    filters = (
-        [_("waiting for your decision")]
-        if to_decide
-        else [*(slots.numbers or [scope_text(exchange)]), states.get(status or "")]
-    )
-    scope = series([*filters, slots.has("type") and items and items[0]["typeName"], span and span.text])
-    part = {} if len(items) == len(result["items"]) else {"items": items, "total": len(items)}
-    return exchange.say("listRequests", result | part, is_whole=not part, scope=scope)
+    state = render("parts/state", {"status": status, "to_decide": to_decide})
+    named = [] if to_decide else slots.numbers or [scope_text(exchange)]
+    scope = series([*named, state, slots.has("type") and items and items[0]["typeName"], span and span.text])
+    return exchange.say_of("listRequests", result, items, scope=scope)
 
 
 def _described(exchange: Exchange, *, deciding: bool) -> list[Data]:
@@ -62,9 +49,8 @@ def _described(exchange: Exchange, *, deciding: bool) -> list[Data]:
     span = slots.dates[0] if slots.dates and slots.has("since", "early") else one_period(exchange)
     search = {"toDecide": True, "department": one_department(exchange)} if deciding else {}
     found = exchange.call("listRequests", employeeId=one_person(exchange), **search, limit=_MOST)
-    items = [
-        each for each in found["items"] if each["canDecide" if deciding else "canCancel"] and _fits(each, slots, span)
-    ]
+    right = "canDecide" if deciding else "canCancel"
+    items = [each for each in found["items"] if each[right] and _fits(each, slots, span)]
     if exchange.amount("days") and deciding:
         items = [each for each in items if each["days"] == exchange.amount("days")]
     if not items:
@@ -72,13 +58,9 @@ def _described(exchange: Exchange, *, deciding: bool) -> list[Data]:
     if more := deciding and found["total"] - len(found["items"]):
         exchange.preface = fill(_("After these, %(more)s more will be waiting."), more=more)
     # “Cancel Tuesday's leave” must not take Monday and Wednesday with it.
-    is_part = span and not deciding and not slots.has("since", "early", "after") and items[0]["type"] != "overtime"
-    if (
-        span
-        and is_part
-        and not items[1:]
-        and not str(span.first) <= items[0]["start"][:10] <= (items[0]["end"] or "9")[:10] <= str(span.last)
-    ):
+    is_part = not deciding and not slots.has("since", "early", "after") and items[0]["type"] != "overtime"
+    start, end = items[0]["start"][:10], (items[0]["end"] or "9")[:10]
+    if span and is_part and not items[1:] and not str(span.first) <= start <= end <= str(span.last):
         question = _("That is part of a longer request. I can withdraw all of it, or all from a day on.")
         choices = [_("Withdraw request %(requestId)s"), _("Withdraw request %(requestId)s from %(date)s")]
         text = render("listRequests", {"question": question, "items": items})
@@ -95,9 +77,7 @@ def _which(exchange: Exchange, *, deciding: bool) -> list[str]:
     slots.numbers = slots.numbers or [each["requestId"] for each in items]
     is_miscounted = exchange.amount("items") not in (None, len(slots.numbers)) and not slots.has("refused")
     if is_miscounted or (slots.numbers[1:] and (not deciding or (items and not takes_all))):
-        exchange.show(items[:LONGEST_LIST], "requestId")
-        question = _("Which request do you mean? Give its number.")
-        exchange.ask("which", render("listRequests", {"question": question, "items": items}))
+        exchange.ask_which("listRequests", _("Which request do you mean? Give its number."), items, "requestId")
     return slots.numbers
 
 
@@ -105,9 +85,8 @@ def decide(exchange: Exchange) -> str:
     slots, approve, numbers = exchange.slots, exchange.one("verdict") == "approve", _which(exchange, deciding=True)
     if refused := exchange.one("refused"):
         found = exchange.call("listRequests", requestIds=numbers, limit=_MOST)["items"]
-        rest = [
-            number for number in numbers if any(each["canDecide"] and each["requestId"] == number for each in found)
-        ]
+        still_open = {each["requestId"] for each in found if each["canDecide"]}
+        rest = [number for number in numbers if number in still_open]
         said = paragraphs(_("None of them was approved.") if approve else _("None of them was rejected."), refused)
         del slots.words["refused"]
         if not 0 < len(rest) < len(numbers):

@@ -43,7 +43,6 @@ def show(exchange: Exchange) -> str:
 def usage(exchange: Exchange) -> str:
     slots, result = exchange.slots, exchange.call("roomUsageReport", month=month_of(exchange))
     rooms = [room for room in result["items"] if room["roomId"] in slots.every("room")] or result["items"]
-    items = [room | {"percent": f"{room['share']:.1%}"} for room in rooms][
-        :: -1 if "least" in slots.every("rank") else 1
-    ]
+    rooms = rooms[::-1] if "least" in slots.every("rank") else rooms
+    items = [room | {"percent": f"{room['share']:.1%}"} for room in rooms]
     return exchange.say("roomUsageReport", result, items=items, total=len(items))

@@ -17,11 +17,7 @@ def show(exchange: Exchange) -> str:
     if asked & {"late", "seriousLate", "earlyLeave", "absent"} or slots.has("punch", "rota"):
         asked.add("hours")
     asked |= {"leave"} if "proof" in asked else set()
-    asked = (
-        {"approver"}
-        if "approver" in asked
-        else asked & {"manager", "group", "hours", "corrections", "overtime", "leave", "proof"}
-    )
+    asked &= {"approver"} if "approver" in asked else set(figures.LISTS["rules"])
     with_own_flow = {band["type"] for band in rules["approvers"]}
     flows = {each if each in with_own_flow else "leave" for each in types or ["leave"] * slots.has("leave")}
     narrowed = {
@@ -29,9 +25,8 @@ def show(exchange: Exchange) -> str:
         "leaveTypes": [each for each in rules["leaveTypes"] if not types or each["type"] in types],
     }
     # All of the rules are the card over again.
-    return exchange.say(
-        "getAttendanceRules", rules | narrowed, asked=list(asked), mark=Markdown("" if asked else "-"), longest=30
-    )
+    mark = Markdown("" if asked else "-")
+    return exchange.say("getAttendanceRules", rules | narrowed, asked=list(asked), mark=mark, longest=30)
 
 
 def _floor(exchange: Exchange, kind: str | None) -> float | None:
@@ -41,9 +36,8 @@ def _floor(exchange: Exchange, kind: str | None) -> float | None:
         return 0.01 if slots.has("who", "those") and slots.has("left") and not slots.has("rank") else None
     if slots.amounts[1:] or not kind or (bounds := slots.amounts[0].bounds) not in (("atLeast",), ("moreThan",)):
         exchange.decline(_("I can list those who have at least so much of one type of leave left, but no other limit."))
-    return figures.in_unit(slots.amounts[0], slots, "hours" if kind == "inLieu" else "days") + 0.01 * (
-        "moreThan" in bounds
-    )
+    least = figures.in_unit(slots.amounts[0], slots, "hours" if kind == "inLieu" else "days")
+    return least + 0.01 * ("moreThan" in bounds)
 
 
 def balance(exchange: Exchange) -> str:
@@ -51,19 +45,13 @@ def balance(exchange: Exchange) -> str:
     if not slots.is_own and (slots.has("rank", "staff") or any(len(each.bounds) == 1 for each in slots.amounts)):
         slots.note("everyone")
     is_group, kind = people.whom(exchange).is_group, types[0] if len(types) == 1 else None
-    if len(slots.dates) > 1 or (
-        is_group
-        and (slots.has("not", "used") or {*slots.every("rank"), *slots.every("left")} - {"most", "order", "some"})
-    ):
+    wants_least = {*slots.every("rank"), *slots.every("left")} - {"most", "order", "some"}
+    if len(slots.dates) > 1 or (is_group and (slots.has("not", "used") or wants_least)):
         exchange.decline()
     year = slots.dates[0].first.year if slots.dates else None
     # “Have I enough for three days?” is answered by the balance itself.
     ranking = {"atLeast": _floor(exchange, kind), "mostLeftFirst": slots.has("rank") or None} if is_group else {}
-    limit = int(exchange.one("top") or 0) or None
-    result = exchange.call(
-        "getLeaveBalance", **people.scope_arguments(exchange), year=year, type=kind, **ranking, limit=limit
-    )
-    scope = series([people.scope_text(exchange), year or exchange.today.year])
-    return exchange.say(
-        "getLeaveBalance", result, scope=scope, is_group=is_group, download=is_group and result["total"]
-    )
+    limit, whose = int(exchange.one("top") or 0) or None, people.scope_arguments(exchange)
+    result = exchange.call("getLeaveBalance", **whose, year=year, type=kind, **ranking, limit=limit)
+    scope, download = series([people.scope_text(exchange), year or exchange.today.year]), is_group and result["total"]
+    return exchange.say("getLeaveBalance", result, scope=scope, is_group=is_group, download=download)

@@ -6,14 +6,7 @@ from itertools import groupby
 from django.utils.translation import gettext as _
 
 from assistant.backends.builtin.exchange import Calling, Data, Exchange
-from assistant.backends.builtin.handlers import figures
-from assistant.backends.builtin.handlers.people import (
-    ask_for_whom,
-    department_to_change,
-    one_department,
-    one_person,
-    whom,
-)
+from assistant.backends.builtin.handlers import figures, people
 from assistant.backends.builtin.handlers.periods import ask_for_dates, clock_text, hours, month_of, one_day
 from assistant.backends.builtin.parsing.quantities import DAY
 
@@ -22,13 +15,13 @@ _DATED = {"department", "newDepartment", "group", "shift"}
 
 
 def _people_or_department(exchange: Exchange) -> Data:
-    slots, who, asker = exchange.slots, whom(exchange), exchange.asker
-    if department := department_to_change(exchange):
+    slots, who, asker = exchange.slots, people.whom(exchange), exchange.asker
+    if department := people.department_to_change(exchange):
         return {"department": department}
     if exchange.context.frame == "excuse" and not who.people and (who.is_group or slots.has("all")):
         return {"everyone": True}
     with_asker = slots.has("joint") or (slots.is_own and (not who.people or (slots.has("swap") and not who.people[1:])))
-    return {"employeeIds": [asker.employee_id] * with_asker + who.people or ask_for_whom(exchange)}
+    return {"employeeIds": [asker.employee_id] * with_asker + who.people or people.ask_for_whom(exchange)}
 
 
 def _rota_dates(exchange: Exchange) -> list[tuple[date, date]]:
@@ -46,23 +39,21 @@ def _rota_dates(exchange: Exchange) -> list[tuple[date, date]]:
 
 def set_rota(exchange: Exchange) -> str:
     slots, who, runs = exchange.slots, _people_or_department(exchange), _rota_dates(exchange)
-    people, is_change = who.get("employeeIds", ()), slots.has("into", "change")
+    ids, is_change = who.get("employeeIds", ()), slots.has("into", "change")
     if slots.clocks[1:]:
         slots.note("shift", "-".join(f"{clock_text(each and each % DAY)}" for each in hours(exchange)))
     # In “把早班改成夜班” the last is the new one.
     if (shifts := slots.every("shift"))[1:] and not (is_change or slots.has("swap")):
         exchange.decline()
-    if slots.has("swap") and not shifts and len(people) != 2:
+    if slots.has("swap") and not shifts and len(ids) != 2:
         exchange.ask("person", _("Which two people exchange their shifts?"))
-    is_swap = len(people) == 2 and slots.has("swap") and not slots.has("into")
-    change = (
-        {"swap": True} if is_swap else {"shift": shifts[-1] if shifts else exchange.ask("shift", _("To which shift?"))}
-    )
+    is_swap = len(ids) == 2 and slots.has("swap") and not slots.has("into")
+    if not (is_swap or shifts):
+        exchange.ask("shift", _("To which shift?"))
+    change = {"swap": True} if is_swap else {"shift": shifts[-1]}
     # Changing “next week's shifts” leaves their rest days.
-    if is_change and len(people) == len(runs) == 1 and slots.dates[0].unit in ("week", "month"):
-        days = exchange.call("listAttendanceDays", employeeId=people[0], startDate=runs[0][0], endDate=runs[0][1])[
-            "items"
-        ]
+    if is_change and len(ids) == len(runs) == 1 and slots.dates[0].unit in ("week", "month"):
+        days = exchange.call("listAttendanceDays", employeeId=ids[0], startDate=runs[0][0], endDate=runs[0][1])["items"]
         worked = [[day["date"] for day in run] for works, run in groupby(days, lambda day: bool(day["shift"])) if works]
         runs = [(run[0], run[-1]) for run in worked] or runs
     if runs[_MOST_RUNS:]:
@@ -73,56 +64,47 @@ def set_rota(exchange: Exchange) -> str:
 
 def save_employee(exchange: Exchange) -> str:
     slots, fields = exchange.slots, dict[str, object](exchange.slots.fields)
-    people = [each for each in whom(exchange).people if each != fields.get("managerId")]
-    is_new = slots.has("hire") and not any(each[0].name and each[0].id in people for each in slots.people)
-    if is_new and not people:
+    ids = [each for each in people.whom(exchange).people if each != fields.get("managerId")]
+    is_new = slots.has("hire") and not any(each[0].name and each[0].id in ids for each in slots.people)
+    if is_new and not ids:
         exchange.ask("id", _("What is the new employee's ID?"))
-    if len(people) != 1:
-        ask_for_whom(exchange)
+    if len(ids) != 1:
+        people.ask_for_whom(exchange)
     if is_new:
         # “入职” with no date only says that they are new.
-        fields = {"hireDate": one_day(exchange) if len(slots.dates) == 1 and "probationEnd" not in fields else None} | {
-            name: value for name, value in fields.items() if value or name != "hireDate"
-        }
+        hired = one_day(exchange) if len(slots.dates) == 1 and "probationEnd" not in fields else None
+        fields["hireDate"] = fields.get("hireDate") or hired
         # In “焊工马建军” nothing tells where the name begins.
-        if not slots.has("called") and (slots.text[3:] if not slots.text.isascii() else "," in slots.text):
+        is_unclear = not slots.has("called") and (slots.text[3:] if not slots.text.isascii() else "," in slots.text)
+        fields["name"] = fields.get("name") or slots.text
+        if is_unclear or not fields["name"]:
             exchange.ask("text", _("What is the new employee's name?"))
-        fields["name"] = fields.get("name") or slots.text or exchange.ask("text", _("What is the new employee's name?"))
     if slots.has("relocate") and slots.text.endswith(("部", "部门", "中心")) and not slots.has("department"):
         fields |= {"department": slots.text, "newDepartment": True}
     elif is_new or slots.has("transfer", "into", "change", "assign", "since"):
         fields |= {kind: slots.every(kind)[-1] for kind in ("department", "group") if slots.has(kind)}
     if slots.has("cancel") and len(fields) == 1 and not (slots.dates or slots.has("department", "group")):
-        exchange.propose("saveEmployee", employeeId=people[0], clear=list(fields))
+        exchange.propose("saveEmployee", employeeId=ids[0], clear=list(fields))
     effective = None if fields.keys() & {"hireDate", "endDate", "probationEnd"} else one_day(exchange)
-    is_unread = (
-        (slots.text and not (is_new or "newDepartment" in fields))
-        or slots.has("cancel")
-        or slots.has("shift") != ("shift" in fields)
-    )
-    if (
-        not fields
-        or "" in fields.values()
-        or is_unread
-        or (effective and effective > exchange.today and fields.keys() - _DATED)
-    ):
-        exchange.decline(
-            _("I could not tell what to change, or to what. Name the person, the field and its new value.")
-        )
+    has_stray_text = slots.text and not (is_new or "newDepartment" in fields)
+    is_unread = has_stray_text or slots.has("cancel") or slots.has("shift") != ("shift" in fields)
+    cannot_wait = effective and effective > exchange.today and fields.keys() - _DATED
+    if not fields or "" in fields.values() or is_unread or cannot_wait:
+        text = _("I could not tell what to change, or to what. Name the person, the field and its new value.")
+        exchange.decline(text)
     # With no date, a new department would be a correction of every open month.
-    effective = effective or (
-        exchange.today if not is_new and "department" in fields and slots.has("transfer") else None
-    )
+    if not effective and not is_new and "department" in fields and slots.has("transfer"):
+        effective = exchange.today
     fields |= {"exempt": True} if "exempt" in fields else {}
     fields |= {"priorYears": exchange.amount("years") or exchange.amount("")} if "priorYears" in fields else {}
-    exchange.propose(
-        "saveEmployee", employeeId=people[0], **fields, effectiveDate=effective if fields.keys() & _DATED else None
-    )
+    effective = effective if fields.keys() & _DATED else None
+    exchange.propose("saveEmployee", employeeId=ids[0], **fields, effectiveDate=effective)
 
 
 def adjust_balance(exchange: Exchange) -> str:
     slots, kind = exchange.slots, exchange.one("type")
-    person = one_person(exchange) or (exchange.asker.employee_id if slots.has("my", "me") else ask_for_whom(exchange))
+    own = exchange.asker.employee_id if slots.has("my", "me") else None
+    person = people.one_person(exchange) or own or people.ask_for_whom(exchange)
     if len(slots.amounts) != 1 or slots.dates[1:] or (slots.has("add") and slots.has("subtract")):
         exchange.decline()
     in_hours = kind == "inLieu" or (slots.amounts[0].unit == "minutes" and kind != "annual")
@@ -156,5 +138,5 @@ def confirm(exchange: Exchange) -> str:
 
 
 def remind(exchange: Exchange) -> str:
-    about = exchange.one("about")
-    exchange.propose("sendReminders", about=about, month=month_of(exchange), department=one_department(exchange))
+    about, month = exchange.one("about"), month_of(exchange)
+    exchange.propose("sendReminders", about=about, month=month, department=people.one_department(exchange))

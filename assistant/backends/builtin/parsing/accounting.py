@@ -1,6 +1,6 @@
 """Whether a frame accounts for a message: every token is used, is free text, or stands in a harmless aside."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -52,39 +52,33 @@ def clauses(tokens: Sequence[Lexeme], *, at_spaces: bool = False) -> Iterator[Cl
         is_pause = token.has("pause") or (token.text == "要" and after.has("date", "until", "department", "everyone"))
         ends_sentence = token.has("final") or (is_pause and has_unknown(tokens[max(start, index - 4) : index]))
         is_gap = token.end < after.start and not (token.text[-1].isascii() or after.text[0].isascii())
-        if (
-            token.has("stop")
-            or after.has("contrast")
-            or (ends_sentence and not after.has("stop", "final"))
-            or (at_spaces and is_gap and not token.has("for", "label", "field", "into"))
-        ):
+        is_comma = at_spaces and is_gap and not token.has("for", "label", "field", "into")
+        if token.has("stop") or after.has("contrast") or is_comma or (ends_sentence and not after.has("stop", "final")):
             yield tokens[start:index]
             start = index
     yield tokens[start:]
 
 
+def _first(clause: Clause, start: int, test: Callable[[Lexeme], object]) -> int:
+    """The index of the next token after `start` that passes, or the clause's end."""
+    return next((at for at in range(start + 1, len(clause)) if test(clause[at])), len(clause))
+
+
 def _text_end(frame: FrameRule, clause: Clause, start: int) -> int:
     """Where the free text that begins here ends. It is `start` if none does."""
-    token, rest = clause[start], range(start + 1, len(clause))
+    token = clause[start]
     if token.has("quote") or (token.has("cause") and "purpose" in frame.text):
         return start + 1
-    if token.has("label") and frame.writes and rest:
+    if token.has("label") and frame.writes and start + 1 < len(clause):
         return len(clause)
     if token.is_unknown and "name" in frame.text:
         # A new employee's name, from which single characters may have been cut as words.
-        return next(
-            (
-                at
-                for at in rest
-                if not clause[at].is_unknown and (clause[at].text[1:] or clause[at].has("stop", "order"))
-            ),
-            len(clause),
-        )
+        return _first(clause, start, lambda each: not each.is_unknown and (each.text[1:] or each.has("stop", "order")))
     if not token.has(*frame.text):
         return start
     enders = _FACTS if token.has("valued") else _FACTS | {"type", "leave"} & frame.takes
     stoppers = frozenset() if token.has("valued") else HEDGES | frame.triggers - {"occasion", "meeting"}
-    end = next((at for at in rest if clause[at].has(*enders) or _is_only(clause[at], stoppers)), len(clause))
+    end = _first(clause, start, lambda each: each.has(*enders) or _is_only(each, stoppers))
     words = [each for each in clause[start + 1 : end] if not each.has("filler")]
     # “For my colleague” and “for Bob” name someone, and are no reason.
     names_someone = all(each.text.istitle() for each in words) or kinds_of(words) & {"staff", "boss", "who", "everyone"}
@@ -102,17 +96,11 @@ def _without_text(frame: FrameRule, clause: Clause) -> tuple[list[Lexeme], list[
         token, end = clause[index], _text_end(frame, clause, index)
         if end > index:
             texts.append(clause[index:end])
-            kept += [
-                each
-                for each in clause[index:end]
-                if each.has("occasion", "meeting", "into", "valued", "called", "relocate") and each.has(*frame.takes)
-            ]
+            kept += [each for each in texts[-1] if each.has(*kinds_named("IN_TEXT")) and each.has(*frame.takes)]
         elif token.has("occasion", "meeting") and "occasion" in frame.takes and (frame.writes or token.text[1:]):
             # 需求评审, design review
             first = len(kept)
-            while first and not kept[first - 1].has(
-                *frame.takes, *_FACTS, *HEDGES, *kinds_named("READ NEVER_DROPPED not")
-            ):
+            while first and not kept[first - 1].has(*frame.takes, *kinds_named("FACTS HEDGES READ NEVER_DROPPED not")):
                 first -= 1
             texts += [[*kept[first:], token]] * (first < len(kept) or token.has("occasion"))
             kept[first:] = [token]
@@ -126,9 +114,8 @@ def _is_order(clause: Clause, but: FrameRule) -> bool:
     """Whether an aside asks for a change of its own."""
     kinds = kinds_of(clause)
     others = [each for each in frames().values() if each.writes and any(need.is_met(kinds) for need in each.needs)]
-    is_whole = any(
-        all(token.has(*each.takes) for token in clause) for each in others if each.name not in (but.name, "cancel")
-    )
+    rivals = [each for each in others if each.name not in (but.name, "cancel")]
+    is_whole = any(all(token.has(*each.takes) for token in clause) for each in rivals)
     return is_whole or bool(others and "order" in kinds and kinds & {"for", "id"})
 
 
@@ -137,25 +124,17 @@ def _rules_out(token: Lexeme, used: Sequence[Lexeme]) -> bool:
     for kind in token.senses.keys() & kinds_named("ALTERNATIVES"):
         others = [each for each in used if each.has(kind)]
         is_range = any(each.has("joined", "since", "threshold") for each in others)
-        if (
-            others
-            and not is_range
-            and not any(
-                str(token.senses[kind]).startswith(str(each.senses[kind]) or each.text) or each.text == token.text
-                for each in others
-            )
-        ):
+        own = str(token.senses[kind])
+        is_same = any(own.startswith(str(each.senses[kind]) or each.text) or each.text == token.text for each in others)
+        if others and not is_range and not is_same:
             return True
     return token.has("force", "private", "equipment")
 
 
 def _is_contrast(aside: Clause, reading: Reading) -> bool:
     """“…，不是B201” and “…, not minutes” deny only what was not asked for."""
-    named = [
-        token
-        for token in aside
-        if not token.has(*kinds_named("ANY DENYING"), *reading.frame.triggers - kinds_named("ALTERNATIVES"))
-    ]
+    passed = kinds_named("ANY DENYING") | reading.frame.triggers - kinds_named("ALTERNATIVES")
+    named = [token for token in aside if not token.has(*passed)]
     return bool(named and kinds_of(aside) & {"not", "dont"}) and all(_rules_out(token, reading.used) for token in named)
 
 
@@ -167,17 +146,11 @@ def _blocks(reading: Reading, aside: Clause) -> bool:
     picks = aside[0].has("among") or any(each.has("among", "staff", "those") for each in aside[-2:])
     is_background = reading.used and aside[0].start < reading.used[0].start and not picks
     if not frame.writes:
-        passed = (
-            kinds_named("BACKGROUND") | kinds_of(reading.used) - {"bound", "limit", "except"}
-            if is_background
-            else set()
-        )
-        narrowing = (
-            kinds_named("NARROWING") & frame.takes | kinds_named("NEVER_DROPPED")
-            if is_background
-            else kinds_named("NARROWING NEVER_DROPPED")
-        )
-        return picks or any(_is_only(token, narrowing - passed) and not token.has("chatter") for token in left)
+        narrowing = kinds_named("NARROWING NEVER_DROPPED")
+        if is_background:
+            narrowing = kinds_named("NARROWING") & frame.takes | kinds_named("NEVER_DROPPED")
+            narrowing -= kinds_named("BACKGROUND") | kinds_of(reading.used) - {"bound", "limit", "except"}
+        return picks or any(_is_only(token, narrowing) and not token.has("chatter") for token in left)
     # “The client can't come” refuses nothing, and “张三发烧了，明天请假” is not the asker's own leave.
     doubts = HEDGES - ({"dont"} if has_unknown(aside) and not kinds & frame.triggers else set())
     is_of_another = frame.for_others and not (kinds | kinds_of(reading.used)) & {"me", "my"}
@@ -219,16 +192,12 @@ def is_told(reading: Reading) -> bool:
     frame, tokens, kinds = reading.frame, reading.used, kinds_of(reading.used)
     if not frame.writes:
         every = kinds | kinds_of(token for aside in reading.asides for token in aside)
-        return bool(kinds & kinds_named("me WHO") and every & kinds_named("TELLING")) and not kinds & kinds_named(
-            "ASKING"
-        )
+        tells = kinds & kinds_named("me WHO") and every & kinds_named("TELLING")
+        return bool(tells) and not kinds & kinds_named("ASKING")
     named = next((index for index, token in enumerate(tokens) if token.has("person", "pronoun")), None)
     is_introduced = named is None or "for" in kinds or {"file", "order"} <= kinds
-    if (
-        frame.for_others
-        and not is_introduced
-        and not (named and tokens[named - 1].has("hit", "punch", "order", "file"))
-    ):
+    is_object = named and tokens[named - 1].has("hit", "punch", "order", "file")
+    if frame.for_others and not (is_introduced or is_object):
         return True
     is_urged = any(token.has("order") and token.text != "把" for token in tokens)
     for clause in clauses(tokens):

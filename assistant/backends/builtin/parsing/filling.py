@@ -42,9 +42,8 @@ def _read_date(slots: Slots, token: Lexeme, reader: DateReader, earlier: Lexeme 
     phrase = token.senses.get("date") or token.senses["until"]
     how = token.senses.get("joined") if slots.dates and not token.has("each") else None
     # In “Friday the 22nd” the date says which Friday, and in “11月和10月” the order says nothing.
-    dates_weekday = (
-        how == "list" and earlier and earlier.senses["date"].parts.keys() == {"weekday"} and "day" in phrase.parts
-    )
+    follows_weekday = earlier and earlier.senses["date"].parts.keys() == {"weekday"}
+    dates_weekday = how == "list" and follows_weekday and "day" in phrase.parts
     is_in_order = token.has("until") or how == "range" or (how and token.has("day") and not dates_weekday)
     reader = replace(reader, start=slots.dates[-1].first if slots.dates and is_in_order else None)
     span = phrase.read(replace(reader, anchor=slots.dates[-1]) if how and not token.has("day") else reader)
@@ -127,9 +126,8 @@ def _excluded(tokens: Sequence[Lexeme]) -> list[Lexeme]:
         is_open = False
         for token in ordered:
             found += [token] * (is_open and token.has("department"))
-            is_open = token.has(opener) or (
-                is_open and token.has("department", "and", "filler") and not token.has("stop")
-            )
+            goes_on = token.has("department", "and", "filler") and not token.has("stop")
+            is_open = token.has(opener) or (is_open and goes_on)
     return found
 
 
@@ -167,9 +165,8 @@ def _lean(reading: Reading) -> Lean:
     kinds = kinds_of(token for tokens in (reading.tokens, *reading.asides) for token in tokens)
     topics = {token.senses.get("figure") or token.senses.get("field") for token in reading.used} - {None}
     is_absence = topics in ({"leave"}, {"offsite"}) and "day" in kinds
-    if reading.frame.name == "duty" or (
-        reading.frame.name in ("attendance", "people") and (is_absence or topics == {"probationEnd"})
-    ):
+    looks_ahead = reading.frame.name in ("attendance", "people") and (is_absence or topics == {"probationEnd"})
+    if looks_ahead or reading.frame.name == "duty":
         return Lean.BACK if kinds & {"done", "tense"} else Lean.AHEAD
     return Lean.BACK if "tense" in kinds and reading.frame.name == "submit" else Lean[reading.frame.lean]
 
@@ -177,9 +174,8 @@ def _lean(reading: Reading) -> Lean:
 def slots_of(message: str, reading: Reading, today: date, anchor: DateRange | None = None) -> Slots:
     frame, reader, excluded = reading.frame, DateReader(today, _lean(reading), anchor), _excluded(reading.tokens)
     apart = {token.start for token in [*excluded, *_recipients(reading.tokens)]}
-    tokens = [
-        _as_plain(each) if frame.name == "employee" else each for each in reading.tokens if each.start not in apart
-    ]
+    tokens = [each for each in reading.tokens if each.start not in apart]
+    tokens = list(map(_as_plain, tokens)) if frame.name == "employee" else tokens
     slots = (_moved if frame.name == "move" else _fill)(frame, tokens, reader)
     labelled = [each for each in reading.texts if each[0].has("label", "quote")]
     slots.words |= {"excluded": list({each.senses["department"]: 0 for each in excluded})} if excluded else {}

@@ -36,14 +36,10 @@ def names_in(text: str, terms: Sequence[Term]) -> Lexicon:
                 if name and name.lower().replace(" ", "").replace("-", "") in squeezed:
                     by_key[key_of(name), term.kind][term.value] = term
     # Someone called Will Mark does not take those words from everyone else.
-    short = {
-        (key, kind): each for (key, kind), each in found[0].items() if kind != "person" or key not in lexicon().words
-    }
+    short = {key: each for key, each in found[0].items() if key[1] != "person" or key[0] not in lexicon().words}
     for (key, kind), meant in (short | found[1]).items():
-        people, first = (
-            [Candidate(each.value, each.names[0], each.department) for each in meant.values()],
-            next(iter(meant.values())),
-        )
+        people = [Candidate(each.value, each.names[0], each.department) for each in meant.values()]
+        first = next(iter(meant.values()))
         # Of several departments with one name, the tool asks which.
         value = people if kind == "person" else first.names[-1] if kind == "department" and people[1:] else first.value
         names.senses_of(key)["type" if kind == "balanced" else kind] = value

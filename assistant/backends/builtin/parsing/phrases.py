@@ -1,6 +1,7 @@
 """Gives tokens the senses that only their neighbours can: the 25 of “25到27号” is a date, and of “申请25” an ID."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
@@ -14,9 +15,9 @@ _NOTHING = Lexeme("", 0, 0, {"stop": "", "edge": ""})
 _REACH = 6
 
 
+@dataclass
 class _Sentence:
-    def __init__(self, tokens: Sequence[Lexeme]) -> None:
-        self.tokens = tokens
+    tokens: Sequence[Lexeme]
 
     def at(self, index: int) -> Lexeme:
         return self.tokens[index] if 0 <= index < len(self.tokens) else _NOTHING
@@ -95,9 +96,8 @@ def _short_clocks(sentence: _Sentence) -> None:
         is_paired = any(each and (each.has("clock") or (has_date and _is_bare(each))) for each in others)
         is_led = sentence.at(index - 1).has(*leads) and not token.has("person", "threshold")
         if _is_bare(token) and ((is_led and token.integer <= 24) or is_paired):
-            token.senses = {
-                "clock": clock_at(*divmod(token.integer, 100)) if token.integer > 99 else clock_at(token.integer)
-            }
+            hour, minute = divmod(token.integer, 100) if token.integer > 99 else (token.integer, 0)
+            token.senses = {"clock": clock_at(hour, minute)}
 
 
 def _periods(sentence: _Sentence) -> None:
@@ -174,16 +174,13 @@ def _apply(sentence: _Sentence, rule: dict[str, Any]) -> None:
     """words/neighbours.toml explains its keys."""
     holds = all(sentence.has(*kinds.split()) for kinds in rule.get("within", ()))
     sides = [(key, -1 if key.endswith("before") else 1) for key in rule if key.endswith(("before", "after"))]
-    for index, token in (
-        sentence.each(rule["word"]) if holds and not sentence.has(*rule.get("without", "").split()) else ()
-    ):
+    holds = holds and not sentence.has(*rule.get("without", "").split())
+    for index, token in sentence.each(*rule["word"].split()) if holds else ():
         found = {key: sentence.beside(index, step, rule[key], rule.get("over", "")) for key, step in sides}
         if all(bool(neighbour) != key.startswith("not") for key, neighbour in found.items()):
             lost = token.senses if "becomes" in rule else rule.get("drops", "").split()
-            new = {
-                kind: token.senses[rule["word"]] if value == "=" else value
-                for kind, value in (rule.get("adds") or rule["becomes"]).items()
-            }
+            given = rule.get("becomes") or rule.get("adds", {})
+            new = {kind: token.senses[rule["word"]] if value == "=" else value for kind, value in given.items()}
             token.senses = {kind: value for kind, value in token.senses.items() if kind not in lost} | new
 
 

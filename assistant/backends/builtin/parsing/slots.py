@@ -88,9 +88,8 @@ class Slots(BaseModel):
         replaced = named.union(*(_GROUPS[name] for name in _GROUPS if _GROUPS[name] & named and name[0] == "_"))
         merged = earlier.only(earlier.named() - replaced - {"impossible"})
         merged = merged.model_copy(update={name: getattr(self, name) for name in named - self.words.keys()})
-        kinds = {each.unit == "heads" for each in self.amounts} | {
-            False if self.clocks[1:] or self.has("figure", "rank") else None
-        }
+        kinds = {each.unit == "heads" for each in self.amounts}
+        kinds |= {False} if self.clocks[1:] or self.has("figure", "rank") else set()
         merged.amounts = [each for each in earlier.amounts if (each.unit == "heads") not in kinds] + self.amounts
         merged.words, merged.fields = merged.words | self.words, earlier.fields | self.fields
         return merged

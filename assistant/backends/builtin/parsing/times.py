@@ -34,6 +34,10 @@ class DateRange(NamedTuple):
         return str(self.first) if self.first == self.last else f"{self.first} – {self.last}"
 
 
+def range_arguments(span: DateRange | None) -> dict[str, date]:
+    return {"startDate": span.first, "endDate": span.last} if span else {}
+
+
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
@@ -104,17 +108,14 @@ class DateReader:
     def dated(self, parts: Parts) -> DateRange:
         """A day or a month, whose year or month may be left out."""
         day, name = number(parts.get("day", "1")), parts.get("month", "").lower()
+        anchor = None if self.start else self.anchor
         if name:
             month = _MONTHS.index(name[:3]) + 1 if name[:3] in _MONTHS else number(name)
             first = self._month(month, parts)
         elif "step" in parts or "day" not in parts:
             first = self.today + relativedelta(months=_step(parts.get("step")), day=1)
-        elif (
-            self.anchor
-            and not self.start
-            and (self.lean is not Lean.AHEAD or self.anchor.first.month != self.today.month)
-        ):
-            first = self.anchor.first.replace(day=1)
+        elif anchor and (self.lean is not Lean.AHEAD or anchor.first.month != self.today.month):
+            first = anchor.first.replace(day=1)
         else:
             months = [(self.start or self.today) + relativedelta(months=offset, day=day) for offset in (-1, 0, 1)]
             first = self._nearest(months, 0).replace(day=1)

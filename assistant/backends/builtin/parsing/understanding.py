@@ -46,11 +46,8 @@ class LastFrame(BaseModel):
         """An open change is put aside, so that nothing said later can complete it by accident."""
         if not self.is_open_change or (self.asked and refusal.cause == "unknown"):
             return self
-        return (
-            LastFrame()
-            if self.asked or refusal.cause == "no"
-            else self.model_copy(update={"phase": "dropped", "shown": {}})
-        )
+        is_over = self.asked or refusal.cause == "no"
+        return LastFrame() if is_over else self.model_copy(update={"phase": "dropped", "shown": {}})
 
 
 def _fits(reading: Reading, shown: dict[str, list[str]]) -> bool:
@@ -77,11 +74,8 @@ def _continuation(tokens: Sequence[Lexeme], last: LastFrame) -> Reading | None:
     frame, amending = frames()[last.frame], kinds_named("AMENDING narration")
     reading = read_as(frame, tokens, also=amending | kinds_named("department ordinal" * (last.asked == "namesake")))
     names_something = reading.texts or any(not token.has(*amending, *ANY - {"me", "all"}) for token in reading.used)
-    return (
-        reading
-        if names_something and not reading.asides and not (frame.writes and not last.asked and is_told(reading))
-        else None
-    )
+    only_tells = frame.writes and not last.asked and is_told(reading)
+    return reading if names_something and not reading.asides and not only_tells else None
 
 
 def _amended(slots: Slots, last: LastFrame) -> Slots:
@@ -104,10 +98,8 @@ def _amended(slots: Slots, last: LastFrame) -> Slots:
         moved = [TimeOfDay(each.in_office_hours() + clock.in_place_of(start) - start, True) for each in earlier.clocks]
         merged.clocks = [earlier.clocks[0], clock] if is_end else moved
     elif not slots.clocks and (slots.has("period") or "days" in {each.unit for each in slots.amounts}):
-        merged.clocks, merged.amounts = (
-            [],
-            slots.amounts or [each for each in merged.amounts if each[:2] != (1, "days")],
-        )
+        merged.clocks = []
+        merged.amounts = slots.amounts or [each for each in merged.amounts if each[:2] != (1, "days")]
     return merged
 
 
@@ -140,10 +132,8 @@ def _words(message: str, tokens: Sequence[Lexeme], unread: Sequence[Lexeme]) -> 
     starts, spans = {token.start for token in unread}, list[list[int]]()
     for index, token in enumerate(tokens):
         is_beside = any(each.start in starts and each.is_unknown for each in tokens[max(index - 1, 0) : index + 2])
-        is_cut = (
-            len(token.text) == 1 and not token.text.isascii() and not token.has("stop", "for", "me", "done", "order")
-        )
-        if token.start in starts or (is_beside and is_cut and token.text != "的"):
+        is_cut = len(token.text) == 1 and not token.text.isascii() and token.text != "的"
+        if token.start in starts or (is_beside and is_cut and not token.has("stop", "for", "me", "done", "order")):
             is_next = spans and not message[spans[-1][1] : token.start].strip()
             spans.append([spans.pop()[0] if is_next else token.start, token.end])
     return list(dict.fromkeys(message[start:end] for start, end in spans))
@@ -161,9 +151,8 @@ def _refusal(message: str, tokens: Sequence[Lexeme]) -> NotUnderstood:
     if writes and "dont" in kinds:
         return NotUnderstood("no")
     # What stands in the way is what is in the same clause as the request.
-    own = [
-        each for clause in clauses(tokens) if near and kinds_of(clause) & frames()[near[0]].triggers for each in clause
-    ]
+    triggers = frames()[near[0]].triggers if near else frozenset()
+    own = [each for clause in clauses(tokens) if kinds_of(clause) & triggers for each in clause]
     stray = [token for token in strays[near[0]] if token in own] or strays[near[0]] if near else unknown
     if near and frames()[near[0]].writes and not unknown and kinds_of(stray) & (HEDGES | {"not", "aux"}):
         return NotUnderstood("told", near=near)
@@ -177,9 +166,8 @@ def _may_continue(own: Reading | None, kinds: frozenset[str], last: LastFrame) -
         is_same = own is None or (own.frame.name == last.frame and "followup" in kinds)
         return bool(last.asked or is_same) and last.phase != "dropped" and not frames()[last.frame].writes
     # “把明天A101的预订改到9点” and “撤回申请5” say what they are about.
-    stands_alone = (
-        own and own.frame.writes and ("id" in kinds or ("it" not in kinds and kinds & {"booking", "meeting"}))
-    )
+    names_its_object = "id" in kinds or ("it" not in kinds and kinds & {"booking", "meeting"})
+    stands_alone = own and own.frame.writes and names_its_object
     amends = kinds & kinds_named("AMENDING") or not (own or kinds & kinds_named("WHO READ"))
     return bool(last.asked or (amends and not stands_alone))
 
@@ -208,9 +196,8 @@ def understand(text: str, today: date, last: LastFrame, terms: Sequence[Term]) -
             slots = _amended(slots_of(message, reading, today, next(iter(last.slots.dates), None)), last)
             return last.model_copy(update={"slots": slots, "phase": "open", "asked": ""})
         if last.asked == "text" and own is None and not kinds & {"dont", "question"}:
-            return last.model_copy(
-                update={"slots": Slots(text=message, words={"called": [""]}).replacing(last.slots), "asked": ""}
-            )
+            slots = Slots(text=message, words={"called": [""]}).replacing(last.slots)
+            return last.model_copy(update={"slots": slots, "asked": ""})
     if own and is_told(own):
         return NotUnderstood("told", near=[own.frame.name])
     return _fresh(message, own, today, last) if own else _refusal(message, tokens)
