@@ -11,6 +11,7 @@ class AttendanceConfig(AppConfig):
         from attendance import glossary, receivers, seeds  # noqa: F401
         from attendance.clocks import notices  # noqa: F401
         from attendance.closing import reminders  # noqa: F401
+        from attendance.leave import absences  # noqa: F401
         from attendance.punches import places  # noqa: F401
 
         post_migrate.connect(seeds.seed, sender=self)

@@ -1,18 +1,23 @@
 """Finds rooms, and lets HR keep them and their closures."""
 
 import re
+from collections.abc import Collection
 
 from django.contrib.auth.models import User
 from django.utils import timezone
+from django.utils.text import format_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from meetingrooms import equipment
 from meetingrooms.availability import queries
 from meetingrooms.bookings.storing import release, sole_writer
+from meetingrooms.checkin.watch import watch_check_ins
 from meetingrooms.models import Booking, Closure, Room
 from meetingrooms.wording import some_of
 from officeportal.company import access
 from officeportal.core.errors import PortalError, validate
+from officeportal.core.jobs import schedules
 from officeportal.core.notation import FIRST_YEAR, LAST_YEAR, plain
 
 
@@ -74,6 +79,8 @@ def save_room(actor: User, room: Room) -> None:
             "conflict",
         )
     room.save()
+    if room.check_in_minutes:
+        schedules.add(watch_check_ins.name)
 
 
 @sole_writer()
@@ -85,7 +92,11 @@ def delete_room(actor: User, room: Room) -> None:
 
 
 @sole_writer()
-def save_closure(actor: User, closure: Closure) -> None:
+def save_closure(actor: User, closure: Closure, confirmed: Collection[int] | None = None) -> list[Booking]:
+    """Cancels the bookings in its way, and gives them. Each must be among `confirmed`, the IDs that a person was shown.
+
+    A program may set `cancels_bookings` instead, for whatever is in the way at this one save.
+    """
     access.require_hr(actor)
     validate(closure)
     if not (closure.start.year >= FIRST_YEAR and closure.end.year <= LAST_YEAR):
@@ -94,20 +105,25 @@ def save_closure(actor: User, closure: Closure) -> None:
         )
     if closure.end <= closure.start:
         raise PortalError(_("A closure must end after it starts."))
-    in_the_way = _bookings_during(closure)
-    if in_the_way and not closure.cancels_bookings:
+    in_the_way = bookings_during(closure)
+    was_stored = Closure.objects.filter(pk=closure.pk, cancels_bookings=True).exists()
+    confirms_all = confirmed is None and closure.cancels_bookings and not was_stored
+    if not confirms_all and (unconfirmed := [each for each in in_the_way if each.pk not in (confirmed or ())]):
         raise PortalError(
-            _("These bookings fall in the closure: %(bookings)s. Move them, or tick “cancel the bookings in its way”.")
-            % {"bookings": some_of(in_the_way)},
+            _("These bookings fall in the closure: %(bookings)s. Move them, or confirm that they are to be cancelled.")
+            % {"bookings": some_of(unconfirmed)},
             "conflict",
         )
-    release(actor, in_the_way)
+    closed = gettext_lazy("The room is closed: {reason}") if closure.reason else gettext_lazy("The room is closed.")
+    release(actor, in_the_way, format_lazy(closed, reason=closure.reason))
+    closure.cancels_bookings = False
     closure.save()
+    return in_the_way
 
 
-def _bookings_during(closure: Closure) -> list[Booking]:
+def bookings_during(closure: Closure) -> list[Booking]:
     days = timezone.localdate(closure.start), timezone.localdate(closure.end)
-    bookings = Booking.objects.coming().filter(date__range=days).select_related("room")
+    bookings = Booking.objects.coming().filter(date__range=days).select_related("room", "organizer__employee")
     return [
         booking
         for booking in (bookings.filter(room=closure.room) if closure.room else bookings)

@@ -1,7 +1,7 @@
 """Stretches of one day, in minutes on the wall clock."""
 
 from collections.abc import Iterable
-from datetime import date, time
+from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -21,6 +21,10 @@ def clock_of(minute: int) -> time:
 
 def clock_text(minute: int) -> str:
     return f"{minute // 60:02}:{minute % 60:02}"
+
+
+def moment_on(day: date, minute: int) -> datetime:
+    return timezone.make_aware(datetime.combine(day, time()) + timedelta(minutes=minute))
 
 
 def now() -> tuple[date, int]:

@@ -1,7 +1,11 @@
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
+from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
+
+from meetingrooms.models import Booking
 
 _MOST_NAMED = 12
 
@@ -12,3 +16,18 @@ def some_of(things: Sequence[object]) -> str:
     if len(things) <= _MOST_NAMED:
         return named
     return _("%(named)s and %(count)d more") % {"named": named, "count": len(things) - _MOST_NAMED}
+
+
+def places(bookings: Iterable[Booking]) -> list[str]:
+    """Where and when they are: a line for each room and time, with its dates."""
+    dates = defaultdict(list)
+    for booking in sorted(bookings, key=lambda each: each.date):
+        dates[booking.room, booking.span].append(booking.date)
+    return [
+        f"{room} {span} · {some_of(days)}" if days[1:] else f"{room} {days[0]} {WEEKDAYS[days[0].weekday()]} {span}"
+        for (room, span), days in dates.items()
+    ]
+
+
+def title_of(subject: str, *, private: bool) -> str:
+    return subject or (_("Private booking") if private else _("Meeting"))

@@ -90,7 +90,8 @@ def _is_left_out(value: Any, schema: Mapping[str, Any] | None) -> bool:
 
 def _normalized(value: Any, schema: Mapping[str, Any]) -> Any:
     if schema.get("type") == "array":
-        return [value] if isinstance(value, str | int) else value
+        items = [value] if isinstance(value, str | int) else value
+        return [_normalized(each, schema.get("items", {})) for each in items] if isinstance(items, list) else items
     if not isinstance(value, str) or len(value) > 100:
         return value
     if "enum" in schema:

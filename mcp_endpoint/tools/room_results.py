@@ -1,14 +1,16 @@
 """What the room tools answer. An end at midnight reads 24:00."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any, Literal, Self
 
 from mcp_endpoint.fields import MonthText, Page, Result
 from meetingrooms.availability.schedules import RoomDay, Vacancy
-from meetingrooms.availability.usage import MonthUsage
-from meetingrooms.bookings.creating import BookingResult
-from meetingrooms.bookings.visibility import SeenBooking, Viewer
-from meetingrooms.models import Room
+from meetingrooms.availability.usage import MonthUsage, UseInHour
+from meetingrooms.bookings.recurrence import WEEKDAY_CODES, SkipCause, Weekday
+from meetingrooms.bookings.results import BookingResult
+from meetingrooms.bookings.visibility import CheckInState, SeenBooking, Viewer
+from meetingrooms.models import Booking, Room
 
 
 class Slot(Result):
@@ -29,6 +31,7 @@ class RoomFacts(Result):
     opens_at: str
     closes_at: str
     buffer_minutes: int
+    check_in_minutes: int | None
 
     @classmethod
     def of_room(cls, room: Room, **more: Any) -> Self:
@@ -41,12 +44,22 @@ class RoomFacts(Result):
             opens_at=room.hours.start_time,
             closes_at=room.hours.end_time,
             buffer_minutes=room.buffer_minutes,
+            check_in_minutes=room.check_in_minutes,
             **more,
         )
 
 
+class Invitee(Result):
+    employee_id: str
+    name: str
+    declined: bool
+
+
 class Meeting(Result):
-    """A private booking's subject, organiser and attendees are empty for those who may not see them."""
+    """A subject, organiser, head count or invitee is left out for those who may not see it.
+
+    `invited` and `declined` are about the caller. `checkIn` is null where none is asked for.
+    """
 
     booking_id: str
     start_time: str
@@ -59,6 +72,12 @@ class Meeting(Result):
     repeat: str | None
     mine: bool
     can_change: bool
+    invitees: list[Invitee]
+    invited: bool
+    declined: bool
+    can_decline: bool
+    check_in: CheckInState | None
+    can_check_in: bool
 
     @classmethod
     def of_seen(cls, seen: SeenBooking, **more: Any) -> Self:
@@ -74,6 +93,12 @@ class Meeting(Result):
             repeat=seen.repeat or None,
             mine=seen.mine,
             can_change=seen.can_change,
+            invitees=seen.invitees,
+            invited=seen.invited,
+            declined=seen.declined,
+            can_decline=seen.can_decline,
+            check_in=seen.check_in,
+            can_check_in=seen.can_check_in,
             **more,
         )
 
@@ -84,6 +109,8 @@ class RoomBooking(Meeting):
     date: date
     status: Literal["booked", "cancelled"]
     ics_url: str
+    weekdays: list[Weekday]
+    repeat_text: str
 
     @classmethod
     def of(cls, seen: SeenBooking, **more: Any) -> Self:
@@ -94,18 +121,32 @@ class RoomBooking(Meeting):
             date=seen.date,
             status="cancelled" if seen.cancelled else "booked",
             ics_url=seen.ics_url,
+            weekdays=[WEEKDAY_CODES[number] for number in seen.weekdays],
+            repeat_text=seen.repeat_text,
             **more,
         )
 
 
-class Occurrence(Result):
+class Occurrence(Slot):
     booking_id: str
     date: date
+    room_id: str
+
+    @classmethod
+    def of(cls, booking: Booking) -> Self:
+        return cls(
+            booking_id=str(booking.pk),
+            date=booking.date,
+            room_id=booking.room.code,
+            start_time=booking.span.start_time,
+            end_time=booking.span.end_time,
+        )
 
 
 class SkippedDate(Result):
     date: date
     reason: str
+    cause: SkipCause
 
 
 class Booked(RoomBooking):
@@ -120,8 +161,8 @@ class Booked(RoomBooking):
     def of_outcome(cls, viewer: Viewer, outcome: BookingResult) -> Self:
         booked = cls.of(
             viewer.see(outcome.booking),
-            occurrences=[Occurrence(booking_id=str(each.pk), date=each.date) for each in outcome.occurrences],
-            skipped=outcome.skipped,
+            occurrences=list(map(Occurrence.of, outcome.occurrences)),
+            skipped=[SkippedDate(date=day, reason=why, cause=outcome.skip_causes[day]) for day, why in outcome.skipped],
             changed=outcome.changed,
             warnings=outcome.warnings,
         )
@@ -137,7 +178,7 @@ class Cancelled(Result):
     bookings: list[RoomBooking]
 
 
-class RoomSchedule(RoomFacts):
+class ScheduleDay(Result):
     date: date
     bookings: list[Meeting]
     closures: list[ClosedSlot]
@@ -145,9 +186,8 @@ class RoomSchedule(RoomFacts):
     note: str
 
     @classmethod
-    def of(cls, day: RoomDay) -> Self:
-        return cls.of_room(
-            day.room,
+    def of_day(cls, day: RoomDay) -> Self:
+        return cls(
             date=day.date,
             bookings=[Meeting.of_seen(seen) for seen in day.bookings],
             closures=[
@@ -157,6 +197,16 @@ class RoomSchedule(RoomFacts):
             free_slots=day.free_slots,
             note=day.note,
         )
+
+
+class RoomSchedule(ScheduleDay, RoomFacts):
+    """Its first date. With `endDate`, `days` has each date."""
+
+    days: list[ScheduleDay]
+
+    @classmethod
+    def of(cls, day: RoomDay, days: Sequence[RoomDay] = ()) -> Self:
+        return cls.of_room(day.room, **dict(ScheduleDay.of_day(day)), days=list(map(ScheduleDay.of_day, days)))
 
 
 class FreeRoom(RoomFacts):
@@ -174,8 +224,14 @@ class FreeRooms(Page[FreeRoom]):
     attendees: int | None
 
 
+class HourUsage(Result):
+    hour: int
+    share: float
+    no_shows: int
+
+
 class RoomUsage(Result):
-    """`share` is `hours` over `openHours`, from 0 to 1."""
+    """`share` is `hours` over `openHours`, from 0 to 1. `noShows` were released, and are in no other figure."""
 
     room_id: str
     room_name: str
@@ -184,9 +240,11 @@ class RoomUsage(Result):
     hours: float
     open_hours: float
     share: float
+    no_shows: int
+    by_hour: list[HourUsage]
 
     @classmethod
-    def of(cls, usage: MonthUsage) -> Self:
+    def of(cls, usage: MonthUsage, by_hour: Sequence[UseInHour] = ()) -> Self:
         return cls(
             room_id=usage.room.code,
             room_name=usage.room.name,
@@ -195,6 +253,8 @@ class RoomUsage(Result):
             hours=usage.hours,
             open_hours=usage.open_hours,
             share=usage.share,
+            no_shows=usage.no_shows.total(),
+            by_hour=by_hour,
         )
 
 

@@ -1,3 +1,3 @@
-from meetingrooms.admin import bookings, rooms
+from meetingrooms.admin import bookings, closures, rooms
 
-__all__ = ["bookings", "rooms"]
+__all__ = ["bookings", "closures", "rooms"]

@@ -1,22 +1,39 @@
 """Bookings in the admin. They are cancelled, never deleted, and a private subject stays hidden from HR too."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any, Protocol
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.helpers import ActionForm
 from django.contrib.admin.widgets import AutocompleteSelect
 from django.contrib.auth.models import User
 from django.db.models import Case, F, QuerySet, Value, When
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from meetingrooms.bookings import changes
+from meetingrooms.availability.schedules import find_booking
+from meetingrooms.bookings import changes, editing
 from meetingrooms.bookings.creating import book
+from meetingrooms.bookings.storing import sole_writer
 from meetingrooms.bookings.visibility import Viewer
 from meetingrooms.models import Booking
+from meetingrooms.wording import some_of
 from officeportal.company.models import Employee
 from officeportal.core.adminbase import HistoryAdmin, actor_of
+from officeportal.core.errors import PortalError
+
+# By fact of `editing`, the fields that hold it.
+_CHANGE_FIELDS = {
+    "time": ("start_time", "end_time"),
+    **{name: (name,) for name in ("room", "date", "subject", "attendees", "private")},
+}
+
+
+def _change_to(booking: Booking, facts: Iterable[str]) -> changes.Change:
+    values = {name: getattr(booking, name) for fact in facts for name in _CHANGE_FIELDS[fact]}
+    return changes.Change(**{name: 0 if value is None else value for name, value in values.items()})  # type: ignore[arg-type]
 
 
 class BookingAdminForm(forms.ModelForm[Booking]):
@@ -28,12 +45,20 @@ class BookingAdminForm(forms.ModelForm[Booking]):
         # The widget searches the model that a field points to, and any field that points to an employee will do.
         widget=AutocompleteSelect(Employee._meta.get_field("manager"), admin.site),
     )
+    reason = forms.CharField(
+        label=_("Reason"), required=False, max_length=500, help_text=_("The organiser and the invitees are told.")
+    )
+    opened = editing.opened_field()
 
     def clean_employee(self) -> Employee | None:
         employee: Employee | None = self.cleaned_data["employee"]
         if employee and not self.instance.pk:
             self.instance.organizer = employee.user
         return employee
+
+
+class _ActionWithReason(ActionForm):
+    reason = forms.CharField(label=_("Reason"), required=False, max_length=500)
 
 
 class _ListedBooking(Protocol):
@@ -45,13 +70,16 @@ class StatusFilter(admin.SimpleListFilter):
     parameter_name = "status"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [("coming", _("Coming")), ("live", _("Not cancelled")), ("cancelled", _("Cancelled"))]
+        no_show = Booking.CancelledAs.NO_SHOW
+        kept = [("coming", _("Coming")), ("live", _("Not cancelled"))]
+        return [*kept, ("cancelled", _("Cancelled")), (no_show, no_show.label)]
 
     def queryset(self, request: HttpRequest, queryset: Any) -> Any:
         narrowed = {
             "coming": queryset.coming,
             "live": queryset.live,
             "cancelled": partial(queryset.exclude, cancelled_at=None),
+            Booking.CancelledAs.NO_SHOW: partial(queryset.filter, cancelled_as=Booking.CancelledAs.NO_SHOW),
         }
         return narrowed.get(self.value() or "", queryset.all)()
 
@@ -59,6 +87,7 @@ class StatusFilter(admin.SimpleListFilter):
 @admin.register(Booking)
 class BookingAdmin(HistoryAdmin[Booking]):
     form = BookingAdminForm
+    action_form = _ActionWithReason
     list_display = ["id", "date", "time", "room", "shown_subject", "organized_by", "private", "repeat", "cancelled_at"]
     list_display_links = ["id", "date"]
     list_filter = [StatusFilter, "room", "private"]
@@ -66,7 +95,10 @@ class BookingAdmin(HistoryAdmin[Booking]):
     ordering = ["-date", "start_time"]
     search_fields = ["room__code", "room__name", "readable_subject", "organizer__employee__name", "organizer__username"]
     autocomplete_fields = ["room"]
-    readonly_fields = ["organized_by", "repeat", "booked_by", "created_at", "cancelled_at"]
+    readonly_fields = [
+        *("organized_by", "invited", "repeat", "booked_by", "created_at"),
+        *("checked_in_at", "cancelled_at", "cancelled_as"),
+    ]
     date_hierarchy = "date"
     actions = ["cancel_these", "cancel_following", "cancel_series"]
 
@@ -75,9 +107,32 @@ class BookingAdmin(HistoryAdmin[Booking]):
         if booking.pk is None:
             booking.pk = book(actor, booking).booking.pk
             return
-        names = ("room", "date", "start_time", "end_time", "subject", "private")
-        change = changes.Change(attendees=booking.attendees or 0, **{name: getattr(booking, name) for name in names})
-        changes.update(actor, booking.pk, change)
+        changes.update(actor, booking.pk, _change_to(booking, _CHANGE_FIELDS))
+
+    def save_model(self, request: HttpRequest, obj: Booking, form: Any, change: bool) -> None:
+        if not change:
+            super().save_model(request, obj, form, change)
+            return
+        viewer = Viewer(actor_of(request))
+        typed = editing.facts_of(Viewer(obj.organizer).see(obj))
+        typed = {name: typed[name] for name, fields in _CHANGE_FIELDS.items() if fields[0] in form.fields}
+        try:
+            with sole_writer():
+                current = editing.facts_of(viewer.see(find_booking(obj.pk)))
+                if edited := editing.edited_facts(form, typed, current):
+                    changes.update(
+                        actor_of(request), obj.pk, _change_to(obj, edited), reason=form.cleaned_data["reason"]
+                    )
+        except PortalError as refusal:
+            form.add_error(None, refusal.message)
+
+    def get_form(self, request: HttpRequest, obj: Booking | None = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        if obj and self.has_change_permission(request, obj):
+            # The class is made for this request, but its declared fields are shared.
+            opened = form.base_fields["opened"] = editing.opened_field()
+            opened.initial = editing.facts_of(Viewer(actor_of(request)).see(find_booking(obj.pk)))
+        return form
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Booking]:
         # The search runs on this too: a match on a private subject would give it away.
@@ -94,7 +149,9 @@ class BookingAdmin(HistoryAdmin[Booking]):
             return [*place, "subject", "private", "employee"]
         # A history page passes an old version, which may be from before the booking became private.
         readable = Booking.objects.filter(Viewer(actor_of(request)).readable_subjects, pk=obj.pk).exists()
-        return [*place, *(["subject", "private"] if readable else []), *self.readonly_fields]
+        edit = ["reason", "opened"] if self.has_change_permission(request, obj) else []
+        facts = [name for name in self.readonly_fields if readable or name != "invited"]
+        return [*place, *(["subject", "private"] if readable else []), *edit, *facts]
 
     def has_change_permission(self, request: HttpRequest, obj: Booking | None = None) -> bool:
         return super().has_change_permission(request, obj) and not (obj and (obj.cancelled_at or obj.is_over))
@@ -111,6 +168,10 @@ class BookingAdmin(HistoryAdmin[Booking]):
     def organized_by(self, booking: Booking) -> str:
         return booking.organizer_name
 
+    @admin.display(description=_("Invitees"))
+    def invited(self, booking: Booking) -> str:
+        return some_of([each.employee for each in booking.invitees if not each.is_declined]) or "-"
+
     @admin.action(description=_("Cancel the selected bookings"), permissions=["change"])
     def cancel_these(self, request: HttpRequest, bookings: QuerySet[Booking]) -> None:
         self._cancel(request, bookings, "this")
@@ -124,5 +185,6 @@ class BookingAdmin(HistoryAdmin[Booking]):
         self._cancel(request, bookings, "series")
 
     def _cancel(self, request: HttpRequest, bookings: QuerySet[Booking], scope: changes.Scope) -> None:
-        count = sum(len(changes.cancel(actor_of(request), booking.pk, scope)) for booking in bookings)
+        keys, reason = bookings.values_list("pk", flat=True), request.POST.get("reason", "")
+        count = len(changes.cancel_each(actor_of(request), keys, scope, reason))
         self.message_user(request, _("Bookings cancelled: %(count)d.") % {"count": count})

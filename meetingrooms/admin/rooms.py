@@ -1,10 +1,12 @@
 from django.contrib import admin
 from django.contrib.auth.models import User
+from django.http import HttpRequest
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from meetingrooms import rooms
+from meetingrooms import rooms, signs
 from meetingrooms.calendars import feeds
-from meetingrooms.models import Closure, Feed, Room
+from meetingrooms.models import Feed, Room, Sign
 from officeportal.core.adminbase import HistoryAdmin, ServiceAdmin
 
 
@@ -12,7 +14,16 @@ from officeportal.core.adminbase import HistoryAdmin, ServiceAdmin
 class RoomAdmin(HistoryAdmin[Room]):
     save_service = staticmethod(rooms.save_room)
     delete_service = staticmethod(rooms.delete_room)
-    list_display = ["code", "name", "capacity", "equipped_with", "hours", "buffer_minutes", "is_active"]
+    list_display = [
+        "code",
+        "name",
+        "capacity",
+        "equipped_with",
+        "hours",
+        "buffer_minutes",
+        "check_in_minutes",
+        "is_active",
+    ]
     list_filter = ["is_active"]
     search_fields = ["code", "name", "equipment"]
 
@@ -23,22 +34,6 @@ class RoomAdmin(HistoryAdmin[Room]):
     @admin.display(description=_("opening hours"), ordering="opens_at")
     def hours(self, room: Room) -> str:
         return str(room.hours)
-
-
-@admin.register(Closure)
-class ClosureAdmin(HistoryAdmin[Closure]):
-    save_service = staticmethod(rooms.save_closure)
-    delete_service = staticmethod(rooms.delete_closure)
-    list_display = ["start", "end", "closed_room", "reason"]
-    list_filter = ["room"]
-    list_select_related = ["room"]
-    search_fields = ["room__code", "room__name", "reason"]
-    autocomplete_fields = ["room"]
-    date_hierarchy = "start"
-
-    @admin.display(description=_("room"), ordering="room__code")
-    def closed_room(self, closure: Closure) -> str:
-        return str(closure.room or _("All rooms"))
 
 
 @admin.register(Feed)
@@ -54,3 +49,23 @@ class FeedAdmin(ServiceAdmin[Feed]):
     @staticmethod
     def delete_service(actor: User, feed: Feed) -> None:
         feeds.revoke_feed(actor, feed.pk)
+
+
+@admin.register(Sign)
+class SignAdmin(ServiceAdmin[Sign]):
+    """Deleting one revokes its address."""
+
+    save_service = staticmethod(signs.save_sign)
+    delete_service = staticmethod(signs.revoke_sign)
+    list_display = ["room", "language", "address", "created_at"]
+    list_filter = ["room"]
+    list_select_related = ["room"]
+    search_fields = ["room__code", "room__name"]
+    autocomplete_fields = ["room"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Sign | None = None) -> list[str]:
+        return ["address"] if obj else []
+
+    @admin.display(description=_("address to open on the tablet"))
+    def address(self, sign: Sign) -> str:
+        return format_html('<a href="{0}" rel="noreferrer">{0}</a>', sign.url)

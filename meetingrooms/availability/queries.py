@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from datetime import date, datetime
 
+from meetingrooms.bookings.visibility import load_invitees
 from meetingrooms.models import Booking, Closure, Room
 
 _LIVE_ON_DATE = """
 SELECT booking.id, room_id, booking.date, start_time, end_time, subject, attendees, private, organizer_id, booked_by_id,
-    booking.repeat, cancelled_at, COALESCE(employee.name, account.username) AS organizer_name,
+    booking.repeat, weekdays, moved_from, checked_in_at, cancelled_at, cancelled_as,
+    EXISTS (SELECT 1 FROM meetingrooms_invitation WHERE booking_id = booking.id) AS has_invitees,
+    COALESCE(employee.name, account.username) AS organizer_name,
     COALESCE(employee.code, '') AS organizer_code
 FROM meetingrooms_booking booking
 JOIN auth_user account ON account.id = booking.organizer_id
@@ -25,9 +28,13 @@ def closures_between(since: datetime, until: datetime) -> Iterable[Closure]:
 
 
 def live_bookings(day: date, room: Room | None) -> list[Booking]:
-    """Of one room or of all, by start time, with their organisers' names."""
+    """Of one room or of all, by start time, with their organisers' names and their invitees."""
     if room:
         bookings = Booking.objects.raw(f"{_LIVE_ON_DATE} AND booking.room_id = %s", [day, room.pk])
     else:
         bookings = Booking.objects.raw(_LIVE_ON_DATE, [day])
+    for booking in bookings:
+        if not booking.has_invitees:  # type: ignore[attr-defined]
+            booking.invitees = []
+    load_invitees([booking for booking in bookings if booking.has_invitees])  # type: ignore[attr-defined]
     return sorted(bookings, key=lambda booking: booking.start_time)

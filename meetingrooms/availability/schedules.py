@@ -18,7 +18,9 @@ from meetingrooms.models import Booking, BookingQuerySet, Room
 from meetingrooms.spans import DAY, ClockSpan, minute_of_day, now
 from officeportal.company import access, directory
 from officeportal.core.errors import PortalError
-from officeportal.core.notation import key_of
+from officeportal.core.notation import dates_between, key_of
+
+MOST_DAYS = 31
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,16 +45,23 @@ class Vacancy:
     free_slots: list[ClockSpan]
 
 
-def room_day(actor: User, room: Room, day: date) -> RoomDay:
+def room_day(actor: User | None, room: Room, day: date) -> RoomDay:
     return _days(actor, [room], day, queries.live_bookings(day, room))[0]
 
 
+def room_days(actor: User, room: Room, first: date, last: date) -> list[RoomDay]:
+    if not 0 <= (last - first).days < MOST_DAYS:
+        message = _("A room's schedule covers 1 to %(most)d days, and ends on or after its first date.")
+        raise PortalError(message % {"most": MOST_DAYS})
+    return [room_day(actor, room, day) for day in dates_between(first, last)]
+
+
 def all_rooms_day(actor: User, day: date) -> list[RoomDay]:
-    """Every room in use, in at most four queries."""
+    """Every room in use, in at most five queries."""
     return _days(actor, list(Room.objects.filter(is_active=True)), day, queries.live_bookings(day, None))
 
 
-def _days(actor: User, rooms: list[Room], day: date, bookings: list[Booking]) -> list[RoomDay]:
+def _days(actor: User | None, rooms: list[Room], day: date, bookings: list[Booking]) -> list[RoomDay]:
     viewer, timetable, by_pk = Viewer(actor), Timetable([day]), {room.pk: room for room in rooms}
     seen = defaultdict(list)
     for booking in bookings:
@@ -102,9 +111,13 @@ def _asked_span(start: time | None, end: time | None) -> ClockSpan | None:
 def bookings_of(
     actor: User, employee: str | None = None, first: date | None = None, last: date | None = None
 ) -> BookingQuerySet:
-    """Someone's live bookings, by default the actor's coming ones. Show each through `Viewer.see`."""
+    """Someone's live bookings, by default the actor's coming ones. Show each through `Viewer.see`.
+
+    The meetings to which someone is invited are listed only to them.
+    """
     organizer = directory.find_employee(employee).user if employee else actor
-    bookings = with_organizers(Booking.objects.filter(organizer=organizer)).select_related("room")
+    bookings = Booking.objects.attended_by(actor) if organizer == actor else Booking.objects.filter(organizer=organizer)
+    bookings = with_organizers(bookings).select_related("room")
     if organizer != actor and not access.is_hr(actor):
         # Listing one under a name would tell whose it is.
         bookings = bookings.filter(private=False)

@@ -1,10 +1,10 @@
 """Moves, edits and cancels bookings: one, one and the following, or a whole series."""
 
+from collections.abc import Collection, Iterable
 from copy import copy
 from dataclasses import dataclass
 from datetime import date as Date
 from datetime import time
-from typing import Literal
 
 from django.contrib.auth.models import User
 from django.utils import timezone
@@ -12,15 +12,23 @@ from django.utils.translation import gettext as _
 
 from meetingrooms.availability.schedules import find_booking
 from meetingrooms.availability.timetable import Timetable
-from meetingrooms.bookings import conflicts, limits, recurrence
-from meetingrooms.bookings.creating import BookingResult, tidy
-from meetingrooms.bookings.recurrence import Skipped
-from meetingrooms.bookings.storing import release, sole_writer, store
+from meetingrooms.bookings import conflicts, limits
+from meetingrooms.bookings.creating import extend, tidy
+from meetingrooms.bookings.recurrence import LeftOut
+from meetingrooms.bookings.results import BookingResult
+from meetingrooms.bookings.series import Redating, coming_in_scope, put_on
+from meetingrooms.bookings.series import Scope as Scope
+from meetingrooms.bookings.storing import release, sole_writer, store, store_cancelled
 from meetingrooms.bookings.visibility import Viewer
-from meetingrooms.models import Booking, Room
+from meetingrooms.invitations.clashes import invitee_warnings
+from meetingrooms.invitations.inviting import invitable, invited_to, set_invitees
+from meetingrooms.invitations.notices import Edit, announce
+from meetingrooms.models import CHECK_IN_OPENS, Booking, Room
+from meetingrooms.wording import some_of
+from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
 
-Scope = Literal["this", "following", "series"]
+_FIELDS = ("room", "date", "start_time", "end_time", "subject", "attendees", "private")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,118 +42,173 @@ class Change:
     subject: str | None = None
     attendees: int | None = None
     private: bool | None = None
+    # The whole new list.
+    invitees: Collection[Employee] | None = None
+    # The series' new last date, whatever the scope.
+    until: Date | None = None
+    skip_conflicts: bool = False
 
     @property
     def named(self) -> dict[str, object]:
-        named = {name: value for name, value in vars(self).items() if value is not None}
+        """The booking's own fields that it sets."""
+        named = {name: value for name in _FIELDS if (value := getattr(self, name)) is not None}
         return named | {"attendees": None} if self.attendees == 0 else named
 
 
-@sole_writer()
-def cancel(actor: User, reference: int | str, scope: Scope = "this") -> list[Booking]:
+def cancel(actor: User, reference: int | str, scope: Scope = "this", reason: str = "") -> list[Booking]:
     """The bookings that this call cancelled: none, if they were cancelled before."""
-    viewer = Viewer(actor)
-    named = _managed(viewer, reference)
-    if scope != "this" and named.series:
-        bookings = _coming_in_scope(named, scope)
-    elif named.cancelled_at:
-        bookings = []
-    elif named.is_over and not viewer.is_hr:
-        raise PortalError(_("This booking is already over, so only HR can cancel it."))
-    else:
-        bookings = [named]
-    release(actor, bookings)
+    return cancel_each(actor, [reference], scope, reason)
+
+
+@sole_writer()
+def cancel_each(actor: User, references: Iterable[int | str], scope: Scope, reason: str = "") -> list[Booking]:
+    """As one act, so that nobody is told twice of one series."""
+    viewer, bookings = Viewer(actor), []
+    for reference in references:
+        named = _managed(viewer, reference)
+        if scope != "this" and named.series:
+            bookings += [] if named in bookings and scope == "series" else coming_in_scope(named, scope)
+        elif not named.cancelled_at:
+            if named.is_over and not viewer.is_hr:
+                raise PortalError(_("This booking is already over, so only HR can cancel it."))
+            bookings.append(named)
+    release(actor, bookings := list(dict.fromkeys(bookings)), reason.strip())
     return bookings
 
 
 @sole_writer()
-def update(actor: User, reference: int | str, change: Change, scope: Scope = "this") -> BookingResult:
-    """All or nothing. A new date moves the others in scope by as much, and cancels those that land on a day off."""
-    viewer = Viewer(actor)
+def update(actor: User, reference: int | str, change: Change, scope: Scope = "this", reason: str = "") -> BookingResult:
+    """All or nothing. A new date moves the others in scope too, and cancels those that land on a day off."""
+    viewer, reason = Viewer(actor), reason.strip()
     named = _managed(viewer, reference)
-    if not change.named:
-        raise PortalError(_("Nothing to change. Give a new room, date, time or subject."))
+    if not change.named and change.invitees is None:
+        if change.until is None:
+            raise PortalError(_("Nothing to change. Give a new room, date, time or subject."))
+        scope = "series"
     originals = _to_update(named, scope)
-    if change.private is False and not all(map(viewer.reads_subject, originals)):
-        raise PortalError(_("Only its organiser may open a private booking to others."), "forbidden")
+    notes = _guard_private(viewer, originals, change)
     if change.room:
         change.room.refresh_from_db()
-    pairs = [(old, _changed(old, change, named)) for old in originals]
-    skipped = _days_off(named, change, [new.date for _old, new in pairs]) if scope != "this" else {}
-    dropped = [old for old, new in pairs if new.date in skipped]
-    pairs = [(old, new) for old, new in pairs if new.date not in skipped]
-    if not pairs:
+    pairs = {old: _changed(old, change, viewer) for old in originals}
+    dropped, omitted = _redate(named, pairs, change.date, scope)
+    if change.until:
+        cut = _beyond(named, pairs, change.until)
+        omitted |= {each.date: LeftOut("cancelled", _("After the new last date")) for each in cut - dropped}
+        dropped |= cut
+    kept = [Edit(old, new) for old, new in pairs.items() if old not in dropped]
+    if not (kept or change.until):
         raise PortalError(_("A series skips days off, and this would move all that is left of it to days off."))
-    lead = next((new for _old, new in pairs if new.pk == named.pk), pairs[0][1])
-    for old, new in pairs:
-        _check(old, new)
-    moved = [new for old, new in pairs if _place(old) != _place(new)]
-    _require_free(lead, moved, {booking.pk for booking in (*moved, *dropped)})
-    release(actor, dropped)
-    # One may take the place that another is leaving, and the database checks each row as it is written.
-    Booking.objects.filter(pk__in=[booking.pk for booking in moved]).update(cancelled_at=timezone.now())
-    edited = [new for old, new in pairs if any(getattr(old, name) != getattr(new, name) for name in change.named)]
-    for booking in edited:
-        store(actor, booking)
-    listed = [Skipped(*each) for each in sorted(skipped.items())]
-    return BookingResult(lead, [new for _old, new in pairs], listed, bool(edited or dropped))
+    edits = _store(actor, named, kept, dropped, change, reason)
+    meetings = [new for _old, new in kept]
+    if change.until:
+        if not (left := coming_in_scope(named, "series")):
+            message = _("With that last date, no meeting of the series is left. Cancel the series instead.")
+            raise PortalError(message, argument="repeatUntil")
+        added, not_added = extend(actor, named, change.until, skip_conflicts=change.skip_conflicts)
+        edits, omitted = [*edits, *added], not_added | omitted
+        meetings = [*(meetings or left), *(new for _old, new in added)]
+    announce(actor, edits, reason)
+    if change.invitees or any(old is None or (old.place != new.place) for old, new in edits):
+        notes += invitee_warnings([each for each in meetings if viewer.reads_subject(each)])
+    return BookingResult.about(named, meetings, omitted, changed=bool(edits), notes=notes)
 
 
 def _managed(viewer: Viewer, reference: int | str) -> Booking:
     booking = find_booking(reference)
     if not viewer.manages(booking):
-        raise PortalError(
-            _("You do not have permission to change or cancel this booking. Only its organiser and HR do."), "forbidden"
-        )
+        message = _("You do not have permission to change or cancel this booking. Only its organiser and HR do.")
+        hint = _("As an invitee, you can decline it.") if viewer.invitation(booking) else ""
+        raise PortalError(f"{message} {hint}".strip(), "forbidden")
     return booking
 
 
-def _coming_in_scope(named: Booking, scope: Scope) -> list[Booking]:
-    """Meetings that are over stay as they were."""
-    bookings = Booking.objects.filter(series=named.series).coming().select_related("room")
-    return list(bookings.filter(date__gte=named.date) if scope == "following" else bookings)
-
-
 def _to_update(named: Booking, scope: Scope) -> list[Booking]:
-    if scope != "this" and named.series and (bookings := _coming_in_scope(named, scope)):
+    if bookings := coming_in_scope(named, scope):
         return bookings
     if named.cancelled_at:
         raise PortalError(_("This booking is cancelled. Make a new one instead."))
-    if named.is_over:
-        raise PortalError(_("This booking is already over. Make a new one instead."))
-    return [named]
+    raise PortalError(_("This booking is already over. Make a new one instead."))
 
 
-def _changed(old: Booking, change: Change, named: Booking) -> Booking:
+def _guard_private(viewer: Viewer, bookings: list[Booking], change: Change) -> list[str]:
+    """Whoever could invite to a private meeting could invite themselves, and read its subject."""
+    if not (hidden := [each for each in bookings if not viewer.owns_subject(each)]):
+        return []
+    if change.private is False:
+        raise PortalError(_("Only its organiser may open a private booking to others."), "forbidden")
+    if change.subject is None and change.invitees is None:
+        return []
+    rule = _("Only its organiser may change the subject or the invitees of a private booking.")
+    if hidden == bookings and not (change.named.keys() - {"subject"} or change.until):
+        raise PortalError(rule, "forbidden")
+    kept = _("They stay as they were on %(dates)s.") % {"dates": some_of([each.date for each in hidden])}
+    return [f"{rule} {kept}"]
+
+
+def _changed(old: Booking, change: Change, viewer: Viewer) -> Booking:
+    """But for its date."""
     new = copy(old)
-    for name, value in (change.named | {"date": old.date}).items():
-        setattr(new, name, value)
-    if change.date and change.date != named.date:
-        new.date = recurrence.shifted(old.date, named.repeat, named.date, change.date)
+    for name, value in change.named.items():
+        if name != "date" and (name != "subject" or viewer.owns_subject(old)):
+            setattr(new, name, value)
     return new
 
 
-def _days_off(named: Booking, change: Change, dates: list[Date]) -> dict[Date, str]:
-    if not named.series or not change.date or change.date == named.date:
-        return {}
-    if named.repeat == "daily":
-        raise PortalError(_("A daily series cannot move to another date. Move one meeting, or book a new series."))
-    reasons = recurrence.reasons_to_skip(dates, named.repeat, change.date)
-    if change.date in reasons:
-        raise PortalError(
-            _("A series skips days off, so it cannot move to %(date)s. Move this one meeting instead.")
-            % {"date": change.date}
-        )
-    return reasons
+def _redate(
+    named: Booking, pairs: dict[Booking, Booking], day: Date | None, scope: Scope
+) -> tuple[set[Booking], dict[Date, LeftOut]]:
+    """Gives the new ones their dates. Returns the old ones that would land on a date which a series skips, and why."""
+    # A result leads with the first coming meeting if the named one is over, so that one's date is no new date either.
+    if day is None or day == named.date or (named not in pairs and day == next(iter(pairs)).date):
+        return set(), {}
+    if scope == "this" or not named.series:
+        put_on(pairs[named], day, named.series_date)
+        return set(), {}
+    redating = Redating(named, day)
+    skipped = redating.apply(list(pairs.values()))
+    redating.move_cancelled(scope)
+    return {old for old in pairs if old in skipped}, {new.date: why for new, why in skipped.items()}
 
 
-def _place(booking: Booking) -> tuple[object, ...]:
-    return booking.room_id, booking.date, booking.span
+def _beyond(named: Booking, pairs: dict[Booking, Booking], until: Date) -> set[Booking]:
+    """The series' meetings, as stored, that are to lie after its last date. One that was only put off stays."""
+    if not named.series:
+        raise PortalError(_("This booking is not part of a series, so it has no last date."), argument="repeatUntil")
+    meetings = ((old, pairs.get(old, old)) for old in coming_in_scope(named, "series"))
+    return {old for old, new in meetings if min(new.date, new.series_date) > until}
+
+
+def _store(
+    actor: User, named: Booking, kept: list[Edit], dropped: Collection[Booking], change: Change, reason: str
+) -> list[Edit]:
+    """Checks and writes. Gives the edits that changed something."""
+    viewer, lists, edits = Viewer(actor), [], []
+    people = None if change.invitees is None else invitable(named.organizer, change.invitees)
+    for old, new in kept:
+        assert old
+        _check(old, new)
+        if is_invited_anew := people is not None and viewer.owns_subject(old) and set(people) != set(invited_to(old)):
+            lists.append((new, people or []))
+        if is_invited_anew or any(
+            getattr(old, name) != getattr(new, name) for name in (*_FIELDS, "moved_from", "weekdays")
+        ):
+            edits.append(Edit(old, new))
+    moved = [new for old, new in edits if old and old.place != new.place]
+    if moved:
+        lead = next((new for _old, new in kept if new == named), kept[0].new)
+        _require_free(lead, moved, {booking.pk for booking in (*moved, *dropped)})
+    cancelled = store_cancelled(actor, dropped, reason, Booking.CancelledAs.DROPPED)
+    # One may take the place that another is leaving, and the database checks each row as it is written.
+    Booking.objects.filter(pk__in=[booking.pk for booking in moved]).update(cancelled_at=timezone.now())
+    for _old, new in edits:
+        store(actor, new, reason)
+    set_invitees(lists)
+    return [*edits, *cancelled]
 
 
 def _check(old: Booking, new: Booking) -> None:
     """Only what changes is checked, so a room's new limits never stand in the way of a new subject."""
-    if _place(old) != _place(new):
+    if old.place != new.place:
         limits.require_open(new.room, new.date, new.span)
         limits.require_not_over(new.date, new.span)
     if (old.room_id, old.attendees) != (new.room_id, new.attendees):
@@ -153,17 +216,21 @@ def _check(old: Booking, new: Booking) -> None:
     if new.date > old.date:
         limits.require_employed(new.organizer, new.date)
     tidy(new)
+    if (old.room_id, old.starts_at) != (new.room_id, new.starts_at):
+        new.watched_at = new.check_in_by = None
+        if new.starts_at - CHECK_IN_OPENS > timezone.now():
+            new.checked_in_at = None
 
 
 def _require_free(lead: Booking, moved: list[Booking], leaving: set[int]) -> None:
-    if not moved:
-        return
     days = sorted({booking.date for booking in moved})
     timetable = Timetable.load(days, list({booking.room for booking in moved}), leaving)
-    clashes = []
+    found = []
     for booking in moved:
-        if clash := conflicts.find_clash(timetable, booking.room, booking.date, booking.span):
-            clashes.append(clash)
+        if clash := conflicts.find_clash(timetable, *booking.place):
+            found.append((booking.room, clash))
         timetable.take(booking.room_id, booking.date, booking.span)
-    if clashes:
-        raise conflicts.refusal(lead, days, clashes, outcome=_("Nothing was changed."), moving=leaving)
+    if rooms := list(dict.fromkeys(room for room, _clash in found)):
+        clashes = [clash._replace(cause=f"{room} {clash.cause}") if rooms[1:] else clash for room, clash in found]
+        outcome = _("Nothing was changed.")
+        raise conflicts.refusal(lead, days, clashes, outcome=outcome, moving=leaving, where=some_of(rooms))

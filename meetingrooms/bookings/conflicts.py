@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from meetingrooms import equipment
 from meetingrooms.availability.timetable import Timetable
+from meetingrooms.bookings.recurrence import LeftOut
 from meetingrooms.models import Booking, Room
 from meetingrooms.spans import ClockSpan
 from meetingrooms.wording import some_of
@@ -49,16 +50,47 @@ def find_clash(timetable: Timetable, room: Room, day: date, span: ClockSpan) -> 
     return Clash(day, some_of(causes)) if causes else None
 
 
+def find_clashes(room: Room, days: list[date], span: ClockSpan) -> tuple[list[Clash], dict[date, LeftOut]]:
+    """Also as what a series would leave out."""
+    timetable = Timetable.load(days, [room])
+    clashes = [clash for day in days if (clash := find_clash(timetable, room, day, span))]
+    closed = {day for day, _cause in clashes if any(each.span.overlaps(span) for each in timetable.closed(room, day))}
+    return clashes, {day: LeftOut("closure" if day in closed else "conflict", cause) for day, cause in clashes}
+
+
+def bare_refusal(where: object, clashes: list[Clash], outcome: str) -> PortalError:
+    """With nothing on offer."""
+    conflict = _("Conflict in %(room)s: %(clashes)s.") % {"room": where, "clashes": some_of(clashes)}
+    details = {"conflicts": [{"date": str(clash.date), "reason": clash.cause} for clash in clashes]}
+    return PortalError(f"{conflict} {outcome}".strip(), "conflict", details)
+
+
 def refusal(
-    wanted: Booking, days: list[date], clashes: list[Clash], *, outcome: str = "", moving: Collection[int] = ()
+    wanted: Booking,
+    days: list[date],
+    clashes: list[Clash],
+    *,
+    outcome: str = "",
+    moving: Collection[int] = (),
+    where: str = "",
 ) -> PortalError:
-    """`wanted` was to be held on each of `days`, and what is offered instead is free on all of them."""
+    """`wanted` was to be held on each of `days`, and what is offered instead is free on all of them.
+
+    `where` names the rooms of the clashes, if that is not the wanted one.
+    """
     timetable = Timetable.load(days, without=moving)
-    slots = _nearest_slots(timetable, wanted, days)
+    # To someone who is moving a booking, the place where it is now is no offer.
+    own = [Offer(*each.place) for each in Booking.objects.filter(pk=wanted.pk)] if wanted.pk else []
+
+    def best(offers: list[Offer]) -> list[Offer]:
+        return [offer for offer in offers if offer not in own and offer != wanted.place][:_MOST_OFFERS]
+
+    slots = best(_nearest_slots(timetable, wanted, days))
     if not slots and len(days) == 1:
-        slots = _later_days(wanted, moving)
-    rooms = _other_rooms(timetable, wanted, days)
-    sentences = [_("Conflict in %(room)s: %(clashes)s.") % {"room": wanted.room, "clashes": some_of(clashes)}, outcome]
+        slots = best(_later_days(wanted, moving))
+    rooms = best(_other_rooms(timetable, wanted, days))
+    bare = bare_refusal(where or wanted.room, clashes, outcome)
+    sentences = [bare.message]
     if slots:
         times = [offer.span if offer.date == wanted.date else f"{offer.date} {offer.span}" for offer in slots]
         sentences.append(_("Nearest free slots in this room: %(slots)s.") % {"slots": some_of(times)})
@@ -69,14 +101,13 @@ def refusal(
         sentences.append(_("Other rooms that fit and are free then: %(rooms)s.") % {"rooms": some_of(names)})
     else:
         sentences.append(_("No other room that fits is free then."))
-    details = {
-        "conflicts": [{"date": str(clash.date), "reason": clash.cause} for clash in clashes],
+    details = bare.details | {
         "alternatives": [
             {"roomId": room.code, "date": str(day), "startTime": span.start_time, "endTime": span.end_time}
             for room, day, span in (*slots, *rooms)
         ],
     }
-    return PortalError(" ".join(filter(None, sentences)), "conflict", details)
+    return PortalError(" ".join(sentences), "conflict", details)
 
 
 def _closest(free_slots: list[ClockSpan], wanted: ClockSpan) -> list[ClockSpan]:
@@ -94,7 +125,7 @@ def _closest(free_slots: list[ClockSpan], wanted: ClockSpan) -> list[ClockSpan]:
 
 def _nearest_slots(timetable: Timetable, wanted: Booking, days: list[date]) -> list[Offer]:
     spans = _closest(timetable.free_slots(wanted.room, *days), wanted.span)
-    return [Offer(wanted.room, wanted.date, span) for span in spans[:_MOST_OFFERS]]
+    return [Offer(wanted.room, wanted.date, span) for span in spans]
 
 
 def _later_days(wanted: Booking, moving: Collection[int]) -> list[Offer]:
@@ -105,7 +136,7 @@ def _later_days(wanted: Booking, moving: Collection[int]) -> list[Offer]:
         for day in calendar.values()
         if day.is_working
         for span in _closest(timetable.free_slots(wanted.room, day.date), wanted.span)[:1]
-    ][:_MOST_OFFERS]
+    ]
 
 
 def _other_rooms(timetable: Timetable, wanted: Booking, days: list[date]) -> list[Offer]:
@@ -120,4 +151,4 @@ def _other_rooms(timetable: Timetable, wanted: Booking, days: list[date]) -> lis
         ),
     )
     free = [room for room in rooms if timetable.is_free(room, wanted.span, *days)]
-    return [Offer(room, wanted.date, wanted.span) for room in free[:_MOST_OFFERS]]
+    return [Offer(room, wanted.date, wanted.span) for room in free]

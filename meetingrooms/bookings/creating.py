@@ -1,39 +1,36 @@
-"""Makes bookings, single or in a series."""
+"""Makes bookings: one, a series, or more meetings of a series."""
 
+from collections.abc import Collection
 from copy import copy
-from dataclasses import dataclass, field
 from datetime import date
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from meetingrooms.availability.timetable import Timetable
-from meetingrooms.bookings import conflicts, limits, recurrence
-from meetingrooms.bookings.recurrence import Repeat, Skipped
+from meetingrooms.bookings import conflicts, limits, recurrence, series
+from meetingrooms.bookings.recurrence import LeftOut, Repeat
+from meetingrooms.bookings.results import BookingResult as BookingResult
 from meetingrooms.bookings.storing import sole_writer, store
-from meetingrooms.bookings.visibility import Viewer
+from meetingrooms.bookings.visibility import Viewer, with_organizers
+from meetingrooms.invitations.clashes import invitee_warnings
+from meetingrooms.invitations.inviting import invitable, invited_to, set_invitees
+from meetingrooms.invitations.notices import Edit, announce
 from meetingrooms.models import Booking
+from meetingrooms.spans import now
 from meetingrooms.wording import some_of
 from officeportal.company import access
-from officeportal.company.workcalendar import calendar_warnings
+from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError, validate
 
-
-@dataclass(frozen=True, slots=True)
-class BookingResult:
-    # The first of a new series, or the booking that a change named.
-    booking: Booking
-    occurrences: list[Booking]
-    skipped: list[Skipped] = field(default_factory=list)
-    # False if all of it was there before, as when a request is sent again.
-    changed: bool = True
-
-    @property
-    def warnings(self) -> list[str]:
-        dates = [booking.date for booking in self.occurrences]
-        return calendar_warnings(min(dates), max(dates)) if len(dates) > 1 else []
+# What a further meeting takes from the usual one of its series.
+_INHERITED = (
+    *("room", "start_time", "end_time", "subject", "attendees", "private"),
+    *("organizer", "booked_by", "series"),
+)
 
 
 @sole_writer()
@@ -44,24 +41,57 @@ def book(
     repeat: Repeat | None = None,
     until: date | None = None,
     skip_conflicts: bool = False,
+    weekdays: Collection[int] = (),
+    invitees: Collection[Employee] = (),
 ) -> BookingResult:
-    """Books an unsaved draft, all or nothing. Its organiser is by default the actor."""
+    """Books an unsaved draft, all or nothing. Its organiser is by default the actor, and Monday is weekday 0."""
     _prepare(actor, draft)
-    days, skipped = _dates(draft, repeat, until)
+    invitees = invitable(draft.organizer, invitees)
+    days, omitted = _dates(draft, repeat, until, weekdays)
     limits.require_employed(draft.organizer, days[-1])
-    existing = _sent_before(actor, draft, days)
-    if new_days := [day for day in days if day not in existing]:
-        limits.require_not_over(new_days[0], draft.span)
-    timetable = Timetable.load(days, [draft.room])
-    clashes = [clash for day in new_days if (clash := conflicts.find_clash(timetable, draft.room, day, draft.span))]
-    if clashes and not (skip_conflicts and len(clashes) < len(days)):
-        outcome = _("Nothing was booked. To book the other dates, choose to skip the dates that are taken.")
-        own = {booking.pk for booking in existing.values()}
-        raise conflicts.refusal(draft, days, clashes, outcome=outcome if len(clashes) < len(days) else "", moving=own)
-    skipped |= dict(clashes)
-    bookings = [existing.get(day) or _on(day, draft) for day in days if day not in skipped]
-    changed = _store_all(actor, bookings, repeat)
-    return BookingResult(bookings[0], bookings, [Skipped(*each) for each in sorted(skipped.items())], changed)
+    alike = _alike(actor, draft, days)
+    existing = {booking.date: booking for booking in alike if booking.date in days}
+    earlier_series = [booking.series for booking in alike if repeat and booking.series]
+    omitted |= series.settled_dates(earlier_series, set(days) - existing.keys())
+    if not (days := [day for day in days if day not in omitted]):
+        raise PortalError(_("Each of these meetings was booked before, and has been cancelled or changed since."))
+    new_days = [day for day in days if day not in existing]
+    omitted |= _taken_dates(draft, new_days, days, skip_conflicts)
+    meetings = [existing.get(day) or _on(day, draft) for day in days if day not in omitted]
+    edits = [Edit(copy(booking) if booking.pk else None, booking) for booking in meetings]
+    usual = series.usual_meeting(alike) if alike else draft
+    if repeat:
+        _join(meetings, next(iter(earlier_series), None) or uuid4(), repeat, weekdays)
+    edits = _store_all(actor, edits, draft, usual, invitees)
+    announce(actor, edits)
+    return BookingResult.about(None, meetings, omitted, changed=bool(edits), notes=list(invitee_warnings(meetings)))
+
+
+def extend(actor: User, named: Booking, until: date, *, skip_conflicts: bool) -> tuple[list[Edit], dict[date, LeftOut]]:
+    """Adds meetings to a series, after its last. The caller holds the lock, checks access and announces them."""
+    stored = with_organizers(Booking.objects.live().filter(series=named.series)).select_related("room")
+    meetings = sorted(stored, key=lambda each: each.series_date)
+    usual, last = series.usual_meeting(meetings), meetings[-1]
+    # A moved meeting's date in the series may be the stand-in for a day that its month lacks.
+    pattern = next((each for each in reversed(meetings) if not each.moved_from), last)
+    draft = Booking(**{name: getattr(usual, name) for name in _INHERITED})
+    draft.repeat, draft.weekdays = pattern.repeat, pattern.weekdays
+    dates = []
+    for day in recurrence.series_dates(pattern.series_date, pattern.repeat, until, pattern.weekday_numbers):
+        if day > last.series_date and (day, draft.span.end) > now():
+            limits.require_open(draft.room, day, draft.span)
+            dates.append(day)
+    omitted = recurrence.omissions(dates, pattern.repeat, pattern.series_date)
+    omitted |= series.settled_dates([named.series], dates)
+    if not (days := [day for day in dates if day not in omitted]):
+        return [], omitted
+    limits.require_employed(draft.organizer, days[-1])
+    clashes, taken = conflicts.find_clashes(draft.room, days, draft.span)
+    if clashes and not skip_conflicts:
+        outcome = _("Nothing was changed. To add the other dates, choose to skip the dates that are taken.")
+        raise conflicts.bare_refusal(draft.room, clashes, outcome)
+    added = [_on(day, draft) for day in days if day not in taken]
+    return _store_all(actor, [Edit(None, each) for each in added], draft, usual, ()), omitted | taken
 
 
 @sole_writer()
@@ -70,8 +100,8 @@ def record_booking(actor: User, draft: Booking) -> Booking:
     access.require_hr(actor)
     _prepare(actor, draft)
     limits.require_employed(draft.organizer, draft.date)
-    if existing := _sent_before(actor, draft, [draft.date]):
-        return existing[draft.date]
+    if existing := next((each for each in _alike(actor, draft, [draft.date]) if each.date == draft.date), None):
+        return existing
     if clash := conflicts.find_clash(Timetable.load([draft.date], [draft.room]), draft.room, draft.date, draft.span):
         raise conflicts.refusal(draft, [draft.date], [clash])
     store(actor, draft)
@@ -98,11 +128,15 @@ def tidy(booking: Booking) -> None:
     validate(booking)
 
 
-def _dates(draft: Booking, repeat: Repeat | None, until: date | None) -> tuple[list[date], dict[date, str]]:
+def _dates(
+    draft: Booking, repeat: Repeat | None, until: date | None, weekdays: Collection[int]
+) -> tuple[list[date], dict[date, LeftOut]]:
     """The dates to book, and why any other is left out."""
+    if weekdays and repeat not in recurrence.WEEKLY:
+        raise PortalError(_("Weekdays go with a series that repeats every week or every two weeks."), argument="repeat")
     if not repeat:
         if until and until != draft.date:
-            message = _("Say how the booking repeats: daily, weekly, biweekly, monthly or monthlyByWeekday.")
+            message = _("Say how the booking repeats: every working day, week, two weeks or month.")
             raise PortalError(message, argument="repeat")
         return [draft.date], {}
     if not until:
@@ -112,25 +146,40 @@ def _dates(draft: Booking, repeat: Repeat | None, until: date | None) -> tuple[l
     if draft.date < timezone.localdate():
         limits.require_not_over(draft.date, draft.span)
     dates = []
-    for day in recurrence.series_dates(draft.date, repeat, until):
+    for day in recurrence.series_dates(draft.date, repeat, until, weekdays):
         limits.require_open(draft.room, day, draft.span)
         dates.append(day)
-    skipped = recurrence.reasons_to_skip(dates, repeat, draft.date)
-    if len(skipped) == len(dates):
+    if not dates:
+        raise PortalError(_("None of these weekdays comes before the last date of the series."), argument="repeatUntil")
+    omitted = recurrence.omissions(dates, repeat, draft.date)
+    if len(omitted) == len(dates):
         raise PortalError(
             _("A series skips days off, and that leaves none of its dates: %(dates)s. Book such days one by one.")
             % {"dates": some_of(dates)}
         )
-    return [day for day in dates if day not in skipped], skipped
+    return [day for day in dates if day not in omitted], omitted
 
 
-def _sent_before(actor: User, draft: Booking, days: list[date]) -> dict[date, Booking]:
+def _alike(actor: User, draft: Booking, days: list[date]) -> list[Booking]:
+    """The live bookings that this request made if it was sent before, even if they have moved to other dates."""
     same = {name: getattr(draft, name) for name in ("room", "organizer", "start_time", "end_time", "subject")}
-    alike = Booking.objects.live().filter(date__range=(days[0], days[-1]), **same)
+    bookings = Booking.objects.live().filter(Q(date__in=days) | Q(moved_from__in=days), **same)
     # A match with a subject that the actor may not read would confirm a guess at it.
-    bookings = filter(Viewer(actor).reads_subject, alike)
+    owned = filter(Viewer(actor).owns_subject, with_organizers(bookings).select_related("room"))
     # An open booking is no answer to a request for a private one.
-    return {booking.date: booking for booking in bookings if booking.date in days and booking.private >= draft.private}
+    return [booking for booking in owned if booking.private >= draft.private]
+
+
+def _taken_dates(draft: Booking, new_days: list[date], days: list[date], skip: bool) -> dict[date, LeftOut]:
+    if not new_days:
+        return {}
+    limits.require_not_over(new_days[0], draft.span)
+    clashes, taken = conflicts.find_clashes(draft.room, new_days, draft.span)
+    leaves_some = len(clashes) < len(days)
+    if clashes and not (skip and leaves_some):
+        outcome = _("Nothing was booked. To book the other dates, choose to skip the dates that are taken.")
+        raise conflicts.refusal(draft, days, clashes, outcome=outcome if leaves_some else "")
+    return taken
 
 
 def _on(day: date, draft: Booking) -> Booking:
@@ -139,12 +188,32 @@ def _on(day: date, draft: Booking) -> Booking:
     return booking
 
 
-def _store_all(actor: User, bookings: list[Booking], repeat: Repeat | None) -> bool:
-    """A series takes in those of its meetings that were there before. Tells whether anything was written."""
-    series = next((booking.series for booking in bookings if booking.series), uuid4())
-    unwritten = [booking for booking in bookings if not booking.pk or (repeat and booking.series != series)]
-    for booking in unwritten:
-        if repeat:
-            booking.series, booking.repeat = series, repeat
-        store(actor, booking)
-    return bool(unwritten)
+def _join(meetings: list[Booking], key: UUID, repeat: Repeat, weekdays: Collection[int]) -> None:
+    """A series takes in those of its meetings that were there before. Only one that grows takes a new pattern."""
+    if not all(booking.series == key for booking in meetings):
+        for booking in meetings:
+            booking.series, booking.repeat = key, repeat
+            booking.weekdays = "".join(map(str, sorted(set(weekdays))))
+
+
+def _store_all(
+    actor: User, edits: list[Edit], draft: Booking, usual: Booking, invitees: Collection[Employee]
+) -> list[Edit]:
+    """Gives those that were written. What the draft leaves out, a new meeting takes from the usual one."""
+
+    def facts(booking: Booking) -> tuple[object, ...]:
+        return booking.series, booking.repeat, booking.weekdays, booking.attendees
+
+    written, lists = [], []
+    for old, new in edits:
+        model = old or usual
+        new.attendees, new.private = draft.attendees or model.attendees, new.private or model.private
+        people = invitable(new.organizer, list(dict.fromkeys([*invited_to(model), *invitees])))
+        if old is None or facts(old) != facts(new) or people != invited_to(old):
+            if old is None:
+                new.invitees = []
+            store(actor, new)
+            written.append(Edit(old, new))
+            lists.append((new, people))
+    set_invitees(lists)
+    return written

@@ -5,8 +5,10 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
+from django.utils.translation import gettext_lazy as _
 
-from meetingrooms.bookings.storing import release, sole_writer
+from meetingrooms.bookings.storing import release, sole_writer, store_cancelled
+from meetingrooms.invitations.notices import announce
 from meetingrooms.models import Booking
 from officeportal.company import access
 from officeportal.company.models import Employee
@@ -24,7 +26,9 @@ def follow_employee(actor: User, employee: Employee, previous: Employee | None, 
             away = Booking.objects.live().filter(organizer=employee.user, date__gt=employee.periods[0][1])
             for period in employee.periods[1:]:
                 away = away.exclude(date__range=period)
-            release(actor, away)
+            reason = _("It is after the organiser's last day.")
+            # Colleagues may not know yet that someone is leaving.
+            announce(actor, store_cancelled(actor, away, reason), reason, invitees_hear_reason=False)
 
 
 @receiver(post_delete, sender=Employee)

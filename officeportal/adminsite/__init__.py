@@ -24,7 +24,7 @@ _MODELS = [
     *("Employee", "Department", "Transfer"),
     *("Request", "Punch", "Excuse", "AttendanceGroup", "GroupMembership", "RotaEntry", "ShiftAssignment", "Shift"),
     *("Site", "Clock", "ClockRecord", "ApprovalFlow", "BalanceAdjustment", "LeaveType", "ClosedMonth"),
-    *("Booking", "Room", "Closure"),
+    *("Booking", "Room", "Closure", "Sign"),
 ]
 
 

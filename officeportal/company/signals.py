@@ -18,3 +18,7 @@ transferring = Signal()
 
 # users: the sign-ins that were given an email address, and author: who chose it, or None if that is not known.
 addresses_set = Signal()
+
+# people: employees; first, last: dates. A receiver returns, by employee's key, the pairs of moments between which each
+# is on approved leave around those dates.
+finding_leave = Signal()

@@ -217,9 +217,10 @@ NAMES = {
     },
     "meetingrooms.admin": {
         "RoomAdmin": "meetingrooms.admin.rooms:RoomAdmin",
-        "ClosureAdmin": "meetingrooms.admin.rooms:ClosureAdmin",
+        "ClosureAdmin": "meetingrooms.admin.closures:ClosureAdmin",
         "FeedAdmin": "meetingrooms.admin.rooms:FeedAdmin",
     },
+    "meetingrooms.admin.rooms": {"ClosureAdmin": "meetingrooms.admin.closures:ClosureAdmin"},
     "meetingrooms.booking": {"Outcome": "meetingrooms.bookings.creating:BookingResult"},
     "meetingrooms.booking_admin": {"BookingForm": "meetingrooms.admin.bookings:BookingAdminForm"},
     "meetingrooms.spans": {"minute_of": "meetingrooms.spans:minute_of_day", "Span": "meetingrooms.spans:ClockSpan"},

@@ -20,7 +20,7 @@ from officeportal.company.workcalendar import calendar_days
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import dates_between, last_of_month
 from officeportal.demo import people, upkeep, workshop
-from officeportal.demo.meetings import add_meetings
+from officeportal.demo.meetings import add_meetings, add_team_meeting
 from officeportal.demo.outcomes import require_stored
 from officeportal.demo.worklife import SHOWCASE_MONTH
 
@@ -49,6 +49,7 @@ def load_demo(password: str, size: int = people.USUAL) -> None:
     _tell_of_approvals(actor, employees)
     workshop.add_approvals(actor, employees)
     add_meetings(actor, [employee.user for employee in employees.values()][: people.USUAL], working)
+    add_team_meeting(actor, [day for day in working if day > today])
     _set_passwords(password)
     upkeep.keep_going()
 

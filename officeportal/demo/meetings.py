@@ -5,9 +5,10 @@ from random import Random
 
 from django.contrib.auth.models import User
 
-from meetingrooms import rooms
+from meetingrooms import rooms, signs
 from meetingrooms.bookings import creating
-from meetingrooms.models import Booking, Room
+from meetingrooms.models import Booking, Room, Sign
+from officeportal.company import directory
 
 _ROOMS = [("A101", 8, "whiteboard"), ("A301", 12, "projector"), ("B201", 20, "projector, video")]
 _SLOTS = [(time(9, 30), time(10)), (time(10, 30), time(12)), (time(13), time(14)), (time(16, 30), time(17, 30))]
@@ -33,3 +34,13 @@ def add_meetings(actor: User, organizers: list[User], days: list[date]) -> None:
                     organizer=luck.choice(organizers),
                 )
                 creating.record_booking(actor, meeting)
+
+
+def add_team_meeting(actor: User, days: list[date]) -> None:
+    """A series with invitees, in a room that has a door sign."""
+    room = rooms.find_room("B201")
+    signs.save_sign(actor, Sign(room=room))
+    if days:
+        manager, *team = directory.find_employees(["E10002", "E10086", "E10087"])
+        meeting = Booking(room=room, date=days[0], start_time=time(17, 30), end_time=time(18), subject="研发站会")
+        creating.book(manager.user, meeting, repeat="daily", until=days[-1], invitees=team)

@@ -13,6 +13,8 @@ class Notification(models.Model):
     texts = models.JSONField()
     # The page of the thing that it is about.
     path = models.CharField(max_length=300, db_index=True)
+    # The UID of the calendar event that its mail carries, if any.
+    event = models.CharField(max_length=100, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     is_read = models.BooleanField(default=False)
 

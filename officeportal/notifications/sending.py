@@ -13,22 +13,30 @@ from officeportal.core.addresses import absolute_url
 from officeportal.core.jobs.registry import job
 from officeportal.core.mail import send_mail
 from officeportal.notifications import preferences
+from officeportal.notifications.kinds import CALENDARS
 from officeportal.notifications.models import Notification
 
 
 @transaction.atomic(savepoint=False)
-def notify(actor: User, recipients: Iterable[User], kind: str, word: Callable[[], str], path: str) -> None:
+def notify(
+    actor: User, recipients: Iterable[User], kind: str, word: Callable[[], str], path: str, *, event: str = ""
+) -> None:
     """Call it in the transaction of the cause. `word` gives the text in the active language, with a title first.
 
-    Nobody is told of their own act, and leavers are told nothing.
+    Nobody is told of their own act, and leavers are told nothing. But a calendar must follow its owner's acts too, so
+    with an `event` they get the mail.
     """
-    people = [user for user in dict.fromkeys(recipients) if user != actor and access.can_sign_in(user)]
+    people = [user for user in dict.fromkeys(recipients) if access.can_sign_in(user)]
+    with_mail = [user for user in people if user.email and settings.MAIL_ENABLED]
+    wanting = preferences.wanting_mail(with_mail, kind)
+    people = [user for user in people if user != actor or (event and user.pk in wanting)]
     texts = {code: translation.override(code)(word)() for code, _name in settings.LANGUAGES} if people else {}
-    notifications = [Notification(recipient=user, kind=kind, texts=texts, path=path) for user in people]
+    notifications = [
+        Notification(recipient=user, kind=kind, texts=texts, path=path, event=event, is_read=user == actor)
+        for user in people
+    ]
     Notification.objects.bulk_create(notifications, 2000)
-    if settings.MAIL_ENABLED:
-        wanting = preferences.wanting_mail([user for user in people if user.email], kind)
-        mail_notification.enqueue_each(each.pk for each in notifications if each.recipient_id in wanting)
+    mail_notification.enqueue_each(each.pk for each in notifications if each.recipient_id in wanting)
 
 
 def mark_outdated(kind: str, paths: Collection[str]) -> None:
@@ -52,6 +60,9 @@ def mail_notification(notification_id: int) -> None:
     notification = Notification.objects.filter(pk=notification_id).select_related("recipient__employee").first()
     # Hours may have passed since it was queued.
     if notification and (user := notification.recipient).email and access.can_sign_in(user):
-        text = notification.text_in(preferences.language_of(user))
+        language = preferences.language_of(user) or settings.LANGUAGE_CODE
+        text = notification.text_in(language)
+        with translation.override(language):
+            calendar = CALENDARS[notification.kind](user, notification.event) if notification.event else None
         key = f"notification.{notification.pk}.{notification.created_at:%Y%m%d%H%M%S%f}"
-        send_mail(user.email, f"{text}\n\n{absolute_url(notification.link)}", key=key)
+        send_mail(user.email, f"{text}\n\n{absolute_url(notification.link)}", key=key, calendar=calendar)

@@ -15,6 +15,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDi
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -176,7 +177,9 @@ def page_view(template: str) -> Callable[[Callable[..., HttpResponse | None]], C
 
 
 def button_view(back_to: str) -> Callable[[Callable[..., str]], Callable[..., HttpResponse]]:
-    """Makes a view of a function that acts and says what it did. That, or its refusal, shows on the page named."""
+    """Makes a view of a function that acts and says what it did. That, or its refusal, shows where the button was,
+    with that page's filters, or else on the page named.
+    """
 
     def decorate(act: Callable[..., str]) -> Callable[..., HttpResponse]:
         @require_POST
@@ -187,7 +190,9 @@ def button_view(back_to: str) -> Callable[[Callable[..., str]], Callable[..., Ht
                 messages.success(request, act(PageContext(request), **parts))
             except PortalError as refusal:
                 messages.error(request, explain(refusal))
-            return HttpResponseRedirect(reverse(back_to))
+            origin = request.POST.get("from", "")
+            is_own = origin.startswith("/") and url_has_allowed_host_and_scheme(origin, None)
+            return HttpResponseRedirect(origin if is_own else reverse(back_to))
 
         return view
 

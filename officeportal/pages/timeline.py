@@ -58,6 +58,7 @@ class Scale:
         is_now = day == str(today) and self.whole.start <= minute < self.whole.end
         return {
             "room": room,
+            "date": day,
             "bookings": [each | self._place(span_of(each)) for each in room.get("bookings", ())],
             "closures": [each | self._place(span_of(each)) for each in room.get("closures", ())],
             "free": [self._free(span_of(slot)) for slot in room["freeSlots"]],

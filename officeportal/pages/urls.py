@@ -13,6 +13,7 @@ from officeportal.pages.views import (
     rules,
     today,
 )
+from officeportal.pages.views.meetings import attending, door
 
 app_name = "pages"
 urlpatterns = [
@@ -37,10 +38,16 @@ urlpatterns = [
     *request_urls.urlpatterns,
     path("rooms/", rooms.index, name="rooms"),
     path("rooms/day/", rooms.room, name="room"),
+    path("rooms/week/", rooms.week, name="room-week"),
+    path("rooms/door/<int:number>/", door.index, name="door"),
     path("rooms/usage/", rooms.usage, name="room-usage"),
     path("rooms/book/", bookings.book, name="book"),
     path("rooms/bookings/<int:number>/", bookings.change, name="change-booking"),
     path("rooms/bookings/<int:number>/cancel/", bookings.cancel, name="cancel-booking"),
+    path("rooms/invitees/", bookings.invitee_suggestions, name="invitee-suggestions"),
+    path("rooms/meetings/<int:number>/", attending.details, name="meeting"),
+    path("rooms/meetings/<int:number>/decline/", attending.decline, name="decline-meeting"),
+    path("rooms/meetings/<int:number>/check-in/", attending.check_in, name="check-in"),
     path("rooms/feeds/", rooms.create_feed, name="create-feed"),
     path("rooms/feeds/<int:number>/revoke/", rooms.revoke_feed, name="revoke-feed"),
     path("rota/", rota.index, name="rota"),

@@ -7,6 +7,7 @@ from officeportal.settings.environment import setting, whole_number
 JOB_MODULES = [
     "attendance.clocks.watch",
     "attendance.requests.approval",
+    "meetingrooms.checkin.watch",
     "officeportal.accounts.password_links",
     "officeportal.company.transfers",
     "officeportal.demo.upkeep",

@@ -5,6 +5,8 @@ const portal = (() => {
   let toastTimer;
 
   function toast(text) {
+    // Opened anew, it lies above any dialog.
+    for (const isOpen of [false, true]) toastBox.togglePopover?.(isOpen);
     toastBox.textContent = text;
     clearTimeout(toastTimer);
     toastTimer = setTimeout(() => (toastBox.textContent = ""), 1500 + 80 * text.length);

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from meetingrooms.models import Room, Sign
 from tests.support.attendance import punch, record
 from tests.support.clients.browsing import DESK, PHONE, accessibility_faults, sideways_overflow
 from tests.support.people import call
@@ -63,6 +64,10 @@ def test_it_passes_on_the_portals_pages(people, day, visit, look):
         "/requests/?view=balances",
         f"/rooms/?date={day}",
         f"/rooms/?date={day} | .cell | dialog form",
+        f"/rooms/?date={day} | a[href*='/meetings/'] | .alone",
+        f"/rooms/week/?date={day}",
+        f"/rooms/door/{Room.objects.first().pk}/",
+        f"/rooms/signs/{Sign.objects.create(room=Room.objects.first()).secret}",
         "/rooms/usage/",
         "/rota/",
         "/rota/?view=mine",

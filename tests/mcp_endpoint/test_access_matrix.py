@@ -28,7 +28,7 @@ from officeportal.company.access import HR_GROUP
 from tests.support.attendance import punch
 from tests.support.clients.mcp import Caller, bearer
 from tests.support.people import call, hire
-from tests.support.rooms import make_rooms
+from tests.support.rooms import book_under_way, make_rooms
 
 SELF = {"self"}
 LINE = {"manager", "manager's manager"}
@@ -180,7 +180,10 @@ TOOLS = {
         Probe(ZHANG, '"total":2', SELF | HR),
         Probe(lambda office: only(office.private, "bookingId"), "E10086", SELF | HR),
     ],
-    "roomUsageReport": [Probe(lambda office: {"month": office.private["date"][:7]}, "A301", EVERYONE)],
+    "roomUsageReport": [
+        Probe(lambda office: {"month": office.private["date"][:7]}, "A301", EVERYONE),
+        Probe({"byHour": True}, '"hour":10', HR),
+    ],
     "listNotifications": [Probe({}, "planted-comment", SELF), Probe({"unread": True}, "planted-reason", {"manager"})],
     "clockIn": [Probe(ZHANG, "workDate", SELF | HR)],
     "submitRequest": [Probe(lambda office: ZHANG | office.new_overtime(), "requestId", RECORDS)],
@@ -199,8 +202,19 @@ TOOLS = {
     "updateBooking": [
         Probe(lambda office: {"bookingId": office.new_private_id(), "endTime": "12:00"}, '"12:00"', SELF | HR),
         Probe(lambda office: {"bookingId": office.new_private_id(), "private": False}, "planted-private", SELF),
+        Probe(lambda office: {"bookingId": office.new_private_id(), "invitees": ["刘敏"]}, "planted-private", SELF),
     ],
     "cancelBooking": [Probe(lambda office: {"bookingId": office.new_private_id()}, '"cancelled"', SELF | HR)],
+    "declineBooking": [
+        Probe(lambda office: only(office.new_booking(invitees=["李四"]), "bookingId"), '"declined":true', {"colleague"})
+    ],
+    "checkInBooking": [
+        Probe(
+            lambda office: {"bookingId": book_under_way(office.zhang, subject="planted-private", private=True)},
+            '"checkIn":"done"',
+            SELF,
+        )
+    ],
     "setRota": [
         Probe(
             lambda office, whom=whom: whom | {"startDate": str(office.new_day()), "shift": "free"},
@@ -314,7 +328,7 @@ WAYS = {
 def stored():
     names = ("attendance.Punch", "attendance.Request", "attendance.ClosedMonth", "meetingrooms.Booking")
     names += ("attendance.RotaEntry", "attendance.Excuse", "attendance.BalanceAdjustment", "company.Employee")
-    names += ("attendance.MonthConfirmation", "attendance.Reminder")
+    names += ("attendance.MonthConfirmation", "attendance.Reminder", "meetingrooms.Invitation")
     return [list(apps.get_model(name).objects.order_by("pk").values()) for name in names]
 
 

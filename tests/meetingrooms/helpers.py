@@ -5,6 +5,7 @@ from meetingrooms.rooms import save_closure
 from officeportal.company import access
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import parse_moment
+from officeportal.notifications.models import Notification
 from tests.support.people import call
 
 TODAY = "2026-03-02"
@@ -60,3 +61,14 @@ def close(room, start, end, **more):
     closure = Closure(room=room, start=parse_moment(start), end=parse_moment(end), **more)
     save_closure(access.operator(), closure)
     return closure
+
+
+def update(user, booking_id, **changes):
+    return call(user, "updateBooking", bookingId=booking_id, **changes)
+
+
+def told(user):
+    """Their notices since the last look, the oldest first, as each one's kind and lines."""
+    unread = call(user, "listNotifications", unread=True)["items"]
+    Notification.objects.filter(recipient=user).update(is_read=True)
+    return [(each["kind"], *each["text"].split("\n")) for each in reversed(unread)]

@@ -116,7 +116,7 @@ def test_it_speaks_the_language_that_the_person_last_chose(people, mailed):
 
 def test_it_mails_only_the_kinds_that_a_person_chose(people, mailed):
     reader = Reader(people.li)
-    assert len(reader.get("/notifications/").select("[name=kind][checked]")) == 12
+    assert len(reader.get("/notifications/").select("[name=kind][checked]")) == 17
 
     page = reader.post("/notifications/mail/", kind=["requestCancelled", "nonsense"])
     tell(people.li, "requestDecided")

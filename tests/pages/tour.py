@@ -8,6 +8,7 @@ from django.urls import resolve
 from mcp_endpoint.registry import all_tools
 from tests.pages.reading import Page
 from tests.support.people import call
+from tests.support.rooms import book_under_way
 
 # No link leads to these.
 _STARTS = ["/", "/accounts/login/", "/accounts/password/set/x/y/", "/accounts/first-admin/x/"]
@@ -39,6 +40,7 @@ def pages(reader):
 
 def results(people, office):
     slot = {"date": "2026-03-30", "startTime": "09:00", "endTime": "10:00"}
+    invitation = {"roomId": "A301", "invitees": ["E10001"]}
     calls = {
         "clockIn": {"employeeId": "E10087"},
         "checkAttendance": {"employeeId": "E10086"},
@@ -61,6 +63,9 @@ def results(people, office):
         "queryRoomSchedule": {"roomId": "A101", "date": "2026-03-19"},
         "findAvailableRooms": slot,
         "bookMeetingRoom": slot | {"roomId": "B201", "repeat": "weekly", "repeatUntil": "2026-04-20"},
+        "declineBooking": {"bookingId": call(people.li, "bookMeetingRoom", **slot, **invitation)["bookingId"]},
+        "checkInBooking": {"bookingId": book_under_way(people.hr)},
+        "roomUsageReport": {"byHour": True},
         "listBookings": {"employeeId": "E10086"},
         "updateBooking": {"bookingId": office.zhangs_booking, "endTime": "16:00"},
         "cancelBooking": {"bookingId": office.zhangs_booking},

@@ -14,6 +14,11 @@ def add_missing() -> None:
     JobSchedule.objects.bulk_create([JobSchedule(name=name, due_at=now) for name in scheduled], ignore_conflicts=True)
 
 
+def add(name: str) -> None:
+    """For a job that may have been switched off when the process started."""
+    JobSchedule.objects.get_or_create(name=name, defaults={"due_at": timezone.now()})
+
+
 def enqueue_due() -> None:
     now = timezone.now()
     for schedule in JobSchedule.objects.filter(name__in=job_types(), due_at__lte=now).order_by("name"):

@@ -25,8 +25,11 @@
   document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
     if (target.id === "dialog") {
       if (!target.open) target.showModal();
+      // After a refusal no box takes the focus, since a phone's keyboard would cover the answer.
+      const refusal = target.querySelector("[role=alert], .errorlist");
+      if (refusal) target.querySelector("[autofocus]")?.removeAttribute("autofocus");
       (target.querySelector("[autofocus]") ?? target.querySelector("[data-close]")).focus();
-      target.querySelector("[role=alert], .errorlist")?.scrollIntoView({ block: "nearest" });
+      refusal?.scrollIntoView({ block: "nearest" });
     } else if (target.matches(".day-panel")) {
       const day = detail.requestConfig.elt;
       for (const each of day.parentNode.querySelectorAll("button")) each.setAttribute("aria-pressed", each === day);

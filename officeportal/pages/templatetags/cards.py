@@ -1,5 +1,6 @@
 """What cards need to draw a tool's result, which is plain JSON."""
 
+import math
 import zlib
 from collections.abc import Iterable
 from datetime import date
@@ -15,6 +16,7 @@ from django.utils.translation import pgettext
 
 from attendance.rules.figures import hours, rounded
 from meetingrooms.models import Room
+from officeportal.company.workcalendar import calendar_days
 from officeportal.core.notation import dates_between, last_of_month
 from officeportal.pages import timeline
 from officeportal.pages.day_styles import DAY_STYLES, DayStyle
@@ -126,12 +128,45 @@ def month_calendar(result: Data) -> dict[str, Any]:
 
 
 @register.inclusion_tag("assistant/cards/parts/rooms/timeline.html")
-def room_timeline(rooms: Data | list[Data], day: str | date) -> dict[str, Any]:
-    """Of several rooms, each under its name, or of one."""
+def room_timeline(rooms: Data | list[Data], day: str | date, attendees: str = "") -> dict[str, Any]:
+    """Of several rooms, each under its name, or of one. A click on a free slot books it for so many people."""
     listed = rooms if isinstance(rooms, list) else [rooms]
     scale = timeline.Scale.over(listed)
     tracks = [scale.track(room, str(day)) for room in listed]
-    return {"hours": scale.hours, "tracks": tracks, "date": day, "is_named": listed is rooms}
+    return {"hours": scale.hours, "tracks": tracks, "is_named": listed is rooms, "attendees": attendees}
+
+
+@register.inclusion_tag("assistant/cards/parts/rooms/timeline.html")
+def days_timeline(schedule: Data) -> dict[str, Any]:
+    """Of one room, with a track for each of its days."""
+    days = [schedule | each for each in schedule["days"]]
+    calendar = calendar_days(*(date.fromisoformat(days[index]["date"]) for index in (0, -1)))
+    scale = timeline.Scale.over(days)
+    tracks = [scale.track(each, each["date"]) | {"day": day} for each, day in zip(days, calendar.values(), strict=True)]
+    return {"hours": scale.hours, "tracks": tracks, "is_named": True}
+
+
+@register.inclusion_tag("assistant/cards/parts/rooms/heat_map.html")
+def heat_map(rooms: list[Data]) -> dict[str, Any]:
+    by_room = [(room, {each["hour"]: each for each in room.get("byHour", ())}) for room in rooms]
+    hours = sorted({hour for _room, cells in by_room for hour in cells})
+    return {"hours": hours, "rows": [(room, list(map(cells.get, hours))) for room, cells in by_room]}
+
+
+@register.filter
+def heat(share: float) -> int:
+    """From 0, for unused, to 5."""
+    return math.ceil(5 * share)
+
+
+@register.filter
+def has_one_place(meetings: list[Data]) -> bool:
+    return len({(each.get("roomId"), each.get("startTime"), each.get("endTime")) for each in meetings}) == 1
+
+
+@register.filter
+def days_off(skipped: list[Data], wanted: bool = True) -> list[Data]:
+    return [each for each in skipped if (each.get("cause") == "dayOff") == wanted]
 
 
 @register.filter

@@ -1,5 +1,6 @@
 """/rooms/: every room's day, the visitor's bookings and calendar addresses, and how much rooms are used."""
 
+from datetime import timedelta
 from functools import partial
 
 from django.utils.translation import gettext as _
@@ -8,12 +9,15 @@ from mcp_endpoint.tools import rooms as tools
 from mcp_endpoint.tools.room_results import RoomSchedule
 from meetingrooms import equipment
 from meetingrooms.availability import schedules
+from meetingrooms.bookings.recurrence import monday_of
 from meetingrooms.calendars import feeds
+from meetingrooms.models import Room
 from meetingrooms.rooms import find_room
 from officeportal.company.workcalendar import calendar_days
 from officeportal.pages.context import PageContext, button_view, page_view
 
 _ROOMS_A_PAGE = 25
+_WEEK = timedelta(weeks=1)
 
 
 @page_view("pages/rooms/index.html")
@@ -32,6 +36,9 @@ def index(page: PageContext) -> None:
         calendar_day=calendar_days(date, date)[date],
         rooms=[each.room for each in days],
         equipment=sorted({label for each in days for label in each.room.equipment_labels}),
+        # The address may hold its name in the other language.
+        needed=equipment.label(need),
+        seats=seats if seats.isdecimal() else "",
         room_pager=room_pager,
         schedules=shown,
         notes=list({each["note"] for each in shown}),
@@ -46,9 +53,18 @@ def room(page: PageContext) -> None:
     page.show(result=RoomSchedule.of(day))
 
 
+@page_view("pages/rooms/week.html")
+def week(page: PageContext) -> None:
+    day, rooms = page.day(), list(Room.objects.filter(is_active=True))
+    page.show(rooms=rooms, previous=str(day - _WEEK), next=str(day + _WEEK), is_week=True)
+    if code := page.asked("room") or next((each.code for each in rooms), ""):
+        monday = monday_of(day)
+        page.show(result=tools.query_room_schedule(page.actor, code, monday, monday + timedelta(days=6)))
+
+
 @page_view("pages/rooms/usage.html")
 def usage(page: PageContext) -> None:
-    page.show_list(partial(tools.room_usage_report, page.actor, page.month()))
+    page.show_list(partial(tools.room_usage_report, page.actor, page.month(), by_hour=page.is_hr))
 
 
 @button_view("pages:rooms")

@@ -15,7 +15,7 @@ from officeportal.core.notation import FIRST_YEAR, LAST_YEAR, parse_moment
 from tests.support.attendance import punch
 from tests.support.clients.mcp import Caller
 from tests.support.people import call
-from tests.support.rooms import make_rooms
+from tests.support.rooms import book_under_way, make_rooms
 
 ODD_TEXTS = [
     *("", " ", "\0", "%", "_", "\\", "'", "/", "#", "%s", "%(name)s", "{0}", "²", "①", "٣", "ß", "İ", "㍿" * 500),
@@ -48,6 +48,8 @@ KNOWN = {
     "departments": ([["研发部"], ["研发部", "销售部"]], [[text] * 50 for text in ODD_TEXTS]),
     "excludeDepartments": ([["销售部"]], [[text] for text in ODD_TEXTS]),
     "leaveType": (["annual", "病假"], ["overtime"]),
+    "invitees": ([["李四"], ["E10086", "E10002"], []], [[text] * 200 for text in ODD_TEXTS]),
+    "weekdays": ([["mon"], ["Tue", "thu"]], [["sun"] * 7, ["mon"] * 8, []]),
     "roomId": (["A301", "长江"], []),
     "equipment": ([["projector"], ["白板", "video"]], [[text] * 20 for text in ODD_TEXTS]),
     "type": (["annual", "sick", "inLieu", "maternity", "offsite", "overtime", "correction"], []),
@@ -68,9 +70,11 @@ def known(people, time_machine):
     request = call(people.zhang, "submitRequest", type="annual", start="2026-03-11")["requestId"]
     call(people.hr, "sendReminders", about="confirmation")
     slot = {"roomId": "A301", "date": "2026-03-09", "startTime": "10:00", "endTime": "11:00"}
-    series = call(people.zhang, "bookMeetingRoom", **slot, repeat="weekly", repeatUntil="2026-03-23")
+    series = call(
+        people.zhang, "bookMeetingRoom", **slot, repeat="weekly", repeatUntil="2026-03-23", invitees=["E10002"]
+    )
     return KNOWN | {
-        "bookingId": ([each["bookingId"] for each in series["occurrences"]], []),
+        "bookingId": ([book_under_way(people.zhang), *(each["bookingId"] for each in series["occurrences"])], []),
         "requestId": ([request], []),
         "requestIds": ([[request]], [[request] * 500, *([request, text] for text in ODD_TEXTS)]),
     }

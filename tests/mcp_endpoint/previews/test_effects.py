@@ -20,6 +20,7 @@ from tests.support.clients.mcp import LEGACY, MODERN, Caller, bearer, logged_cal
 from tests.support.database.rows import read_rows
 from tests.support.people import call
 from tests.support.processes import SharedPortal
+from tests.support.rooms import book_under_way
 from tests.support.stand_ins.mail_server import MailServer
 
 PREVIEW, SUMMARY, AFTER = (f"officeportal/{key}" for key in ("preview", "summary", "after"))
@@ -77,14 +78,19 @@ def every_write(people):
     overtime = [{"type": "overtime", "start": f"{day} 19:00", "end": f"{day} 21:00"} for day in soon]
     requests = [call(people.zhang, "submitRequest", **each)["requestId"] for each in overtime[:2]]
     call(people.li, "submitRequest", type="personal", start="2025-02-28", end="2025-03-03")
-    bookings = [call(people.zhang, "bookMeetingRoom", **a_booking(date=day))["bookingId"] for day in soon[:3]]
+    bookings = [
+        call(people.zhang, "bookMeetingRoom", **a_booking(date=day), invitees=["王芳"])["bookingId"] for day in soon[:3]
+    ]
+    under_way = book_under_way(people.zhang)
     ask_to_confirm(people.hr, [people.zhang.employee], date(2025, 3, 1))
     User.objects.update(email="someone@example.com")
     return {
         "submitRequest": (people.manager, overtime[2] | {"department": "研发部"}),
         "decideRequests": (people.manager, {"requestIds": requests[:1], "approve": True}),
         "cancelRequest": (people.hr, {"requestId": requests[1]}),
-        "bookMeetingRoom": (people.li, a_booking(roomId="A101")),
+        "bookMeetingRoom": (people.li, a_booking(roomId="A101", invitees=["王芳"])),
+        "declineBooking": (people.wang, {"bookingId": bookings[2]}),
+        "checkInBooking": (people.zhang, {"bookingId": under_way}),
         "updateBooking": (people.hr, {"bookingId": bookings[0], "roomId": "B201"}),
         "cancelBooking": (people.hr, {"bookingId": bookings[1]}),
         "clockIn": (people.hr, {"employeeId": "李四"}),

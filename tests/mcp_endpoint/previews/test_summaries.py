@@ -130,7 +130,7 @@ def test_it_words_a_series_with_what_it_skips(people):
         "Time: 14:00–15:00",
         "Organiser: 张三 (E10086)",
         "People: 4",
-        "Repeats: Every week",
+        "Repeats: Every Thursday",
         "Meetings: 2 · 2025-04-17 Thursday to 2025-05-08 Thursday",
         "All dates: 2025-04-17 Thursday, 2025-05-08 Thursday",
         "Skipped: 2025-04-24 Thursday · 14:00–15:00 is already booked",
@@ -141,7 +141,7 @@ def test_it_words_a_series_with_what_it_skips(people):
 def test_it_words_a_series_by_weekday(people):
     summary = lines(people.zhang, "bookMeetingRoom", **SLOT, repeat="monthlyByWeekday", repeatUntil="2025-06-30")
     assert (summary[-3], summary[-1]) == (
-        "Repeats: Every month, on the same weekday",
+        "Repeats: Every month, on the third Thursday",
         "All dates: 2025-04-17 Thursday, 2025-05-15 Thursday, 2025-06-19 Thursday",
     )
 

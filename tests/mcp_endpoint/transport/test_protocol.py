@@ -13,7 +13,7 @@ FIND_ZHANG = {"name": "findEmployees", "arguments": {"query": "张三"}}
 JOB = {"department": "研发部", "position": "", "manager": "陈明", "managerId": "E10002"}
 ZHANG = {"items": [{"employeeId": "E10086", "name": "张三", **JOB}], "total": 1, "warnings": []}
 UPKEEP = {"setRota", "saveEmployee", "adjustLeaveBalance", "excuseAttendance", "sendReminders"}
-WRITERS = {
+WRITERS = {"declineBooking", "checkInBooking"} | {
     *("clockIn", "submitRequest", "decideRequests", "cancelRequest", "closeMonth", "confirmMonth"),
     *("bookMeetingRoom", "updateBooking", "cancelBooking"),
 }
@@ -73,7 +73,7 @@ def test_it_takes_a_missing_or_partial_accept_header(portal, people):
 
 def test_it_lists_no_new_tool_to_a_role_that_can_never_use_it(portal, people):
     staff, manager, hr = (Caller(portal, user).tool_names() for user in (people.li, people.manager, people.hr))
-    assert (len(staff), manager - staff, hr - staff) == (23, {"setRota"}, UPKEEP)
+    assert (len(staff), manager - staff, hr - staff) == (25, {"setRota"}, UPKEEP)
 
 
 def test_it_describes_its_tools_with_flat_inputs(portal, people):

@@ -106,5 +106,22 @@ def test_it_reads_in_a_fixed_number_of_queries(people, more_rooms, django_assert
         call(people.manager, "queryRoomSchedule", roomId="A301", date=DAY)
     with django_assert_num_queries(3):
         found(people.li, date=DAY, startTime="10:00", endTime="11:00")
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(3):
         call(people.zhang, "listBookings")
+    for hours in ("08:00-09:00", "09:00-10:00"):
+        book(people.zhang, hours, invitees=["李四", "王芳"])
+    with django_assert_num_queries(5):
+        assert len(call(people.li, "queryRoomSchedule", roomId="A301", date=DAY)["bookings"][1]["invitees"]) == 2
+    with django_assert_num_queries(3):
+        assert call(people.zhang, "listBookings")["total"] == 3
+
+
+def test_it_gives_a_rooms_week(people):
+    book(people.zhang, date="2026-03-11", subject="Secret", private=True)
+    week = call(people.li, "queryRoomSchedule", roomId="A301", date=DAY, endDate="2026-03-15")
+    assert [[each["subject"] for each in day["bookings"]] for day in week["days"]] == [[], [], [""], [], [], [], []]
+    for last in ("2026-03-08", "2026-04-09"):
+        assert (
+            "1 to 31 days"
+            in refusal(call, people.li, "queryRoomSchedule", roomId="A301", date=DAY, endDate=last).message
+        )

@@ -15,7 +15,9 @@ def test_it_books_and_shows_the_booking_to_everyone(people):
     booked = book(people.zhang, "9:00-１０：３０", "2026年3月9日", "a301", subject=" 周会 ", attendees=12)
     expected = {"startTime": "09:00", "endTime": "10:30", "subject": "周会", "organizer": "张三", "attendees": 12}
     assert booked.items() >= (expected | {"roomId": "A301", "date": DAY, "skipped": []}).items()
-    assert booked["occurrences"] == [{"bookingId": booked["bookingId"], "date": DAY}]
+    assert booked["occurrences"] == [
+        {name: booked[name] for name in ("bookingId", "date", "roomId", "startTime", "endTime")}
+    ]
     (seen,) = schedule(people.wang)["bookings"]
     assert seen.items() >= (expected | {"bookingId": booked["bookingId"], "canChange": False}).items()
     assert free(people.wang) == ["08:00-09:00", "10:30-22:00"]

@@ -1,7 +1,7 @@
 import pytest
 
 from meetingrooms.models import Booking, Room
-from tests.meetingrooms.helpers import DAY, MONDAYS, at, book, book_mondays, dates, ids, live, refusal
+from tests.meetingrooms.helpers import DAY, MONDAYS, at, book, book_mondays, dates, ids, live, refusal, update
 from tests.support.people import call
 
 pytestmark = pytest.mark.usefixtures("rooms")
@@ -9,10 +9,6 @@ pytestmark = pytest.mark.usefixtures("rooms")
 
 def cancel(user, booking_id, **more):
     return call(user, "cancelBooking", bookingId=booking_id, **more)["cancelled"]
-
-
-def update(user, booking_id, **changes):
-    return call(user, "updateBooking", bookingId=booking_id, **changes)
 
 
 def test_it_cancels_the_second_of_four_and_frees_its_slot(people):
@@ -70,7 +66,8 @@ def test_it_does_not_find_an_unknown_booking(people, reference):
 def test_it_moves_a_booking_over_its_own_time(people):
     booked = book(people.zhang, "09:00-12:00", subject="Review", attendees=3)
     moved = update(people.zhang, booked["bookingId"], startTime="10:00", endTime="13:00")
-    assert moved == booked | {"startTime": "10:00", "endTime": "13:00"}
+    times = {"startTime": "10:00", "endTime": "13:00"}
+    assert moved == booked | times | {"occurrences": [booked["occurrences"][0] | times]}
     assert live() == [f"A301 {DAY} 10:00-13:00"]
 
 
@@ -144,7 +141,7 @@ def test_it_moves_a_monthly_series_to_another_day_of_the_month(people):
     booked = book(people.zhang, date="2026-07-28", repeat="monthly", repeatUntil="2026-09-28")
     moved = update(people.zhang, booked["bookingId"], date="2026-07-31", scope="series")
     assert dates(moved["occurrences"]) == ["2026-07-31", "2026-08-31"]
-    assert moved["skipped"] == [{"date": "2026-09-30", "reason": "2026-09 has no day 31"}]
+    assert moved["skipped"] == [{"date": "2026-09-30", "reason": "2026-09 has no day 31", "cause": "noSuchDay"}]
 
 
 def test_it_moves_a_series_by_weekday_to_the_weekday_and_week_of_the_new_date(people):
@@ -154,7 +151,9 @@ def test_it_moves_a_series_by_weekday_to_the_weekday_and_week_of_the_new_date(pe
     assert update(people.zhang, series[0], date="2026-05-29")["date"] == "2026-05-29"
     moved = update(people.zhang, series[1], date="2026-07-29", scope="following")
     assert dates(moved["occurrences"]) == ["2026-07-29"]
-    assert moved["skipped"] == [{"date": "2026-08-26", "reason": "2026-08 has no fifth Wednesday"}]
+    assert moved["skipped"] == [
+        {"date": "2026-08-26", "reason": "2026-08 has no fifth Wednesday", "cause": "noSuchDay"}
+    ]
 
 
 def test_it_never_moves_a_series_onto_days_off(people):

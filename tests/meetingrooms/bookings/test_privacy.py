@@ -21,7 +21,8 @@ def test_it_shows_others_only_that_the_time_is_taken(people, private):
     assert schedule(people.manager)["bookings"] == [
         {"bookingId": private, "startTime": "10:00", "endTime": "11:00", "private": True}
         | {"subject": "", "organizer": "", "organizerId": "", "attendees": None, "repeat": None}
-        | {"mine": False, "canChange": False}
+        | {"mine": False, "canChange": False, "invitees": [], "invited": False, "declined": False}
+        | {"canDecline": False, "checkIn": None, "canCheckIn": False}
     ]
     assert call(people.manager, "listBookings", employeeId="E10086") == {"items": [], "total": 0}
 

@@ -30,7 +30,7 @@ def test_it_skips_conflicts_when_told_to(people):
     book(people.li, "10:30-11:30", MONDAYS[2])
     booked = book_mondays(people.zhang, skipConflicts=True)
     assert dates(booked["occurrences"]) == [*MONDAYS[:2], MONDAYS[3]]
-    assert booked["skipped"] == [{"date": MONDAYS[2], "reason": "10:30–11:30 is already booked"}]
+    assert booked["skipped"] == [{"date": MONDAYS[2], "reason": "10:30–11:30 is already booked", "cause": "conflict"}]
     assert book_mondays(people.zhang, skipConflicts=True) == booked | {"changed": False}
 
 
@@ -43,7 +43,7 @@ def test_it_refuses_when_skipping_leaves_nothing(people):
 def test_it_skips_national_day_even_as_the_first_date(people):
     booked = book(people.zhang, date="2026-10-01", repeat="weekly", repeatUntil="2026-10-15")
     assert (booked["date"], dates(booked["occurrences"])) == ("2026-10-08", ["2026-10-08", "2026-10-15"])
-    assert booked["skipped"] == [{"date": "2026-10-01", "reason": "Day off: National Day"}]
+    assert booked["skipped"] == [{"date": "2026-10-01", "reason": "Day off: National Day", "cause": "dayOff"}]
 
 
 def test_it_follows_make_up_days_and_the_companys_own_days_off(people):
@@ -61,9 +61,9 @@ def test_it_skips_and_lists_months_without_the_31st(people):
     booked = book(people.zhang, date="2026-03-31", repeat="monthly", repeatUntil="2026-09-29")
     assert dates(booked["occurrences"]) == ["2026-03-31", "2026-07-31", "2026-08-31"]
     assert booked["skipped"] == [
-        {"date": "2026-04-30", "reason": "2026-04 has no day 31"},
-        {"date": "2026-05-31", "reason": "Day off"},
-        {"date": "2026-06-30", "reason": "2026-06 has no day 31"},
+        {"date": "2026-04-30", "reason": "2026-04 has no day 31", "cause": "noSuchDay"},
+        {"date": "2026-05-31", "reason": "Day off", "cause": "dayOff"},
+        {"date": "2026-06-30", "reason": "2026-06 has no day 31", "cause": "noSuchDay"},
     ]
 
 
@@ -131,8 +131,8 @@ def test_it_skips_and_lists_months_without_a_fifth_monday(people):
     booked = book(people.zhang, date="2026-03-30", repeat="monthlyByWeekday", repeatUntil="2026-06-30")
     assert dates(booked["occurrences"]) == ["2026-03-30", "2026-06-29"]
     assert booked["skipped"] == [
-        {"date": "2026-04-27", "reason": "2026-04 has no fifth Monday"},
-        {"date": "2026-05-25", "reason": "2026-05 has no fifth Monday"},
+        {"date": "2026-04-27", "reason": "2026-04 has no fifth Monday", "cause": "noSuchDay"},
+        {"date": "2026-05-25", "reason": "2026-05 has no fifth Monday", "cause": "noSuchDay"},
     ]
 
 

@@ -123,3 +123,25 @@ def test_it_stops_a_leavers_feed_after_their_last_day(people, rooms, client, tim
         time_machine.move_to(at(moment))
         statuses.append(client.get(url).status_code)
     assert statuses == [200, 404]
+
+
+def test_it_gives_an_empty_feed_a_component(people, client):
+    calendar = vobject.readOne(client.get(feeds.create_feed(people.li).url).text, validate=True)
+    assert [each.name for each in calendar.components()] == ["VTIMEZONE"]
+
+
+def test_it_feeds_an_invitee_their_meetings_until_they_decline(people, client):
+    series = ids(book_mondays(people.zhang, subject="周会", invitees=["李四"]))
+    book(people.zhang, "15:00-16:00", subject="Secret", private=True, invitees=["李四"])
+    book(people.zhang, "16:00-17:00", subject="Others")
+    call(people.li, "declineBooking", bookingId=series[1], scope="following")
+    feed = events(client, feeds.create_feed(people.li).url)
+    assert [each.summary.value for each in feed] == ["周会", "Private booking"]
+
+
+def test_it_downloads_of_a_private_series_the_meetings_that_one_is_invited_to(people, client):
+    booked = book_mondays(people.zhang, subject="Secret", private=True, invitees=["李四"])
+    call(people.zhang, "updateBooking", bookingId=ids(booked)[3], invitees=[])
+    assert [each.summary.value for each in events(client, booked["icsUrl"], headers=bearer(people.li))] == [
+        "Secret"
+    ] * 3
