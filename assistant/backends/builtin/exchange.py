@@ -39,6 +39,7 @@ class Exchange:
 
     def __post_init__(self) -> None:
         self.today, self.slots, self.asker = self.prompt.now.date(), self.context.slots, self.prompt.asker
+        self.minute = self.prompt.now.hour * 60 + self.prompt.now.minute
 
     def prepared(self, tool: str, **arguments: Any) -> RequestedCall:
         """Arguments that are None are left out."""

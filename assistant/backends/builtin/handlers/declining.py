@@ -8,8 +8,6 @@ from assistant.backends.builtin.markdown import render, series
 from assistant.backends.builtin.parsing.text import data_file
 from assistant.backends.builtin.parsing.understanding import NotUnderstood
 
-_HOW_TO = {"verdict": "decide", "correction": "correct", "punch": "punch", "close": "close", "cancel": "withdraw"}
-
 
 def answer(refusal: NotUnderstood, asker: Asker) -> tuple[str, list[str]]:
     """The text, and messages to offer."""
@@ -24,13 +22,12 @@ def answer(refusal: NotUnderstood, asker: Asker) -> tuple[str, list[str]]:
     return text, list(dict.fromkeys(offered or usual * (refusal.cause in ("unknown", "greeting"))))[:4]
 
 
-def ask_what_to_cancel(exchange: Exchange) -> str:
-    exchange.decline(*answer(NotUnderstood("cancel", near=["cancel"]), exchange.asker))
+def ask_what_is_meant(exchange: Exchange) -> str:
+    exchange.decline(*answer(NotUnderstood(exchange.context.frame, near=[exchange.context.frame]), exchange.asker))
 
 
 def explain_how(exchange: Exchange) -> str:
     slots = exchange.slots
-    frame = next((frame for kind, frame in _HOW_TO.items() if slots.has(kind)), "submit")
-    if slots.has("meeting", "place", "room", "booking"):
-        frame = "unbook" if slots.has("cancel") else "move" if slots.has("change") else "book"
+    kinds = data_file("examples")["how"]["rooms" if slots.has("meeting", "place", "room", "booking") else "others"]
+    frame = next(frame for kind, frame in kinds.items() if slots.has(kind))
     exchange.decline(*answer(NotUnderstood("howto", near=[frame]), exchange.asker))

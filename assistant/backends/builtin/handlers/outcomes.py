@@ -16,6 +16,12 @@ def _text(exchange: Exchange, step: Step) -> str:
         return escape(step.text) if step.ran else _("All right, I changed nothing.")
     for key in {"bookingId", "requestId"} & dict(step.data or {}).keys():
         exchange.show([step.data], key)
+    if step.call.name == "declineBooking" and step.data["declined"]:
+        # “Undo” then takes that back, and cancels nothing.
+        exchange.context.shown = {"declined": [step.data["bookingId"]]}
+    if dict(step.data or {}).get("occurrences", [])[1:]:
+        # An undo, or one more invitee, is for as many meetings as this was.
+        exchange.context.shown["scope"] = [step.call.arguments.get("scope", "series")]
     try:
         return exchange.say(step.call.name, step.data or {})
     except TemplateDoesNotExist:

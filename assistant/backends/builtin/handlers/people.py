@@ -31,15 +31,29 @@ def _chosen(exchange: Exchange, namesakes: list[Candidate]) -> Candidate:
     if len(picked := namesakes[position - (position > 0) :][:1] if position else fitting) != 1:
         question = render("namesakes", {"items": [each._asdict() for each in namesakes]})
         exchange.ask("namesake", question, [each.id for each in namesakes[:4]])
+    # The reply picked for this name alone.
+    slots.words = {kind: values for kind, values in slots.words.items() if not kind.startswith("pick_")}
     return picked[0]
 
 
-def whom(exchange: Exchange) -> Whom:
-    slots, asker = exchange.slots, exchange.asker
+def _settled(exchange: Exchange, named: list[list[Candidate]]) -> list[str]:
+    """In place, so that each choice is kept while the next is asked for."""
     # A person's ID beside their name says the same twice.
-    certain = {each[0].id for each in slots.people if len(each) == 1}
-    named = [each for each in slots.people if len(each) == 1 or not certain & {person.id for person in each}]
-    slots.people = [each if len(each) == 1 else [_chosen(exchange, each)] for each in named]
+    certain = {each[0].id for each in named if len(each) == 1}
+    named[:] = [each for each in named if len(each) == 1 or not certain & {person.id for person in each}]
+    for namesakes in (each for each in named if each[1:]):
+        namesakes[:] = [_chosen(exchange, namesakes)]
+    return list(dict.fromkeys(each[0].id for each in named))
+
+
+def guests(exchange: Exchange) -> list[str]:
+    if not exchange.slots.guests and exchange.slots.has("invite", "uninvite", "guestlist"):
+        exchange.ask("guests", _("Which people do you mean? Give their names or employee IDs."))
+    return _settled(exchange, exchange.slots.guests)
+
+
+def whom(exchange: Exchange) -> Whom:
+    slots, asker, ids = exchange.slots, exchange.asker, _settled(exchange, exchange.slots.people)
     if slots.has("pronoun") and not slots.people:
         ask_for_whom(exchange)
     if slots.has("team") and slots.people and not slots.is_own:
@@ -48,7 +62,7 @@ def whom(exchange: Exchange) -> Whom:
     is_own_department = slots.has("team") and asker.department and (asker.is_hr or not asker.is_manager)
     departments = slots.every("department") or [asker.department] * bool(is_own_department)
     is_group = not slots.people and (bool(departments) or slots.has("everyone", "team", "who", "those", "excluded"))
-    return Whom(list(dict.fromkeys(each[0].id for each in slots.people)), departments, is_group)
+    return Whom(ids, departments, is_group)
 
 
 def one_person(exchange: Exchange) -> str | None:

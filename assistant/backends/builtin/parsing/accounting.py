@@ -70,18 +70,22 @@ def _text_end(frame: FrameRule, clause: Clause, start: int) -> int:
     if token.has("quote") or (token.has("cause") and "purpose" in frame.text):
         return start + 1
     if token.has("label") and frame.writes and start + 1 < len(clause):
-        return len(clause)
+        return _first(clause, start, lambda each: frame.name == "book" and each.has("invite"))
     if token.is_unknown and "name" in frame.text:
         # A new employee's name, from which single characters may have been cut as words.
         return _first(clause, start, lambda each: not each.is_unknown and (each.text[1:] or each.has("stop", "order")))
     if not token.has(*frame.text):
         return start
-    enders = _FACTS if token.has("valued") else _FACTS | {"type", "leave"} & frame.takes
+    enders = _FACTS if token.has("valued") else _FACTS | kinds_named("ENDS_TEXT") & frame.takes
     stoppers = frozenset() if token.has("valued") else HEDGES | frame.triggers - {"occasion", "meeting"}
     end = _first(clause, start, lambda each: each.has(*enders) or _is_only(each, stoppers))
     words = [each for each in clause[start + 1 : end] if not each.has("filler")]
     # “For my colleague” and “for Bob” name someone, and are no reason.
     names_someone = all(each.text.istitle() for each in words) or kinds_of(words) & {"staff", "boss", "who", "everyone"}
+    # In “with Bob and 李四”, 李四 is to be invited, so Bob cannot be passed over.
+    has_colleague = any(each.has("person") and not each.has("owning") for each in words)
+    if has_colleague and token.has("along") and frame.name == "book":
+        return start
     own = ("occasion", "cause", *["person"] * token.has("along"))
     is_text = token.has("valued") or any(not each.has(*frame.takes) or each.has(*own) for each in words)
     return end if is_text and not (token.has("for") and names_someone) else start
@@ -100,8 +104,11 @@ def _without_text(frame: FrameRule, clause: Clause) -> tuple[list[Lexeme], list[
         elif token.has("occasion", "meeting") and "occasion" in frame.takes and (frame.writes or token.text[1:]):
             # 需求评审, design review
             first = len(kept)
-            while first and not kept[first - 1].has(*frame.takes, *kinds_named("FACTS HEDGES READ NEVER_DROPPED not")):
+            stoppers = frame.takes | frame.payload | kinds_named("FACTS HEDGES READ NEVER_DROPPED not")
+            while first and not kept[first - 1].has(*stoppers):
                 first -= 1
+            # In “邀请李四和小明开会”, what follows a guest is more likely a name than a subject.
+            first = len(kept) if first and kept[first - 1].has("guest", "partner", "listing") else first
             texts += [[*kept[first:], token]] * (first < len(kept) or token.has("occasion"))
             kept[first:] = [token]
         else:
@@ -157,8 +164,9 @@ def _blocks(reading: Reading, aside: Clause) -> bool:
     unsafe = frame.payload | kinds_named("person code department" * is_of_another)
     if is_background and has_unknown(aside) and not kinds & {"not", "type", "to"}:
         unsafe -= kinds_named("date period") if "date" in kinds_of(reading.used) else set()
-    # With a subject already given, what follows is more likely an instruction.
-    if frame.name == "book" and reading.texts and not is_background and has_unknown(aside):
+    # With a subject already given, what follows is more likely an instruction, and after guests, one more of them.
+    is_full = kinds_of(reading.used) & {"guest", "partner"} if frame.name in ("book", "invite") else None
+    if (is_full or (frame.name == "book" and reading.texts)) and not is_background and has_unknown(aside):
         return True
     is_denied = any(before.has("not") and token in reading.borrowed for before, token in pairwise(aside))
     if is_denied or ("look" in kinds and not has_unknown(aside) and "order" in kinds):
@@ -194,7 +202,8 @@ def is_told(reading: Reading) -> bool:
         every = kinds | kinds_of(token for aside in reading.asides for token in aside)
         tells = kinds & kinds_named("me WHO") and every & kinds_named("TELLING")
         return bool(tells) and not kinds & kinds_named("ASKING")
-    named = next((index for index, token in enumerate(tokens) if token.has("person", "pronoun")), None)
+    hosts = (at for at, token in enumerate(tokens) if not token.has(*frame.takes & {"guest", "partner"}))
+    named = next((at for at in hosts if tokens[at].has("person", "pronoun")), None)
     is_introduced = named is None or "for" in kinds or {"file", "order"} <= kinds
     is_object = named and tokens[named - 1].has("hit", "punch", "order", "file")
     if frame.for_others and not (is_introduced or is_object):
@@ -203,7 +212,7 @@ def is_told(reading: Reading) -> bool:
     for clause in clauses(tokens):
         verb = next((index for index, token in enumerate(clause) if token.has(*frame.triggers)), len(clause))
         is_own = "me" in kinds_of(clause[:verb]) and "it" not in kinds_of(clause)
-        is_done = "done" in kinds_of(clause[verb + 1 :]) and frame.name not in ("correct", "confirm") and not is_urged
+        is_done = "done" in kinds_of(clause[verb + 1 :]) and not frame.is_news and not is_urged
         if is_done and (is_own or (frame.for_others and "order" not in kinds)):
             return True
     # One's own punch is made at once, so what stands beside it must speak of coming or going.

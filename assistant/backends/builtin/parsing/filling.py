@@ -49,8 +49,12 @@ def _read_date(slots: Slots, token: Lexeme, reader: DateReader, earlier: Lexeme 
     span = phrase.read(replace(reader, anchor=slots.dates[-1]) if how and not token.has("day") else reader)
     if token.has("until"):
         slots.until = span
+    elif token.has("through") and slots.each:
+        slots.each[-1] = DateRange(slots.each[-1].first, phrase.read(replace(reader, start=slots.each[-1].first)).last)
     elif token.has("each"):
-        slots.each.append(span)
+        # The 三五 of 每周一三五.
+        more = [name for name in phrase.parts.get("more", "") if name not in "、,和及与/"]
+        slots.each += [span, *(reader.weekday({"weekday": name}) for name in more)]
     elif dates_weekday and span.first.weekday() == slots.dates[-1].first.weekday():
         slots.dates[-1] = span
     elif how and not dates_weekday and (joined := _joined(slots.dates[-1], span, how)):
@@ -62,9 +66,10 @@ def _read_date(slots: Slots, token: Lexeme, reader: DateReader, earlier: Lexeme 
 
 
 def _read_words(slots: Slots, frame: FrameRule, token: Lexeme) -> None:
-    if token.has(*frame.takes & {"person", "code"}) and not token.has(*frame.takes & {"room"}):
-        namesakes = token.senses.get("person") or [Candidate(token.senses["code"])]
-        slots.people += [namesakes[:_MOST_NAMESAKES]] * (namesakes[:_MOST_NAMESAKES] not in slots.people)
+    if token.has(*frame.takes & kinds_named("NAMING")) and not token.has(*frame.takes & {"room"}):
+        namesakes = (token.senses.get("person") or [Candidate(token.senses["code"])])[:_MOST_NAMESAKES]
+        named = slots.guests if token.has(*frame.takes & {"guest", "partner"}) else slots.people
+        named += [namesakes] * (namesakes not in named)
     for kind in token.senses.keys() & (frame.takes | kinds_named("CUES")) - kinds_named("NOT_WORDS"):
         slots.note(kind, str(token.senses[kind]))
 
@@ -73,7 +78,8 @@ def _fill(frame: FrameRule, tokens: Sequence[Lexeme], reader: DateReader) -> Slo
     slots, earlier = Slots(), None
     for token in sorted(tokens, key=lambda token: token.has("end")):
         # A number may be an employee's ID, or a room's.
-        is_number = token.has("number") and (token.has("threshold") or not token.has(*frame.takes & {"person", "room"}))
+        is_name = token.has(*frame.takes & {"person", "room", "guest", "partner"})
+        is_number = token.has("number") and (token.has("threshold") or not is_name)
         is_id = token.has("id") or (is_number and token.text.isdigit() and not token.has("heads"))
         if frame.name == "employee" and token.has("id") and not token.has("person"):
             slots.people.append([Candidate(token.text)])
@@ -175,11 +181,11 @@ def slots_of(message: str, reading: Reading, today: date, anchor: DateRange | No
     frame, reader, excluded = reading.frame, DateReader(today, _lean(reading), anchor), _excluded(reading.tokens)
     apart = {token.start for token in [*excluded, *_recipients(reading.tokens)]}
     tokens = [each for each in reading.tokens if each.start not in apart]
-    tokens = list(map(_as_plain, tokens)) if frame.name == "employee" else tokens
+    tokens = list(map(_as_plain, tokens)) if frame.name in ("employee", "invite") else tokens
     slots = (_moved if frame.name == "move" else _fill)(frame, tokens, reader)
     labelled = [each for each in reading.texts if each[0].has("label", "quote")]
     slots.words |= {"excluded": list({each.senses["department"]: 0 for each in excluded})} if excluded else {}
-    slots.words |= {"label": [""]} if labelled else {}
+    slots.words |= {"label": sorted({each[0].senses.get("label", "subject") for each in labelled})} if labelled else {}
     slots.fields = _roster_fields(message, reading, reader) if frame.name == "employee" else {}
     slots.text = _text_of(message, labelled or [each for each in reading.texts if not each[0].has("valued")])
     slots.aside = _text_of(message, [each for each in reading.asides if has_unknown(each) or "cause" in kinds_of(each)])

@@ -48,6 +48,7 @@ class FrameRule(BaseModel, extra="forbid"):
     family: str = ""
     lean: Literal["AHEAD", "BACK", "AROUND"] = "AHEAD"
     for_others: bool = False
+    is_news: bool = False
     triggers: frozenset[str] = frozenset()
 
     def model_post_init(self, context: object) -> None:

@@ -55,6 +55,9 @@ def _short_dates(sentence: _Sentence, today: date) -> None:
     """25到27号, 3到6月, 25-27 Jan, Jan 25-27, 周一到三."""
     for index, token in sentence.each("number"):
         before, after = (sentence.partner(index, step, "date", "to and") for step in (-1, 1))
+        # The 11 of “10-11 until 31 March”
+        is_time = sentence.partner(index, -1, "number clock") or sentence.at(index - 1).has("at")
+        after = None if is_time else after
         if before and not sentence.beside(index, 1, "to clock noon", "") and not sentence.beside(index, -1, "from at"):
             form, parts = before.senses["date"]
             is_weekday = form == "weekday" and not token.text.isascii()
@@ -126,7 +129,9 @@ def _ends(sentence: _Sentence) -> None:
             or sentence.partner(index, -1, "each", "and")
         ):
             token.senses["each"] = ""
-        if first and not first.has("each"):
+        if token.has("weekday") and (opener := sentence.partner(index, -1, "each")) and opener.has("weekday"):
+            token.senses["each"] = token.senses["through"] = ""
+        elif first and not first.has("each"):
             token.senses["joined"] = "range"
         elif link is not None or sentence.beside(index, 1, "ending", ""):
             token.senses["until"] = token.senses.pop("date")
@@ -177,7 +182,8 @@ def _apply(sentence: _Sentence, rule: dict[str, Any]) -> None:
     holds = holds and not sentence.has(*rule.get("without", "").split())
     for index, token in sentence.each(*rule["word"].split()) if holds else ():
         found = {key: sentence.beside(index, step, rule[key], rule.get("over", "")) for key, step in sides}
-        if all(bool(neighbour) != key.startswith("not") for key, neighbour in found.items()):
+        is_spared = token.has(*rule.get("unless", "").split())
+        if not is_spared and all(bool(neighbour) != key.startswith("not") for key, neighbour in found.items()):
             lost = token.senses if "becomes" in rule else rule.get("drops", "").split()
             given = rule.get("becomes") or rule.get("adds", {})
             new = {kind: token.senses[rule["word"]] if value == "=" else value for kind, value in given.items()}

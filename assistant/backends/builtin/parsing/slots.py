@@ -25,6 +25,8 @@ class Slots(BaseModel):
     words: dict[str, list[str]] = {}
     # For each person named, all who may be meant.
     people: list[list[Candidate]] = []
+    # The same for those who are invited, or whom a meeting is with.
+    guests: list[list[Candidate]] = []
     dates: list[DateRange] = []
     until: DateRange | None = None
     # The Monday of “every Monday”.
@@ -55,6 +57,11 @@ class Slots(BaseModel):
     def reason(self) -> str | None:
         """An aside is part of it, so that the confirmation shows all that was not understood."""
         return with_commas(list(filter(None, [self.text, self.aside]))) or None
+
+    @property
+    def describes_booking(self) -> bool:
+        topic = self.text and self.every("label") != ["reason"]
+        return bool(self.dates or self.clocks or topic or self.has("room", "period", "partner", "owning"))
 
     def has(self, *kinds: str) -> bool:
         return any(kind in self.words for kind in kinds)

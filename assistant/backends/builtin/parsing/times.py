@@ -39,7 +39,7 @@ def range_arguments(span: DateRange | None) -> dict[str, date]:
 
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 
 def _step(word: str | None) -> int:
@@ -48,7 +48,7 @@ def _step(word: str | None) -> int:
 
 
 def _weekday_index(name: str) -> int:
-    names = [*_WEEKDAYS, *"一二三四五六日1234567"]
+    names = [*WEEKDAYS, *"一二三四五六日1234567"]
     return names.index(name[:3].lower().replace("天", "日")) % 7
 
 

@@ -42,6 +42,8 @@ def date_senses(phrase: DatePhrase, text: str, today: date) -> Senses:
         senses["period"] = lexicon().words[key_of(phrase.parts["period"])]["period"]
     if phrase.parts.keys() == {"day"} and text.endswith("号"):
         senses["numbered"] = text[:-1].strip()
+    if phrase.parts.keys() - {"more"} == {"weekday"}:
+        senses |= {"weekday": ""} | ({"each": ""} if "more" in phrase.parts else {})
     # One that cannot be is named as such when it is read.
     senses["day"] = ""
     with suppress(ValueError, OverflowError):

@@ -72,6 +72,8 @@ def _best(tokens: Sequence[Lexeme], shown: dict[str, list[str]]) -> Reading | No
 def _continuation(tokens: Sequence[Lexeme], last: LastFrame) -> Reading | None:
     """The message as more about the last frame, if that accounts for all of it and it names something."""
     frame, amending = frames()[last.frame], kinds_named("AMENDING narration")
+    if last.asked in ("namesake", "guests"):
+        frame = frame.model_copy(update={"takes": frame.takes | {"person", "code"}})
     reading = read_as(frame, tokens, also=amending | kinds_named("department ordinal" * (last.asked == "namesake")))
     names_something = reading.texts or any(not token.has(*amending, *ANY - {"me", "all"}) for token in reading.used)
     only_tells = frame.writes and not last.asked and is_told(reading)
@@ -80,12 +82,22 @@ def _continuation(tokens: Sequence[Lexeme], last: LastFrame) -> Reading | None:
 
 def _amended(slots: Slots, last: LastFrame) -> Slots:
     earlier = last.slots
-    if last.asked == "namesake" and not slots.people:
+    if last.asked == "namesake" and not (slots.people or slots.guests):
         # It picks one of them, and is no new scope.
         slots.words = {f"pick_{kind}": slots.words[kind] for kind in ("department", "ordinal") if slots.has(kind)}
-    elif last.asked in ("namesake", "id") and slots.people:
+    elif last.asked == "namesake":
+        for namesakes in (*earlier.people, *earlier.guests):
+            namesakes[:] = [each for each in namesakes if [each] in (*slots.people, *slots.guests)] or namesakes
+        return earlier
+    elif last.asked == "id" and slots.people:
         return earlier.model_copy(update={"people": earlier.people + slots.people})
-    elif last.asked == "until" and slots.dates:
+    elif last.asked == "guests":
+        slots.guests, slots.people = slots.people + slots.guests, []
+    elif slots.guests and not slots.has("change", "into", "only", "mistake"):
+        slots.guests = earlier.guests + slots.guests
+    if len(slots.each) == 1 and slots.has("add", "and") and not slots.has("change", "into", "mistake"):
+        slots.each = earlier.each + slots.each
+    if last.asked == "until" and slots.dates:
         slots.until, slots.dates = slots.dates[-1], []
     new, slots.new = slots.new, None
     if new and last.asked != "which":
@@ -168,7 +180,7 @@ def _may_continue(own: Reading | None, kinds: frozenset[str], last: LastFrame) -
     # “把明天A101的预订改到9点” and “撤回申请5” say what they are about.
     names_its_object = "id" in kinds or ("it" not in kinds and kinds & {"booking", "meeting"})
     stands_alone = own and own.frame.writes and names_its_object
-    amends = kinds & kinds_named("AMENDING") or not (own or kinds & kinds_named("WHO READ"))
+    amends = kinds & kinds_named("AMENDING guest") or not (own or kinds & kinds_named("WHO READ"))
     return bool(last.asked or (amends and not stands_alone))
 
 

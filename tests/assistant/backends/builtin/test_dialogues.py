@@ -154,8 +154,6 @@ def test_it_amends_a_proposal_that_was_not_confirmed(company):
         *("明天上午请年假，下午请事假", "下周一到周三上午请年假", "请3天年假，1月25到26号", "未来几天请年假"),
         *("把我明天的请假改到后天", "把申请12改到下周一", "帮我同事请明天的病假", "帮我表弟打卡"),
         *("put in sick leave for my colleague tomorrow", "帮我打卡然后订A101明天2点到3点"),
-        "每周一和周三9点到10点订A101，到2月底",
-        "每周一三五9点到10点订A101，到2月底",
         "close the door in December",
     ],
 )
