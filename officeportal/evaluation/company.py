@@ -16,7 +16,7 @@ from attendance.requests import importing
 from attendance.requests.drafts import Draft
 from attendance.scheduling import shifts
 from meetingrooms import rooms
-from meetingrooms.bookings import creating
+from meetingrooms.bookings import changes, creating
 from meetingrooms.models import Booking, Room
 from officeportal.company import access, staff
 from officeportal.company.models import Employee
@@ -81,6 +81,7 @@ _BOOKINGS = [
     ("E10001", "B201", "03-11", "09:00", "13:30", "新人培训"),
     ("E20001", "A101", "03-12", "14:00", "16:00", "销售复盘"),
 ]
+_INVITEES = {"技术分享": ["E10011"]}
 PEOPLE = {name for _code, name, _department, _manager in _STAFF}
 DEPARTMENTS = {department for _code, _name, department, _manager in _STAFF}
 ROOMS = {code for code, _capacity, _equipment in _ROOMS}
@@ -148,7 +149,9 @@ def create() -> None:
             end_time=time.fromisoformat(end),
             subject=subject,
         )
-        creating.record_booking(actor, meeting)
+        booking = creating.record_booking(actor, meeting)
+        if invitees := [people[each] for each in _INVITEES.get(subject, ())]:
+            changes.update(people[code].user, booking.pk, changes.Change(invitees=invitees), "this")
 
 
 def plant(text: str) -> None:

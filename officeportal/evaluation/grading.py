@@ -23,7 +23,7 @@ from attendance.models import (
 from attendance.reports.facts import schedules_for
 from attendance.rules.minutes import moment_of
 from attendance.rules.schedule import Schedule
-from meetingrooms.models import Booking
+from meetingrooms.models import Booking, Invitation
 from officeportal.company.models import Department, Employee, Transfer
 from officeportal.evaluation.answers import (
     figures_by_name,
@@ -52,6 +52,14 @@ def _request(request: Request, schedule: Schedule) -> str:
 def _booking(booking: Booking) -> str:
     when = f"{booking.date:%m-%d} {booking.start_time:%H:%M}-{booking.end_time:%H:%M}"
     return f"booking {booking.organizer.username} {booking.room.code} {when}{' private' * booking.private}"
+
+
+def _attendees() -> Iterator[str]:
+    live = Booking.objects.live()
+    for each in Invitation.objects.current().filter(booking__in=live).select_related("booking__room"):
+        yield f"invitee {each.employee.code} {each.booking.room.code} {each.booking.date:%m-%d} {each.status}"
+    for code, day in live.filter(checked_in_at__isnull=False).values_list("room__code", "date"):
+        yield f"check-in {code} {day:%m-%d}"
 
 
 def _staff() -> Iterator[str]:
@@ -95,6 +103,7 @@ def records() -> Counter[str]:
             *(_request(each, schedules[each.employee_id]) for each in requests),
             *(_booking(each) for each in Booking.objects.live().select_related("room", "organizer")),
             *(f"punch {code} {timezone.localdate(moment):%m-%d}" for code, moment in punches),
+            *_attendees(),
             *_staff(),
             *_schedules(),
             *_month_ends(),

@@ -73,6 +73,13 @@ WRITES = {
         {"roomId": "B201", "date": "2025-05-13", "startTime": "14:00", "endTime": "15:00"}
         | {"repeat": "monthlyByWeekday", "repeatUntil": "2025-07-31"},
     ),
+    "write-series-with-invitees": (
+        "bookMeetingRoom",
+        {"roomId": "A301", "date": "2025-04-21", "startTime": "10:00", "endTime": "11:00", "invitees": ["李四", "王芳"]}
+        | {"repeat": "weekly", "weekdays": ["tue", "thu"], "repeatUntil": "2025-04-30"},
+    ),
+    "write-one-more-invitee": ("updateBooking", {"bookingId": "2", "invitees": ["E10011", "赵磊"]}),
+    "write-decline-a-meeting": ("declineBooking", {"bookingId": "2"}),
     "write-rota": (
         "setRota",
         {"employeeIds": ["李四"], "startDate": "2025-04-23", "endDate": "2025-04-24", "shift": "夜班"},
