@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from datetime import date as Date
 
@@ -239,6 +240,10 @@ class Booking(Attributed):
     @property
     def weekday_numbers(self) -> list[int]:
         return list(map(int, self.weekdays))
+
+    @weekday_numbers.setter
+    def weekday_numbers(self, numbers: Iterable[int]) -> None:
+        self.weekdays = "".join(map(str, sorted(set(numbers))))
 
     @property
     def path(self) -> str:

@@ -81,6 +81,8 @@ def save_room(actor: User, room: Room) -> None:
     room.save()
     if room.check_in_minutes:
         schedules.add(watch_check_ins.name)
+    else:
+        Booking.objects.filter(room=room).coming().exclude(check_in_by=None).update(check_in_by=None)
 
 
 @sole_writer()

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
@@ -8,6 +9,7 @@ from django.utils.translation import pgettext
 from meetingrooms.models import Booking
 
 _MOST_NAMED = 12
+_MOST_DATES = 6
 
 
 def some_of(things: Sequence[object]) -> str:
@@ -24,9 +26,15 @@ def places(bookings: Iterable[Booking]) -> list[str]:
     for booking in sorted(bookings, key=lambda each: each.date):
         dates[booking.room, booking.span].append(booking.date)
     return [
-        f"{room} {span} · {some_of(days)}" if days[1:] else f"{room} {days[0]} {WEEKDAYS[days[0].weekday()]} {span}"
+        f"{room} {span} · {_dates(days)}" if days[1:] else f"{room} {days[0]} {WEEKDAYS[days[0].weekday()]} {span}"
         for (room, span), days in dates.items()
     ]
+
+
+def _dates(days: list[date]) -> str:
+    if len(days) <= _MOST_DATES:
+        return some_of(days)
+    return _("%(count)d meetings from %(first)s to %(last)s") % {"count": len(days), "first": days[0], "last": days[-1]}
 
 
 def title_of(subject: str, *, private: bool) -> str:

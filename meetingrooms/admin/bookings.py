@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.helpers import ActionForm
 from django.contrib.admin.widgets import AutocompleteSelect
 from django.contrib.auth.models import User
@@ -113,16 +113,18 @@ class BookingAdmin(HistoryAdmin[Booking]):
         if not change:
             super().save_model(request, obj, form, change)
             return
-        viewer = Viewer(actor_of(request))
-        typed = editing.facts_of(Viewer(obj.organizer).see(obj))
-        typed = {name: typed[name] for name, fields in _CHANGE_FIELDS.items() if fields[0] in form.fields}
+        actor, entered = actor_of(request), editing.facts_of(Viewer(obj.organizer).see(obj))
+        typed = {name: entered[name] for name, fields in _CHANGE_FIELDS.items() if fields[0] in form.fields}
+        if "subject" in form.data:
+            # Its box is gone if the booking became private meanwhile, and an edit of it must not pass in silence.
+            typed.setdefault("subject", form.data["subject"].strip())
         try:
             with sole_writer():
-                current = editing.facts_of(viewer.see(find_booking(obj.pk)))
+                current = editing.facts_of(Viewer(actor).see(find_booking(obj.pk)))
                 if edited := editing.edited_facts(form, typed, current):
-                    changes.update(
-                        actor_of(request), obj.pk, _change_to(obj, edited), reason=form.cleaned_data["reason"]
-                    )
+                    result = changes.update(actor, obj.pk, _change_to(obj, edited), reason=form.cleaned_data["reason"])
+                    for warning in result.warnings:
+                        self.message_user(request, warning, messages.WARNING)
         except PortalError as refusal:
             form.add_error(None, refusal.message)
 

@@ -192,8 +192,7 @@ def _join(meetings: list[Booking], key: UUID, repeat: Repeat, weekdays: Collecti
     """A series takes in those of its meetings that were there before. Only one that grows takes a new pattern."""
     if not all(booking.series == key for booking in meetings):
         for booking in meetings:
-            booking.series, booking.repeat = key, repeat
-            booking.weekdays = "".join(map(str, sorted(set(weekdays))))
+            booking.series, booking.repeat, booking.weekday_numbers = key, repeat, weekdays
 
 
 def _store_all(

@@ -103,6 +103,9 @@ class Redating:
         # Of several weekdays, only the named meeting's changes, unless all move by whole weeks.
         return day + (self.chosen - origin) if origin.weekday() in (day.weekday(), self.chosen.weekday()) else day
 
+    def _new_weekday(self, number: int) -> int:
+        return self.chosen.weekday() if len(self.named.weekdays) <= 1 or number == self._origin.weekday() else number
+
     def apply(self, meetings: list[Booking]) -> dict[Booking, LeftOut]:
         """Changes them in place, and gives those that land on a date which a series skips."""
         targets = {each: self._new_series_date(each.series_date) for each in meetings}
@@ -118,8 +121,7 @@ class Redating:
                 if target in omitted and target != each.date:
                     dropped[each] = omitted[target]
                 put_on(each, target, target)
-            numbers = {self.chosen.weekday() if n == self._origin.weekday() else n for n in each.weekday_numbers}
-            each.weekdays = "".join(map(str, sorted(numbers)))
+            each.weekday_numbers = [self._new_weekday(number) for number in each.weekday_numbers]
         return dropped
 
     def move_cancelled(self, scope: Scope) -> None:

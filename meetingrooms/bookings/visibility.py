@@ -11,7 +11,7 @@ from django.db.models import Prefetch, Q, prefetch_related_objects
 from django.urls import reverse
 
 from meetingrooms.bookings.recurrence import pattern_text
-from meetingrooms.models import Booking, BookingQuerySet, Invitation, Room
+from meetingrooms.models import Booking, BookingQuerySet, Invitation, InvitationQuerySet, Room
 from meetingrooms.spans import ClockSpan
 from officeportal.company import access
 from officeportal.core.addresses import absolute_url
@@ -56,17 +56,23 @@ class SeenBooking:
         return absolute_url(reverse("booking-ics", args=[self.booking_id]))
 
 
-def _invitees() -> Any:
-    return Prefetch("invitations", Invitation.objects.current(), to_attr="invitees")
+def _as_invitees(invitations: InvitationQuerySet) -> Any:
+    return Prefetch("invitations", invitations.current(), to_attr="invitees")
 
 
 def load_invitees(bookings: Sequence[Booking]) -> None:
-    prefetch_related_objects(bookings, _invitees())
+    prefetch_related_objects(bookings, _as_invitees(Invitation.objects.all()))
 
 
 def with_organizers(bookings: BookingQuerySet) -> BookingQuerySet:
     """Lets `Viewer.see` name the organisers and invitees with no query for each booking."""
-    return bookings.select_related("organizer__employee").prefetch_related(_invitees())
+    return bookings.select_related("organizer__employee").prefetch_related(_as_invitees(Invitation.objects.all()))
+
+
+def with_own_invitation(bookings: BookingQuerySet, user: User | None) -> BookingQuerySet:
+    """For a long list that names no invitees, and must only know whether this user is one."""
+    own = Invitation.objects.filter(employee__user=user) if user else Invitation.objects.none()
+    return bookings.select_related("room", "organizer__employee").prefetch_related(_as_invitees(own))
 
 
 def _check_in_state(booking: Booking) -> CheckInState | None:

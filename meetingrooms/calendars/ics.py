@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from icalendar import Calendar, Event, Timezone, vText
 
-from meetingrooms.bookings.visibility import SeenBooking, Viewer, with_organizers
+from meetingrooms.bookings.visibility import SeenBooking, Viewer, with_own_invitation
 from meetingrooms.models import Booking, BookingQuerySet, Feed
 from meetingrooms.spans import moment_on
 from meetingrooms.wording import title_of
@@ -32,7 +32,7 @@ def booking_file(actor: User, booking: Booking, *, whole_series: bool = False) -
     if whole_series and booking.series and (viewer.manages(booking) or viewer.reads_subject(booking)):
         bookings = Booking.objects.filter(series=booking.series)
         bookings = bookings if viewer.manages(booking) else bookings.filter(viewer.readable_subjects)
-    return _file(new_calendar("PUBLISH"), viewer, bookings)
+    return _file(new_calendar("PUBLISH"), actor, bookings)
 
 
 def feed_file(feed: Feed) -> bytes:
@@ -41,7 +41,7 @@ def feed_file(feed: Feed) -> bytes:
     calendar = new_calendar("PUBLISH")
     calendar.add("x-wr-calname", _Text(str(feed)))
     calendar.add("x-published-ttl", "PT15M")
-    return _file(calendar, Viewer(None), bookings.filter(date__gte=timezone.localdate() - _DAYS_KEPT))
+    return _file(calendar, None, bookings.filter(date__gte=timezone.localdate() - _DAYS_KEPT))
 
 
 def new_calendar(method: str) -> Calendar:
@@ -59,8 +59,9 @@ def company_zone(first: date, last: date) -> Timezone:
     )
 
 
-def _file(calendar: Calendar, viewer: Viewer, bookings: BookingQuerySet) -> bytes:
-    for booking in with_organizers(bookings).select_related("room"):
+def _file(calendar: Calendar, reader: User | None, bookings: BookingQuerySet) -> bytes:
+    viewer = Viewer(reader)
+    for booking in with_own_invitation(bookings, reader):
         event = new_event(viewer.see(booking), uid_of(booking), booking.revision, booking.updated_at)
         event.add("last-modified", booking.updated_at)
         calendar.add_component(event)

@@ -16,7 +16,7 @@ from django.utils import timezone
 from icalendar import Event, vCalAddress, vRecur
 
 from meetingrooms.bookings.recurrence import WEEKDAY_CODES, week_of_month
-from meetingrooms.bookings.visibility import SeenBooking, Viewer, with_organizers
+from meetingrooms.bookings.visibility import SeenBooking, Viewer, with_own_invitation
 from meetingrooms.calendars import ics
 from meetingrooms.models import Booking, Invitation
 from meetingrooms.spans import moment_on
@@ -28,7 +28,7 @@ def mailed_event(user: User, uid: str) -> CalendarPart | None:
     # Read first: should the meetings change meanwhile, that change's own mail then outranks this one.
     sequence = _sequence(uid)
     theirs = Booking.objects.filter(pk__in=invitations.filter(employee__user=user).values("booking"))
-    if not (ever := list(with_organizers(theirs).select_related("room"))):
+    if not (ever := list(with_own_invitation(theirs, user))):
         return None
     meetings = [each for each in ever if viewer.attends(each) and not each.cancelled_at]
     calendar = ics.new_calendar(method := "REQUEST" if meetings else "CANCEL")

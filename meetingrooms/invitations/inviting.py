@@ -14,6 +14,8 @@ from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
 
 MOST_INVITEES = 200
+# Over a series' coming meetings. Each change to the series reads them all while it holds the lock.
+MOST_INVITATIONS = 12_000
 _Status = Invitation.Status
 
 
@@ -39,6 +41,7 @@ def set_invitees(wanted: Sequence[tuple[Booking, Collection[Employee]]]) -> None
     if not wanted:
         return
     bookings = [booking for booking, _people in wanted]
+    _require_few(bookings, sum(len(people) for _booking, people in wanted))
     event, declining = _event_of(bookings), _declining_series(bookings[0])
     rows = {(each.booking_id, each.employee_id): each for each in Invitation.objects.filter(booking__in=bookings)}
     added, back = [], []
@@ -63,6 +66,16 @@ def reload_invitees(bookings: Sequence[Booking]) -> None:
     for booking in bookings:
         del booking.invitees
     load_invitees(bookings)
+
+
+def _require_few(bookings: list[Booking], count: int) -> None:
+    if series := bookings[0].series:
+        others = Booking.objects.coming().filter(series=series).exclude(pk__in=[each.pk for each in bookings])
+        if count + Invitation.objects.current().filter(booking__in=others).count() > MOST_INVITATIONS:
+            message = _(
+                "A series can hold %(most)d invitations over all its meetings. Invite fewer, or end it earlier."
+            )
+            raise PortalError(message % {"most": MOST_INVITATIONS}, argument="invitees")
 
 
 def _event_of(bookings: list[Booking]) -> str:

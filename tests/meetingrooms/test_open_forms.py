@@ -64,8 +64,7 @@ def test_it_keeps_a_subject_that_became_private_meanwhile(people, change):
     form, _end = change(booking_id)
     update(people.zhang, booking_id, subject="Secret", private=True)
     for _time in range(2):
-        if not form.save(subject="By HR"):
-            break
+        assert form.save(subject="By HR")
         assert "Secret" not in str(form.page)
     assert Booking.objects.values_list("subject", "private").get() == ("Secret", True)
 

@@ -1,5 +1,6 @@
 """A chat's cards are drawn from stored results. A version says what one shows of a booking or a request."""
 
+import json
 import zlib
 
 from django import template
@@ -11,6 +12,7 @@ register = template.Library()
 # The fullest first. A series lists fewer facts of each meeting, as a day does of its requests.
 _FACTS = {
     "booking": [
+        ("roomId", "date", "startTime", "endTime", "subject", "attendees", "private", "invitees"),
         ("roomId", "date", "startTime", "endTime", "subject", "attendees", "private"),
         ("roomId", "date", "startTime", "endTime"),
         ("date",),
@@ -22,7 +24,7 @@ _FACTS = {
 def versions(kind: str, item: Data) -> list[str]:
     """One for each way in which a card may show it, such as `booking-42-3735928559`."""
     shown = ([item[name] for name in names] for names in _FACTS[kind] if item.keys() >= set(names))
-    return [f"{kind}-{item[f'{kind}Id']}-{zlib.crc32(repr(facts).encode())}" for facts in shown]
+    return [f"{kind}-{item[f'{kind}Id']}-{zlib.crc32(json.dumps(facts, sort_keys=True).encode())}" for facts in shown]
 
 
 @register.simple_tag

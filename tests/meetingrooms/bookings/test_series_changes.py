@@ -91,11 +91,12 @@ def test_it_loses_no_moved_meeting_when_the_series_changes_its_weekday(people, m
     assert days() == expected
 
 
-def test_it_puts_a_series_with_two_halves_on_one_weekday(people):
-    series = ids(book_mondays(people.zhang))
+@pytest.mark.parametrize("weekdays", [None, ["mon"]])
+def test_it_puts_a_series_with_two_halves_on_one_weekday(people, weekdays):
+    series = ids(book_mondays(people.zhang, weekdays=weekdays))
     update(people.zhang, series[2], date="2026-03-24", scope="following")
-    update(people.zhang, series[0], date="2026-03-11", scope="series")
-    assert days() == ["03-11", "03-18", "03-25", "04-01"]
+    update(people.zhang, series[0], date="2026-03-11", scope="series", repeatUntil="2026-04-09")
+    assert days() == ["03-11", "03-18", "03-25", "04-01", "04-08"]
 
 
 def test_it_moves_a_monthly_series_from_a_meeting_that_was_put_into_another_month(people):

@@ -192,3 +192,18 @@ def test_it_lets_hr_who_is_invited_read_a_private_subject_but_not_open_it(people
     assert own(people.hr)[0]["subject"] == "Secret"
     for change in ({"private": False}, {"invitees": ["刘敏", "李四"]}):
         assert refusal(update, people.hr, booking_id, **change).kind == "forbidden"
+
+
+def test_it_limits_the_invitations_of_a_series_also_when_it_grows(people, monkeypatch):
+    monkeypatch.setattr("meetingrooms.invitations.inviting.MOST_INVITATIONS", 8)
+    first = book_mondays(people.zhang, invitees=TWO)["bookingId"]
+    for change in ({"invitees": [*TWO, "陈明"]}, {"repeatUntil": "2026-04-13"}):
+        assert "can hold 8 invitations" in refusal(update, people.zhang, first, **change).message
+    assert len(live()) == 4
+
+
+def test_it_lets_an_invitee_be_deleted(people):
+    newcomer = hire("N1", "新人")
+    book(people.zhang, invitees=["新人", "李四"])
+    staff.delete_employee(people.hr, newcomer.employee)
+    assert names(own(people.zhang)[0]) == ["李四"]

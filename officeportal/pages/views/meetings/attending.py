@@ -7,8 +7,8 @@ from django.utils.translation import ngettext
 from mcp_endpoint.tools.room_results import RoomBooking
 from mcp_endpoint.tools.rooms import check_in_booking, decline_booking
 from meetingrooms.availability.schedules import find_booking
-from meetingrooms.bookings.series import coming_in_scope
-from meetingrooms.bookings.visibility import Viewer
+from meetingrooms.bookings.visibility import Viewer, with_own_invitation
+from meetingrooms.models import Booking
 from officeportal.pages.context import Data, PageContext, button_view, page_view
 from officeportal.pages.forms.bookings import ScopeForm
 from officeportal.pages.views.bookings import back_to
@@ -20,7 +20,8 @@ def details(page: PageContext, number: int) -> None:
     seen = viewer.see(booking)
     page.show(booking=RoomBooking.of(seen), is_over=booking.is_over, deadline=booking.check_in_by)
     if seen.repeat:
-        others = (viewer.see(each) for each in coming_in_scope(booking, "series") if each != booking)
+        series = Booking.objects.coming().filter(series=booking.series).exclude(pk=booking.pk)
+        others = map(viewer.see, with_own_invitation(series, page.actor))
         page.show(others=[RoomBooking.of(each).model_dump(mode="json") for each in others if each.repeat])
 
 
