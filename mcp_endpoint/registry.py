@@ -148,7 +148,8 @@ class Tool(Generic[Arguments, Output]):
         except PortalError as refusal:
             if refusal.argument not in self.input_schema["properties"]:
                 raise
-            raise PortalError(f"{refusal.argument}: {refusal.message}", refusal.kind, refusal.details) from refusal
+            details = refusal.details | {"argument": refusal.argument}
+            raise PortalError(f"{refusal.argument}: {refusal.message}", refusal.kind, details) from refusal
 
     def _parse(
         self, arguments: Mapping[str, Any], refuse: Callable[[ValidationError, list[str]], PortalError]

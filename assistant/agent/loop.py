@@ -168,7 +168,7 @@ class Loop:
         step, fault = await self._toolbox.call(tool, call)
         self._run.add(step)
         if fault:
-            self._run.add(Notice(text=step.text))
+            self._run.add(Notice(text=step.sentence))
         elif confirmation.has_changed(call, step.call):
             message = _("Things had changed since you were asked. This is what was done: %(change)s")
             self._run.add(Notice(text=message % {"change": confirmation.summarize_step(step)}))

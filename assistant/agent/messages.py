@@ -71,6 +71,12 @@ class Step(BaseModel):
         return self.status != "ok"
 
     @property
+    def sentence(self) -> str:
+        """The text for a person. For agents, a refusal of the portal's may start with the name of an argument."""
+        argument = self.data.get("argument") if self.is_error and isinstance(self.data, dict) else None
+        return self.text.removeprefix(f"{argument}: ") if argument else self.text
+
+    @property
     def ran(self) -> bool:
         return self.status in ("ok", "error", "unknown")
 

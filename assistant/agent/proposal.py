@@ -72,8 +72,8 @@ class Proposal:
         self.run.emit(CallStarted(call=outcome.step.call, title=tool.spec.title))
         self.run.add(outcome.step)
         if outcome.fault:
-            self.run.add(Notice(text=outcome.step.text))
-        self._leave_out(tool, "" if outcome.fault else outcome.step.text)
+            self.run.add(Notice(text=outcome.step.sentence))
+        self._leave_out(tool, "" if outcome.fault else outcome.step.sentence)
 
     def _leave_out(self, tool: ServerTool, cause: str) -> None:
         message = _("“%(tool)s” is left out of this confirmation. %(cause)s")

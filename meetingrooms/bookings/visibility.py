@@ -61,7 +61,8 @@ def _as_invitees(invitations: InvitationQuerySet) -> Any:
 
 
 def load_invitees(bookings: Sequence[Booking]) -> None:
-    prefetch_related_objects(bookings, _as_invitees(Invitation.objects.all()))
+    if bookings:
+        prefetch_related_objects(bookings, _as_invitees(Invitation.objects.all()))
 
 
 def with_organizers(bookings: BookingQuerySet) -> BookingQuerySet:
@@ -151,7 +152,7 @@ class Viewer:
             attendees=booking.attendees,
             repeat=booking.repeat,
             weekdays=booking.weekday_numbers,
-            repeat_text=pattern_text(booking),
+            repeat_text=booking.repeat and pattern_text(booking),
             invitees=[
                 SeenInvitee(each.employee.code, each.employee.name, each.is_declined)
                 for each in invitees

@@ -27,7 +27,9 @@ def invitee_warnings(bookings: Sequence[Booking]) -> Iterator[str]:
         return
     times = {booking: (booking.starts_at, booking.ends_at) for booking in bookings}
     days = {booking.date for booking in bookings}
-    answers: Sequence[tuple[object, Any]] = finding_leave.send(None, people=list(meetings), first=min(days), last=max(days))
+    answers: Sequence[tuple[object, Any]] = finding_leave.send(
+        None, people=list(meetings), first=min(days), last=max(days)
+    )
     causes = [(_("%(person)s is on leave on %(dates)s."), leave) for _receiver, leave in answers]
     causes.append((_("%(person)s is in another meeting then, on %(dates)s."), _meetings_of(meetings, days, bookings)))
     for person, own in meetings.items():

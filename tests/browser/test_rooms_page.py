@@ -68,7 +68,7 @@ def test_it_invites_to_a_series_and_an_invitee_declines_from_the_notice(people, 
         dialog.get_by_label(weekday, exact=True).check()
     dialog.get_by_label("Repeat until").fill(str(timezone.localdate() + timedelta(days=30)))
     dialog.get_by_role("button", name="Book", exact=True).click()
-    expect(page.get_by_role("status").first).to_contain_text("This applies to")
+    expect(page.get_by_role("status").first).to_contain_text("meetings in all")
     expect(page.locator(".listed").first).to_contain_text("09:00–10:00")
     assert "/rooms/week/?room=A301" in page.url
 

@@ -57,7 +57,7 @@ class Exchange:
             call.is_lookup = self.context.is_open_change and tool not in ("findAvailableRooms", "checkAttendance")
             raise Calling(call)
         if step.is_error or not isinstance(step.data, dict):
-            raise Answer(escape(step.text))
+            raise Answer(escape(step.sentence))
         return step.data
 
     def propose(self, tool: str, **arguments: Any) -> NoReturn:

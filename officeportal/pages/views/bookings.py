@@ -53,7 +53,7 @@ def _saved(page: PageContext, message: str, booked: Booked) -> HttpResponse:
     else:
         sentences = [message % (booked.model_dump() | {"date": day_name(booked.date)})]
     if (total := len(booked.occurrences)) > 1:
-        sentences.append(_("This applies to %(total)d meetings.") % {"total": total})
+        sentences.append(_("That is %(total)d meetings in all.") % {"total": total})
     if days_off := [each.date for each in booked.skipped if each.cause == "dayOff"]:
         sentences.append(_("Days off that are skipped: %(dates)s.") % {"dates": some_of(days_off)})
     response = page.done(" ".join(sentences), back_to(page, booked.date))

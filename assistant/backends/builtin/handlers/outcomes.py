@@ -13,7 +13,7 @@ from assistant.backends.builtin.markdown import escape, paragraphs
 
 def _text(exchange: Exchange, step: Step) -> str:
     if step.is_error:
-        return escape(step.text) if step.ran else _("All right, I changed nothing.")
+        return escape(step.sentence) if step.ran else _("All right, I changed nothing.")
     for key in {"bookingId", "requestId"} & dict(step.data or {}).keys():
         exchange.show([step.data], key)
     if step.call.name == "declineBooking" and step.data["declined"]:
@@ -32,7 +32,7 @@ def _text(exchange: Exchange, step: Step) -> str:
 def describe(exchange: Exchange, writes: Sequence[Step]) -> str:
     last = writes[-1]
     if last.status == "error" and exchange.context.frame == "decide" and len(exchange.slots.numbers) > 1:
-        exchange.slots.words["refused"] = [escape(last.text)]
+        exchange.slots.words["refused"] = [escape(last.sentence)]
         return requests.decide(exchange)
     # A refusal that led to another proposal has been told.
     steps = [each for each in writes if not each.is_error or each is last or each.call.name == "setRota"]

@@ -371,6 +371,11 @@ def test_no_refusal_names_an_argument(company, meeting, message, language):
     assert not re.search(r"[a-z]{2}[A-Z][a-z]|[a-z]_[a-z]", conversation.reply.text)
 
 
+def test_it_leaves_out_the_argument_that_a_refusal_names_for_agents(company, meeting):
+    answer = talk(company.zhang, f"Extend booking {meeting} until 30 April").reply.text
+    assert answer.startswith("This booking is not part of a series")
+
+
 def test_it_is_mostly_right_about_meetings_that_exist(company, meeting, series, due):
     """Model-written and model-labelled, in the format that `scoring` describes."""
     cases = Template(Path(__file__).with_name("meetings.jsonl").read_text())
