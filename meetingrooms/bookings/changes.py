@@ -16,7 +16,7 @@ from meetingrooms.bookings import conflicts, limits
 from meetingrooms.bookings.creating import extend, tidy
 from meetingrooms.bookings.recurrence import LeftOut
 from meetingrooms.bookings.results import BookingResult
-from meetingrooms.bookings.series import Redating, coming_in_scope, put_on
+from meetingrooms.bookings.series import Redating, coming_in_scope, put_on, usual_meeting
 from meetingrooms.bookings.series import Scope as Scope
 from meetingrooms.bookings.storing import release, sole_writer, store, store_cancelled
 from meetingrooms.bookings.visibility import Viewer
@@ -104,7 +104,9 @@ def update(actor: User, reference: int | str, change: Change, scope: Scope = "th
         if not (left := coming_in_scope(named, "series")):
             message = _("With that last date, no meeting of the series is left. Cancel the series instead.")
             raise PortalError(message, argument="repeatUntil")
-        added, not_added = extend(actor, named, change.until, skip_conflicts=change.skip_conflicts)
+        # A change to the following meetings holds for the added ones too.
+        usual = usual_meeting(meetings if meetings and scope == "following" else left)
+        added, not_added = extend(actor, usual, change.until, skip_conflicts=change.skip_conflicts)
         edits, omitted = [*edits, *added], not_added | omitted
         meetings = [*(meetings or left), *(new for _old, new in added)]
     announce(actor, edits, reason)

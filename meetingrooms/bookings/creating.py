@@ -49,7 +49,7 @@ def book(
     invitees = invitable(draft.organizer, invitees)
     days, omitted = _dates(draft, repeat, until, weekdays)
     limits.require_employed(draft.organizer, days[-1])
-    alike = _alike(actor, draft, days)
+    alike = _alike(actor, draft, days, with_moved=bool(repeat))
     existing = {booking.date: booking for booking in alike if booking.date in days}
     earlier_series = [booking.series for booking in alike if repeat and booking.series]
     omitted |= series.settled_dates(earlier_series, set(days) - existing.keys())
@@ -67,11 +67,10 @@ def book(
     return BookingResult.about(None, meetings, omitted, changed=bool(edits), notes=list(invitee_warnings(meetings)))
 
 
-def extend(actor: User, named: Booking, until: date, *, skip_conflicts: bool) -> tuple[list[Edit], dict[date, LeftOut]]:
-    """Adds meetings to a series, after its last. The caller holds the lock, checks access and announces them."""
-    stored = with_organizers(Booking.objects.live().filter(series=named.series)).select_related("room")
-    meetings = sorted(stored, key=lambda each: each.series_date)
-    usual, last = series.usual_meeting(meetings), meetings[-1]
+def extend(actor: User, usual: Booking, until: date, *, skip_conflicts: bool) -> tuple[list[Edit], dict[date, LeftOut]]:
+    """Adds meetings like this one after its series' last. The caller holds the lock, checks access and announces."""
+    meetings = sorted(Booking.objects.live().filter(series=usual.series), key=lambda each: each.series_date)
+    last = meetings[-1]
     # A moved meeting's date in the series may be the stand-in for a day that its month lacks.
     pattern = next((each for each in reversed(meetings) if not each.moved_from), last)
     draft = Booking(**{name: getattr(usual, name) for name in _INHERITED})
@@ -82,7 +81,7 @@ def extend(actor: User, named: Booking, until: date, *, skip_conflicts: bool) ->
             limits.require_open(draft.room, day, draft.span)
             dates.append(day)
     omitted = recurrence.omissions(dates, pattern.repeat, pattern.series_date)
-    omitted |= series.settled_dates([named.series], dates)
+    omitted |= series.settled_dates([usual.series], dates)
     if not (days := [day for day in dates if day not in omitted]):
         return [], omitted
     limits.require_employed(draft.organizer, days[-1])
@@ -100,8 +99,8 @@ def record_booking(actor: User, draft: Booking) -> Booking:
     access.require_hr(actor)
     _prepare(actor, draft)
     limits.require_employed(draft.organizer, draft.date)
-    if existing := next((each for each in _alike(actor, draft, [draft.date]) if each.date == draft.date), None):
-        return existing
+    if existing := _alike(actor, draft, [draft.date]):
+        return existing[0]
     if clash := conflicts.find_clash(Timetable.load([draft.date], [draft.room]), draft.room, draft.date, draft.span):
         raise conflicts.refusal(draft, [draft.date], [clash])
     store(actor, draft)
@@ -160,10 +159,10 @@ def _dates(
     return [day for day in dates if day not in omitted], omitted
 
 
-def _alike(actor: User, draft: Booking, days: list[date]) -> list[Booking]:
-    """The live bookings that this request made if it was sent before, even if they have moved to other dates."""
+def _alike(actor: User, draft: Booking, days: list[date], *, with_moved: bool = False) -> list[Booking]:
+    """The live bookings that this request made if it was sent before. `with_moved` finds them on other dates too."""
     same = {name: getattr(draft, name) for name in ("room", "organizer", "start_time", "end_time", "subject")}
-    bookings = Booking.objects.live().filter(Q(date__in=days) | Q(moved_from__in=days), **same)
+    bookings = Booking.objects.live().filter(Q(date__in=days) | Q(moved_from__in=days if with_moved else ()), **same)
     # A match with a subject that the actor may not read would confirm a guess at it.
     owned = filter(Viewer(actor).owns_subject, with_organizers(bookings).select_related("room"))
     # An open booking is no answer to a request for a private one.

@@ -12,7 +12,20 @@ from django.db import connection
 
 from meetingrooms.bookings.recurrence import series_dates
 from meetingrooms.models import Booking
-from tests.meetingrooms.helpers import DAY, MONDAYS, book, book_mondays, close, dates, ids, live, refusal, told, update
+from tests.meetingrooms.helpers import (
+    DAY,
+    MONDAYS,
+    at,
+    book,
+    book_mondays,
+    close,
+    dates,
+    ids,
+    live,
+    refusal,
+    told,
+    update,
+)
 from tests.support.people import call
 
 pytestmark = pytest.mark.usefixtures("rooms")
@@ -149,6 +162,20 @@ def test_it_extends_like_the_usual_meeting_and_not_like_an_exception(people):
     added = call(people.zhang, "listBookings")["items"][-1]
     assert [added[name] for name in ("date", "roomId", "subject", "invitees")] == ["2026-04-13", "A301", "Secret", []]
     assert call(people.hr, "listBookings", bookingId=added["bookingId"])["items"][0]["subject"] == ""
+
+
+@pytest.mark.parametrize(("today", "scope"), [("2026-03-02", "following"), ("2026-03-25", "series")])
+def test_it_extends_with_a_change_that_reached_only_the_last_meeting(people, time_machine, today, scope):
+    last = ids(book_mondays(people.zhang, invitees=["李四"]))[-1]
+    time_machine.move_to(at(f"{today} 12:00"))
+    update(people.zhang, last, endTime="12:00", invitees=[], repeatUntil="2026-04-13", scope=scope)
+    assert (live()[-1], Booking.objects.last().invitees) == ("A301 2026-04-13 10:00-12:00", [])
+
+
+def test_it_gives_a_single_booking_nothing_of_the_meeting_that_left_its_slot(people):
+    update(people.zhang, book_mondays(people.zhang, invitees=["李四"], private=True)["bookingId"], date="2026-03-13")
+    single = book(people.zhang)
+    assert (single["repeat"], single["invitees"], single["private"]) == (None, [], False)
 
 
 def test_it_keeps_someone_who_declined_the_series_out_of_its_new_dates(people):
