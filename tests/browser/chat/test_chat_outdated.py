@@ -40,7 +40,8 @@ def test_it_marks_each_older_card_of_a_booking(people, chat, model, slot, tool, 
 
     for _ in now_and_after_a_reload(chat):
         expect(earlier.locator(".entry", has_text="Goes")).to_contain_text([MARK] * 3)
-        expect(earlier.locator(".entry", has_text="Goes").locator("a, button")).to_have_count(0)
+        # Only its title is left, which leads to the meeting as it is now.
+        expect(earlier.locator(".entry", has_text="Goes").locator("a, button")).to_have_text(["Goes"] * 3)
         expect(earlier.locator(".entry", has_text="Stays").locator(".actions")).to_have_count(2)
         expect(earlier.locator(".timeline")).to_be_hidden()
         expect(chat.page.get_by_text(MARK)).to_have_count(3)
