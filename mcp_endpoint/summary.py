@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 from officeportal.core.errors import PortalError
-from officeportal.core.text import one_line
+from officeportal.core.text import labelled, one_line
 
 # A label and its value. One whose value is None or blank is left out.
 Fact = tuple[StrOrPromise, object]
@@ -28,11 +27,7 @@ class Summary:
     @property
     def text(self) -> str:
         """A line for each fact, so that nobody's text can pose as another."""
-        lines = [
-            _("%(label)s: %(value)s") % {"label": label, "value": value}
-            for label, value in self.facts
-            if value not in (None, "")
-        ]
+        lines = [labelled(label, value) for label, value in self.facts if value not in (None, "")]
         return "\n".join([one_line(str(self.title)), *(f"- {one_line(line)}" for line in lines)])
 
 

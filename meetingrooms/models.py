@@ -256,7 +256,8 @@ class Booking(Attributed):
 
     @cached_property
     def organizer_name(self) -> str:
-        return name_of(self.organizer)
+        employee = employee_of(self.organizer)
+        return employee.name if employee else self.organizer.username
 
     @cached_property
     def organizer_code(self) -> str:
@@ -278,11 +279,6 @@ class Booking(Attributed):
     @property
     def is_open_for_check_in(self) -> bool:
         return self.awaits_check_in and self.starts_at - CHECK_IN_OPENS <= timezone.now()
-
-
-def name_of(user: User) -> str:
-    employee = employee_of(user)
-    return employee.name if employee else user.username
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):

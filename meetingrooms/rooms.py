@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from meetingrooms import equipment
 from meetingrooms.availability import queries
 from meetingrooms.bookings.storing import release, sole_writer
+from meetingrooms.bookings.visibility import with_organizers
 from meetingrooms.checkin.watch import watch_check_ins
 from meetingrooms.models import Booking, Closure, Room
 from meetingrooms.wording import some_of
@@ -125,7 +126,7 @@ def save_closure(actor: User, closure: Closure, confirmed: Collection[int] | Non
 
 def bookings_during(closure: Closure) -> list[Booking]:
     days = timezone.localdate(closure.start), timezone.localdate(closure.end)
-    bookings = Booking.objects.coming().filter(date__range=days).select_related("room", "organizer__employee")
+    bookings = with_organizers(Booking.objects.coming().filter(date__range=days)).select_related("room")
     return [
         booking
         for booking in (bookings.filter(room=closure.room) if closure.room else bookings)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from assistant.agent.messages import RequestedCall, Step
 from assistant.mcp_client import config
 from assistant.mcp_client.toolbox import ServerTool
-from officeportal.core.text import compact_json, one_line
+from officeportal.core.text import compact_json, labelled, one_line
 
 
 def runs_at_once(tool: ServerTool, call: RequestedCall) -> bool:
@@ -26,10 +26,6 @@ def _plain_value(value: Any) -> str:
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     return one_line(value if isinstance(value, str) and value.strip() else compact_json(value))
-
-
-def labelled(name: str, value: str) -> str:
-    return _("%(label)s: %(value)s") % {"label": name, "value": value}
 
 
 def argument_lines(arguments: dict[str, Any], *, of_portal: bool) -> list[str]:

@@ -12,7 +12,6 @@ from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -20,6 +19,7 @@ from assistant import conversations
 from assistant.backends import selection
 from assistant.turns import store
 from assistant.web.suggestions import suggestions_for
+from officeportal.core.addresses import is_own_path
 from officeportal.core.errors import PortalError
 
 _CONVERSATIONS_AT_ONCE = 40
@@ -44,8 +44,7 @@ def _personal(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 def _back(request: HttpRequest) -> HttpResponse:
     address = request.POST.get("next", "")
-    is_own = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
-    return redirect(address if is_own else "/")
+    return redirect(address if is_own_path(address) else "/")
 
 
 def _listing(user: User, query: str = "", page: str | None = None) -> dict[str, Any]:

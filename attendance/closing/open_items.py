@@ -28,7 +28,7 @@ from officeportal.company import access
 from officeportal.company.models import Employee
 from officeportal.core.database.heavy import taking_turns
 from officeportal.core.notation import last_of_month
-from officeportal.core.text import one_line
+from officeportal.core.text import labelled, one_line
 
 DayTopic = Literal["missingPunch", "absent", "workedOnLeave", "unscheduled"]
 Topic = Literal["pending", DayTopic, ConfirmationState]
@@ -163,7 +163,7 @@ def in_words(topics: Iterable[OpenTopic]) -> list[str]:
         named = [*topic.named, *([_("and %(count)s more") % {"count": topic.more}] if topic.more else [])]
         for names in named if topic.about == "pending" else [", ".join(named)]:
             title = _("Pending request") if topic.about == "pending" else f"{topic.title} ({topic.total})"
-            lines.append(_("%(label)s: %(value)s") % {"label": title, "value": names})
+            lines.append(labelled(title, names))
     return lines
 
 

@@ -45,9 +45,7 @@ class BookingAdminForm(forms.ModelForm[Booking]):
         # The widget searches the model that a field points to, and any field that points to an employee will do.
         widget=AutocompleteSelect(Employee._meta.get_field("manager"), admin.site),
     )
-    reason = forms.CharField(
-        label=_("Reason"), required=False, max_length=500, help_text=_("The organiser and the invitees are told.")
-    )
+    reason = editing.reason_field()
     opened = editing.opened_field()
 
     def clean_employee(self) -> Employee | None:
@@ -58,7 +56,7 @@ class BookingAdminForm(forms.ModelForm[Booking]):
 
 
 class _ActionWithReason(ActionForm):
-    reason = forms.CharField(label=_("Reason"), required=False, max_length=500)
+    reason = editing.reason_field()
 
 
 class _ListedBooking(Protocol):

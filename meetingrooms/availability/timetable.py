@@ -2,14 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date
 from typing import NamedTuple
-
-from django.utils import timezone
 
 from meetingrooms.availability import queries
 from meetingrooms.models import Booking, Room
-from meetingrooms.spans import DAY, ClockSpan, gaps, now
+from meetingrooms.spans import DAY, ClockSpan, gaps, moment_on, now
 
 
 class Closed(NamedTuple):
@@ -24,9 +22,7 @@ class Timetable:
         self._today, self._minute = now()
         self._booked: defaultdict[tuple[int, date], list[ClockSpan]] = defaultdict(list)
         self._closed: defaultdict[tuple[int | None, date], list[Closed]] = defaultdict(list)
-        since, until = (
-            timezone.make_aware(datetime.combine(day, time())) for day in (min(days), max(days) + timedelta(days=1))
-        )
+        since, until = moment_on(min(days), 0), moment_on(max(days), DAY)
         for closure in queries.closures_between(since, until):
             for day in days:
                 if span := closure.span_on(day):

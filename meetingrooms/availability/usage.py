@@ -11,6 +11,7 @@ from meetingrooms.models import Booking, Room
 from meetingrooms.spans import ClockSpan, gaps
 from officeportal.company import access
 from officeportal.company.workcalendar import calendar_days
+from officeportal.core import intervals
 from officeportal.core.notation import last_of_month
 
 
@@ -64,8 +65,7 @@ def use_by_hour(actor: User, usage: MonthUsage) -> list[UseInHour]:
 
 
 def _minutes_in(hour: int, spans: Counter[ClockSpan]) -> int:
-    start = 60 * hour
-    return sum(count * max(min(span.end, start + 60) - max(span.start, start), 0) for span, count in spans.items())
+    return intervals.length(intervals.within(spans.elements(), 60 * hour, 60 * (hour + 1)))
 
 
 def month_usage(month: date) -> list[MonthUsage]:

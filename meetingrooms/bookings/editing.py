@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from meetingrooms.bookings.visibility import SeenBooking
 from officeportal.core.errors import PortalError
 from officeportal.core.history import shown_value
+from officeportal.core.text import labelled
 
 # Each fact of a booking as JSON. The two times are one fact, since neither makes sense without the other.
 Facts = dict[str, object]
@@ -40,6 +41,11 @@ def people_fact(codes: Collection[str]) -> str:
     return ", ".join(sorted(codes))
 
 
+def reason_field() -> forms.CharField:
+    help_text = gettext_lazy("The organiser and the invitees are told.")
+    return forms.CharField(label=gettext_lazy("Reason"), required=False, max_length=500, help_text=help_text)
+
+
 def opened_field() -> forms.JSONField:
     """Holds the facts as they were when the form was opened."""
     return forms.JSONField(label="", widget=forms.HiddenInput, required=False)
@@ -54,9 +60,7 @@ def edited_facts(form: forms.BaseForm, typed: Facts, current: Facts) -> set[str]
         shown = {name: current[name] for name in clashing}
         form.data = form.data.copy()  # type: ignore[attr-defined]
         form.data["opened"] = form.fields["opened"].prepare_value(opened | shown)
-        facts = [
-            _("%(label)s: %(value)s") % {"label": _LABELS[name], "value": shown_value(shown[name])} for name in shown
-        ]
+        facts = [labelled(_LABELS[name], shown_value(shown[name])) for name in shown]
         message = _(
             "This booking was changed while you were editing it, and now has %(facts)s. "
             "Nothing was saved. Save again to put your edit in its place."

@@ -13,6 +13,7 @@ from django.utils.translation import pgettext_lazy
 from meetingrooms.models import Booking
 from meetingrooms.wording import some_of
 from officeportal.company.workcalendar import calendar_days
+from officeportal.core.notation import monday_of
 
 Repeat = Literal["daily", "weekly", "biweekly", "monthly", "monthlyByWeekday"]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
@@ -60,10 +61,6 @@ def series_dates(first: date, repeat: str, until: date, weekdays: Collection[int
     if repeat == "monthlyByWeekday":
         dates = (_same_weekday(month, first) for month in dates)
     return takewhile(lambda day: day <= until, dates)
-
-
-def monday_of(day: date) -> date:
-    return day - timedelta(day.weekday())
 
 
 def week_of_month(day: date) -> int:

@@ -12,12 +12,13 @@ from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext as _
 
 from meetingrooms.bookings import recurrence
-from meetingrooms.bookings.recurrence import MONTHLY, LeftOut, monday_of
+from meetingrooms.bookings.recurrence import MONTHLY, LeftOut
 from meetingrooms.bookings.visibility import with_organizers
 from meetingrooms.invitations.inviting import invited_to
 from meetingrooms.models import Booking
 from meetingrooms.wording import places
 from officeportal.core.errors import PortalError
+from officeportal.core.notation import monday_of
 
 Scope = Literal["this", "following", "series"]
 

@@ -13,9 +13,10 @@ from django_stubs_ext import StrOrPromise
 
 from meetingrooms.bookings.recurrence import pattern_text
 from meetingrooms.calendars.mailed import mailed_event
-from meetingrooms.models import Booking, Invitation, name_of
+from meetingrooms.models import Booking, Invitation
 from meetingrooms.wording import places, title_of
-from officeportal.core.text import one_line
+from officeportal.core.roles import name_of
+from officeportal.core.text import labelled, one_line
 from officeportal.notifications.kinds import declare_kind
 from officeportal.notifications.sending import mark_outdated, notify
 
@@ -183,7 +184,7 @@ def _subject(booking: Booking) -> str:
 
 
 def _labelled(label: StrOrPromise, values: Iterable[str]) -> Iterator[str]:
-    return (_("%(label)s: %(value)s") % {"label": label, "value": value} for value in values)
+    return (labelled(label, value) for value in values)
 
 
 def _text(lines: Iterable[str]) -> str:

@@ -22,6 +22,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from officeportal.company import access
+from officeportal.core.addresses import is_own_path
 from officeportal.core.adminbase import actor_of
 
 # The forms of people who are not signed in.
@@ -88,5 +89,4 @@ def tell(request: HttpRequest) -> HttpResponse:
     name = access.employee_of(actor_of(request)) or request.user.get_username()
     messages.warning(request, text % {"name": name}, extra_tags="unsent")
     address = request.GET.get("next", "")
-    is_own = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
-    return HttpResponseRedirect(address if is_own else "/")
+    return HttpResponseRedirect(address if is_own_path(address) else "/")

@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 
 from django.conf import settings
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from officeportal.core.errors import PortalError
@@ -38,3 +39,8 @@ def is_in_networks(address: str, networks: Iterable[IPv4Network | IPv6Network]) 
     # A server that listens on IPv6 sees an IPv4 peer as ::ffff:10.0.0.2.
     parsed = getattr(parsed, "ipv4_mapped", None) or parsed
     return any(parsed in network for network in networks)
+
+
+def is_own_path(address: str) -> bool:
+    """Whether a redirect to it stays on the portal."""
+    return address.startswith("/") and url_has_allowed_host_and_scheme(address, None)

@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 JSON_DEPTH = 32
 
@@ -33,6 +35,10 @@ def compact_json(value: Any) -> str:
 def name_some(things: Sequence[object], most: int = 20) -> str:
     """The first of them, and how many there are if that is not all."""
     return ", ".join(map(str, things[:most])) + (f" … ({len(things)})" if things[most:] else "")
+
+
+def labelled(label: object, value: object) -> str:
+    return _("%(label)s: %(value)s") % {"label": label, "value": value}
 
 
 def dotted(*parts: object) -> str:

@@ -13,7 +13,7 @@ from attendance.models import ApprovalFlow, AttendanceGroup, Request, Shift
 from attendance.reports.xlsx import Cell, Worksheet, write_tables
 from officeportal.company import access, directory
 from officeportal.company.models import Employee
-from officeportal.core.notation import dates_between, last_of_month
+from officeportal.core.notation import dates_between, last_of_month, monday_of
 from officeportal.imports.layouts.flows import FLOW_COLUMNS
 from officeportal.imports.layouts.schedules import GROUP_COLUMNS, SHIFT_COLUMNS
 from officeportal.imports.reading.headings import heading_for
@@ -72,7 +72,7 @@ def _groups() -> list[Worksheet]:
     office, day, night, rest = _("Example office"), _("Example day"), _("Example night"), _("rest")
     five, six = [*[office] * 5, rest, rest], [*[office] * 6, rest]
     today, yes = timezone.localdate(), _("yes")
-    monday = today - timedelta(days=today.weekday())
+    monday = monday_of(today)
     rows: list[dict[str, Cell]] = [
         {
             "group": _("Example five-day week"),

@@ -15,7 +15,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDi
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -28,6 +27,7 @@ from attendance.reports.members import department_paths
 from mcp_endpoint import fields
 from officeportal.company import access
 from officeportal.core import notation
+from officeportal.core.addresses import is_own_path
 from officeportal.core.adminbase import actor_of
 from officeportal.core.errors import PortalError
 
@@ -191,8 +191,7 @@ def button_view(back_to: str) -> Callable[[Callable[..., str]], Callable[..., Ht
             except PortalError as refusal:
                 messages.error(request, explain(refusal))
             origin = request.POST.get("from", "")
-            is_own = origin.startswith("/") and url_has_allowed_host_and_scheme(origin, None)
-            return HttpResponseRedirect(origin if is_own else reverse(back_to))
+            return HttpResponseRedirect(origin if is_own_path(origin) else reverse(back_to))
 
         return view
 

@@ -135,9 +135,7 @@ class ScopeForm(forms.Form):
 
 
 class CancelForm(ScopeForm):
-    reason = forms.CharField(
-        label=_("Reason"), required=False, max_length=500, help_text=_("The organiser and the invitees are told.")
-    )
+    reason = editing.reason_field()
 
 
 class ChangeForm(CancelForm, MeetingForm):

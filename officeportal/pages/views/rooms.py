@@ -9,11 +9,11 @@ from mcp_endpoint.tools import rooms as tools
 from mcp_endpoint.tools.room_results import RoomSchedule
 from meetingrooms import equipment
 from meetingrooms.availability import schedules
-from meetingrooms.bookings.recurrence import monday_of
 from meetingrooms.calendars import feeds
 from meetingrooms.models import Room
 from meetingrooms.rooms import find_room
 from officeportal.company.workcalendar import calendar_days
+from officeportal.core.notation import monday_of
 from officeportal.pages.context import PageContext, button_view, page_view
 
 _ROOMS_A_PAGE = 25

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from dateutil.relativedelta import relativedelta, weekday
 
 from assistant.backends.builtin.parsing.text import PATTERNS, number, pattern
-from officeportal.core.notation import FIRST_YEAR, LAST_YEAR, last_of_month
+from officeportal.core.notation import FIRST_YEAR, LAST_YEAR, last_of_month, monday_of
 
 Unit = Literal["day", "week", "month", "year", "festival", "other"]
 Parts = dict[str, str]
@@ -57,7 +57,7 @@ def _day(day: date) -> DateRange:
 
 
 def _week(day: date) -> DateRange:
-    monday = day - timedelta(day.weekday())
+    monday = monday_of(day)
     return DateRange(monday, monday + timedelta(6), "week")
 
 
