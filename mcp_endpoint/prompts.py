@@ -1,4 +1,4 @@
-"""Prompts that a person picks in their client, and completion of their arguments and the report's month."""
+"""Prompts that a person picks in their client, and completion of their arguments and of resources' addresses."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ from django.utils.translation import gettext, gettext_lazy
 from django_stubs_ext import StrOrPromise
 from mcp import types
 
+from mcp_endpoint import resources
 from mcp_endpoint.calls.context import current_origin
 from mcp_endpoint.calls.log import Context, logged_call, protocol_error, with_safe_errors
-from mcp_endpoint.resources import RESOURCES
 from meetingrooms.models import Room
 from officeportal.company import access, directory
 from officeportal.core import notation
@@ -135,6 +135,8 @@ def _choices(argument: str) -> list[str]:
         case "department":
             people = access.visible_employees(current_origin.get().credential.user).exclude(department=None)
             return list(people.order_by("department__path").values_list("department__path", flat=True).distinct())
+        case "roomId":
+            return list(Room.objects.filter(is_active=True).values_list("code", flat=True))
         case "equipment":
             return sorted({label for room in Room.objects.filter(is_active=True) for label in room.equipment_labels})
     return []
@@ -143,7 +145,7 @@ def _choices(argument: str) -> list[str]:
 def _takes(reference: types.PromptReference | types.ResourceTemplateReference, argument: str) -> bool:
     if isinstance(reference, types.PromptReference):
         return reference.name in PROMPTS and argument in PROMPTS[reference.name].arguments
-    return any(each.uri == reference.uri and f"{{{argument}}}" in each.uri for each in RESOURCES)
+    return any(each.uri == reference.uri and f"{{{argument}}}" in each.uri for each in resources.served())
 
 
 async def complete(context: Context, params: types.CompleteRequestParams) -> types.CompleteResult:

@@ -3,24 +3,32 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
+from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 from mcp import types
 from mcp.shared.uri_template import UriTemplate
+from pydantic_core import to_json
 
 from mcp_endpoint import rulebook
 from mcp_endpoint.calls.context import current_origin
 from mcp_endpoint.calls.dispatch import usable_tool
 from mcp_endpoint.calls.log import Context, logged_call, protocol_error
 from mcp_endpoint.fields import Page
-from mcp_endpoint.tools.room_results import RoomFacts
+from mcp_endpoint.tools.room_results import RoomAgenda, RoomFacts
+from meetingrooms.availability.agenda import agenda
 from meetingrooms.models import Room
+from meetingrooms.rooms import find_room
 from officeportal.core.errors import PortalError
 from officeportal.core.notation import parse_month
 from officeportal.core.threads import run_read
+
+SCHEDULE_TOOL = "queryRoomSchedule"
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,14 @@ def _report(actor: User, month: str) -> str:
     return report.model_dump_json()
 
 
+def _room_day(actor: User, **variables: str) -> dict[str, Any]:
+    return usable_tool(SCHEDULE_TOOL).run(actor, variables)
+
+
+def _room_agenda(actor: User, **variables: str) -> str:
+    return RoomAgenda.of(agenda(actor, find_room(_room_day(actor, **variables)["roomId"]))).model_dump_json()
+
+
 RESOURCES = [
     Resource("office://rooms", "rooms", _("Meeting rooms"), "Every room's seats, equipment and hours.", _rooms),
     Resource(
@@ -62,6 +78,40 @@ RESOURCES = [
         _report,
     ),
 ]
+# Those that can be subscribed to.
+SCHEDULES = [
+    Resource(
+        "office://rooms/{roomId}/schedule",
+        "roomSchedule",
+        _("A room's schedule"),
+        "Every booking and closure of one meeting room, from today on. Subscribe to hear of changes.",
+        _room_agenda,
+    ),
+    Resource(
+        "office://rooms/{roomId}/schedule/{date}",
+        "roomScheduleOnDate",
+        _("A room's schedule on a date"),
+        "One meeting room's bookings and free slots on a date (YYYY-MM-DD). Subscribe to hear of changes.",
+        lambda actor, **variables: to_json(_room_day(actor, **variables)).decode(),
+    ),
+]
+
+
+def served() -> list[Resource]:
+    return [*RESOURCES, *SCHEDULES] if settings.MCP_SESSIONS else RESOURCES
+
+
+def find_schedule(actor: User, uri: str) -> tuple[Room, date | None] | None:
+    """The room and the day that a URI names, if it is a schedule's. It is refused as reading it would be."""
+    for resource in SCHEDULES:
+        if (variables := _variables(resource, uri)) is not None:
+            read = _room_day(actor, **variables)
+            return find_room(read["roomId"]), date.fromisoformat(read["date"]) if "date" in variables else None
+    return None
+
+
+def _variables(resource: Resource, uri: str) -> dict[str, Any] | None:
+    return UriTemplate.parse(resource.uri).match(uri)
 
 
 def _facts(resource: Resource) -> dict[str, str]:
@@ -77,7 +127,7 @@ async def list_resources(context: Context, params: object) -> types.ListResource
 
 
 async def list_templates(context: Context, params: object) -> types.ListResourceTemplatesResult:
-    templates = (each for each in RESOURCES if UriTemplate.is_template(each.uri))
+    templates = (each for each in served() if UriTemplate.is_template(each.uri))
     return types.ListResourceTemplatesResult(
         resource_templates=[
             types.ResourceTemplate.model_validate({"uri_template": each.uri, **_facts(each)}) for each in templates
@@ -86,8 +136,8 @@ async def list_templates(context: Context, params: object) -> types.ListResource
 
 
 def _read(uri: str) -> types.TextResourceContents:
-    for resource in RESOURCES:
-        if (variables := UriTemplate.parse(resource.uri).match(uri)) is not None:
+    for resource in served():
+        if (variables := _variables(resource, uri)) is not None:
             text = resource.read(current_origin.get().credential.user, **variables)
             return types.TextResourceContents(uri=uri, mime_type=resource.mime_type, text=text)
     raise PortalError(_("There is no such resource. Use resources/list to see them."), "not_found")

@@ -1,4 +1,4 @@
-"""The MCP server that both transports serve."""
+"""The MCP server that every transport serves."""
 
 import logging
 from contextlib import suppress
@@ -11,6 +11,7 @@ from mcp.server.context import CallNext, HandlerResult
 
 from mcp_endpoint import prompts, resources
 from mcp_endpoint.calls import dispatch
+from mcp_endpoint.sessions import subscriptions
 
 logger = logging.getLogger(__name__)
 
@@ -37,20 +38,32 @@ async def _in_callers_language(ctx: ServerRequestContext[Any, Any], call_next: C
         return await call_next(ctx)
 
 
-server: Server[Any] = Server(
-    "office-tools",
-    title="Office Portal",
-    version="0.1.0",
-    instructions=INSTRUCTIONS,
-    # No tool takes an argument as a header. Without this the SDK lists the tools before each call to find out.
-    get_tool_input_schema=lambda name: None,
-    on_list_tools=dispatch.list_tools,
-    on_call_tool=dispatch.call_tool,
-    on_list_resources=resources.list_resources,
-    on_list_resource_templates=resources.list_templates,
-    on_read_resource=resources.read_resource,
-    on_list_prompts=prompts.list_prompts,
-    on_get_prompt=prompts.get_prompt,
-    on_completion=prompts.complete,
+def _make_server(**handlers: Any) -> Server[Any]:
+    made: Server[Any] = Server(
+        "office-tools",
+        title="Office Portal",
+        version="0.1.0",
+        instructions=INSTRUCTIONS,
+        # No tool takes an argument as a header. Without this the SDK lists the tools before each call to find out.
+        get_tool_input_schema=lambda name: None,
+        on_list_tools=dispatch.list_tools,
+        on_call_tool=dispatch.call_tool,
+        on_list_resources=resources.list_resources,
+        on_list_resource_templates=resources.list_templates,
+        on_read_resource=resources.read_resource,
+        on_list_prompts=prompts.list_prompts,
+        on_get_prompt=prompts.get_prompt,
+        on_completion=prompts.complete,
+        **handlers,
+    )
+    made.middleware.append(_in_callers_language)
+    return made
+
+
+server = _make_server()
+# The SDK announces whatever has a handler, so a client that could not be told of changes gets the one above.
+notifying_server = _make_server(
+    on_subscribe_resource=subscriptions.subscribe,
+    on_unsubscribe_resource=subscriptions.unsubscribe,
+    on_subscriptions_listen=subscriptions.listen,
 )
-server.middleware.append(_in_callers_language)

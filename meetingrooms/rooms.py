@@ -17,7 +17,7 @@ from meetingrooms.checkin.watch import watch_check_ins
 from meetingrooms.models import Booking, Closure, Room
 from meetingrooms.wording import some_of
 from officeportal.company import access
-from officeportal.core.errors import PortalError, validate
+from officeportal.core.errors import Ambiguity, PortalError, validate
 from officeportal.core.jobs import schedules
 from officeportal.core.notation import FIRST_YEAR, LAST_YEAR, plain
 
@@ -34,6 +34,7 @@ def find_room(reference: str) -> Room:
             _("More than one room is called “%(reference)s”: %(candidates)s. Give the room ID.")
             % {"reference": reference, "candidates": some_of([room.code for room in matches])},
             details={"candidates": [{"roomId": room.code, "name": room.name} for room in matches]},
+            ambiguity=Ambiguity("room", reference, {room.code: str(room) for room in matches}),
         )
     if rooms := list(Room.objects.filter(is_active=True)):
         message = _("Room “%(reference)s” was not found. The rooms are: %(candidates)s.")

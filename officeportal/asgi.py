@@ -11,7 +11,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "officeportal.settings")
 pages = get_asgi_application()
 
 from attendance.clocks import views as clock_views  # noqa: E402
-from mcp_endpoint.transport.handler import McpHandler  # noqa: E402
+from mcp_endpoint.transport.handler import McpHandler, sse_handlers  # noqa: E402
 from officeportal.core.asgi.bare_handler import BareHandler  # noqa: E402
 from officeportal.core.context import arrived_at, caller_address  # noqa: E402
 from officeportal.core.outages import storage  # noqa: E402
@@ -19,6 +19,7 @@ from officeportal.ops.proxies import behind_proxies  # noqa: E402
 from officeportal.routing import websocket_application  # noqa: E402
 
 mcp = McpHandler()
+_mcp_paths = {"/mcp": mcp, **sse_handlers()}
 clocks = BareHandler(clock_views.endpoint)
 # A request gives up Python's lock at each query, and beside a busy thread waits this long to get it back.
 sys.setswitchinterval(0.0002)
@@ -36,7 +37,7 @@ async def _route(scope: dict[str, Any], receive: Any, send: Any) -> None:
     elif scope.get("path", "").lower().startswith(clock_views.PREFIX):
         handler = clocks
     else:
-        handler = mcp if scope.get("path") in ("/mcp", "/mcp/") else pages
+        handler = _mcp_paths.get(scope.get("path", "").removesuffix("/"), pages)
 
     async def receive_in_turns() -> Any:
         message = await receive()

@@ -76,6 +76,19 @@ def portal(transactional_db, _shared_portal):
     return _shared_portal
 
 
+@pytest.fixture(scope="session")
+def _shared_session_portal(django_db_setup):
+    # Tests leave their sessions behind, and the next has the same users.
+    with SharedPortal(RATE_LIMIT="0", MCP_SESSIONS="on", MCP_SESSIONS_PER_USER="1000") as portal:
+        yield portal
+
+
+@pytest.fixture
+def session_portal(transactional_db, _shared_session_portal):
+    """Like `portal`, with MCP_SESSIONS on."""
+    return _shared_session_portal
+
+
 @pytest.fixture
 def redis_server():
     with RedisServer() as server:

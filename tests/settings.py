@@ -12,7 +12,7 @@ os.environ.update(
     dict.fromkeys(
         [
             *("LLM_API_KEY", "LLM_BASE_URL", "LLM_MODEL", "LLM_EXTRA_BODY", "MCP_CONFIG", "PUBLIC_URL", "REDIS_URL"),
-            *("EMAIL_URL", "TIME_ZONE", "HOLIDAY_COUNTRY", "CLOCK_IN", "OTEL_EXPORTER_OTLP_ENDPOINT"),
+            *("EMAIL_URL", "TIME_ZONE", "HOLIDAY_COUNTRY", "CLOCK_IN", "OTEL_EXPORTER_OTLP_ENDPOINT", "MCP_SESSIONS"),
         ],
         "",
     ),

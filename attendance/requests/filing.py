@@ -160,7 +160,7 @@ def _named(references: Sequence[str]) -> list[Employee]:
             refusals.append(refusal)
     if refusals:
         lines = [_("Nothing was filed."), *(refusal.message for refusal in refusals)]
-        raise PortalError("\n".join(lines), refusals[0].kind, refusals[0].details)
+        raise PortalError("\n".join(lines), refusals[0].kind, refusals[0].details, ambiguity=refusals[0].ambiguity)
     return list(dict.fromkeys(people))
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
 from typing import Any
@@ -18,6 +19,7 @@ from mcp_endpoint.calls.context import current_origin
 from mcp_endpoint.calls.log import Context, Failure, logged_call, protocol_error, with_safe_errors
 from mcp_endpoint.registry import AnyTool, all_tools
 from mcp_endpoint.switches import switched_off
+from officeportal.accounts.credentials import Credential, recheck
 from officeportal.core.context import arrived_at, caller_address, progress_listener
 from officeportal.core.errors import PortalError
 from officeportal.core.threads import run_check, run_read, run_urgent, run_write
@@ -46,14 +48,14 @@ def describe(tool: AnyTool) -> types.Tool:
 
 async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
     try:
-        tools = await run_check(with_safe_errors, _callers_tools)
+        tools = await run_check(with_safe_errors, partial(tools_of, current_origin.get().credential))
     except PortalError as failure:
         raise protocol_error(failure) from None
     return types.ListToolsResult(tools=[describe(tool) for tool in tools])
 
 
-def _callers_tools() -> list[AnyTool]:
-    off, credential = switched_off(), current_origin.get().credential
+def tools_of(credential: Credential) -> list[AnyTool]:
+    off = switched_off()
     has_role = cache(lambda role: role is None or role(credential.user))
     usable = (tool for tool in all_tools().values() if not (tool.name in off or (tool.writes and credential.read_only)))
     return [tool for tool in usable if has_role(tool.listed_to)]
@@ -71,7 +73,7 @@ async def call_tool(
         kind = "failed" if isinstance(refusal, Failure) else refusal.kind
         meta = {"officeportal/refusal": {"kind": kind, **refusal.details}}
         if previewing.is_asked(context.meta):
-            meta |= alternatives.retry_meta(refusal) | device.preview_meta(context, refusal)
+            meta |= alternatives.retry_meta(refusal, params.arguments) | device.preview_meta(context, refusal)
         return types.CallToolResult(content=[types.TextContent(text=refusal.message)], is_error=True, _meta=meta)
 
 
@@ -79,21 +81,33 @@ async def _call_or_offer(
     context: Context, params: types.CallToolRequestParams
 ) -> types.CallToolResult | types.InputRequiredResult:
     from_device = device.answer_in(params)
-    arguments = (params.arguments or {}) | (from_device or alternatives.picked_earlier(params))
-    try:
-        output = await _run_tool(context, params.name, arguments, is_answer=bool(from_device))
-    except PortalError as refusal:
-        if previewing.is_asked(context.meta):
-            raise
-        if device.can_ask(context, refusal):
-            return device.question(refusal)
-        if (offer := alternatives.offer_in(context, refusal)) is None:
-            raise
+    settled = {} if from_device else alternatives.picked_earlier(params)
+    while True:
+        arguments = (params.arguments or {}) | from_device | settled
+        try:
+            output = await _run_tool(context, params.name, arguments, is_answer=bool(from_device))
+        except PortalError as refusal:
+            if previewing.is_asked(context.meta):
+                raise
+            if device.can_ask(context, refusal):
+                return device.question(refusal)
+            if (offer := alternatives.offer_in(context, refusal, arguments, settled)) is None:
+                raise
+        else:
+            text = types.TextContent(text=pydantic_core.to_json(output.content).decode())
+            return types.CallToolResult(content=[text], structured_content=output.content, _meta=output.meta)
         if alternatives.is_stateless(context):
             return offer.as_result()
-        output = await _run_tool(context, params.name, arguments | await alternatives.ask_now(context, offer))
-    text = types.TextContent(text=pydantic_core.to_json(output.content).decode())
-    return types.CallToolResult(content=[text], structured_content=output.content, _meta=output.meta)
+        settled = await alternatives.ask_now(context, offer)
+        await _recheck_caller()
+
+
+async def _recheck_caller() -> None:
+    """An answer may take minutes, in which a token is revoked or a role taken away."""
+    origin = current_origin.get()
+    if (credential := await run_check(with_safe_errors, partial(recheck, origin.credential))) is None:
+        raise PortalError(_("The token is wrong, has expired or was revoked."), "forbidden")
+    current_origin.set(replace(origin, credential=credential))
 
 
 async def _run_tool(

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any, Literal, Self
 
-from mcp_endpoint.fields import MonthText, Page, Result
+from mcp_endpoint.fields import MomentText, MonthText, Page, Result
+from meetingrooms.availability.agenda import Agenda
 from meetingrooms.availability.schedules import RoomDay, Vacancy
 from meetingrooms.availability.usage import MonthUsage, UseInHour
 from meetingrooms.bookings.recurrence import WEEKDAY_CODES, SkipCause, Weekday
@@ -207,6 +208,25 @@ class RoomSchedule(ScheduleDay, RoomFacts):
     @classmethod
     def of(cls, day: RoomDay, days: Sequence[RoomDay] = ()) -> Self:
         return cls.of_room(day.room, **dict(ScheduleDay.of_day(day)), days=list(map(ScheduleDay.of_day, days)))
+
+
+class ClosedPeriod(Result):
+    start: MomentText
+    end: MomentText
+    reason: str
+
+
+class RoomAgenda(RoomFacts):
+    """Every booking and closure from `startDate` on."""
+
+    start_date: date
+    bookings: list[RoomBooking]
+    closures: list[ClosedPeriod]
+
+    @classmethod
+    def of(cls, agenda: Agenda) -> Self:
+        bookings = [RoomBooking.of(seen) for seen in agenda.bookings]
+        return cls.of_room(agenda.room, start_date=agenda.first, bookings=bookings, closures=agenda.closures)
 
 
 class FreeRoom(RoomFacts):

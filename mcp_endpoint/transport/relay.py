@@ -6,31 +6,38 @@ from typing import Any
 
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils.translation import gettext as _
 from mcp.server import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from starlette.types import Message
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from mcp_endpoint.transport.refusal import unavailable
+from officeportal.core.asgi.bare_handler import OpenEndedResponse
 
 # The SDK refuses a missing or partial Accept, which real clients send.
 _ACCEPT = (b"accept", b"application/json, text/event-stream")
+# No event is kept for replay, and the SDK would answer such a request with nothing at all.
+_DROPPED_HEADERS = (b"accept", b"last-event-id")
+
+Sent = asyncio.Queue[Message | None]
 
 
 async def relay(server: Server[Any], request: ASGIRequest, body: bytes, message: Any) -> HttpResponseBase:
-    others = [header for header in request.scope["headers"] if header[0] != b"accept"]
-    scope = {**request.scope, "headers": [*others, _ACCEPT]}
-    streams = _may_be_notified(server, message) and request.accepts("text/event-stream")
-    sent: asyncio.Queue[Message | None] = asyncio.Queue()
-    exchange = _exchange(server, scope, body, sent, streams=streams)
-    if streams:
-        chunks = _chunks(sent, asyncio.create_task(exchange))
-    else:
-        await exchange
-        chunks = _chunks(sent)
-    start = await sent.get()
-    assert start is not None
-    headers = {name.decode(): value.decode() for name, value in start["headers"] if name != b"connection"}
-    if headers.get("content-type", "").startswith("text/event-stream"):
-        return StreamingHttpResponse(chunks, status=start["status"], headers=headers | {"x-accel-buffering": "no"})
-    return HttpResponse(b"".join([chunk async for chunk in chunks]), status=start["status"], headers=headers)
+    """Answers a message that belongs to no session."""
+    listens = method_of(message) == "subscriptions/listen" and bool(server.get_request_handler("subscriptions/listen"))
+    streams = listens or (_may_be_notified(server, message) and request.accepts("text/event-stream"))
+
+    async def handle(scope: Scope, receive: Receive, send: Send) -> None:
+        # Daphne has no lifespan in which to keep a manager running, and a stateless one is cheap to make.
+        manager = StreamableHTTPSessionManager(server, stateless=True, json_response=not streams)
+        async with manager.run():
+            await manager.handle_request(scope, receive, send)
+
+    return await run_exchange(handle, request, body, streams=streams, ends_with_client=listens)
+
+
+def method_of(message: Any) -> object:
+    return message.get("method") if isinstance(message, dict) else None
 
 
 def _may_be_notified(server: Server[Any], message: Any) -> bool:
@@ -41,22 +48,54 @@ def _may_be_notified(server: Server[Any], message: Any) -> bool:
     return server.get_request_handler("logging/setLevel") is not None
 
 
-async def _exchange(
-    server: Server[Any], scope: dict[str, Any], body: bytes, sent: asyncio.Queue[Message | None], *, streams: bool
-) -> None:
+async def run_exchange(
+    transport: ASGIApp, request: ASGIRequest, body: bytes, *, streams: bool, ends_with_client: bool = False
+) -> HttpResponseBase:
+    """With `streams` the transport may answer with events, and so runs in a task of its own."""
+    others = [header for header in request.scope["headers"] if header[0] not in _DROPPED_HEADERS]
+    sent: Sent = asyncio.Queue()
+    exchange = _exchange(transport, {**request.scope, "headers": [*others, _ACCEPT]}, body, sent)
+    if not streams:
+        await exchange
+    task = asyncio.create_task(exchange) if streams else None
+    start = await (_start_from(task, sent) if task else sent.get())
+    assert start is not None
+    headers = {name.decode(): value.decode() for name, value in start["headers"] if name != b"connection"}
+    chunks = _chunks(sent, task)
+    if not headers.get("content-type", "").startswith("text/event-stream"):
+        return HttpResponse(b"".join([chunk async for chunk in chunks]), status=start["status"], headers=headers)
+    headers["x-accel-buffering"] = "no"
+    if task and ends_with_client:
+        return OpenEndedResponse(chunks, task.cancel, status=start["status"], headers=headers)
+    return StreamingHttpResponse(chunks, status=start["status"], headers=headers)
+
+
+async def _exchange(transport: ASGIApp, scope: Scope, body: bytes, sent: Sent) -> None:
     received: asyncio.Queue[Message] = asyncio.Queue()
     received.put_nowait({"type": "http.request", "body": body})
-    # Daphne has no lifespan in which to keep a manager running, and a stateless one is cheap to make.
-    manager = StreamableHTTPSessionManager(server, stateless=True, json_response=not streams)
     try:
-        async with manager.run():
-            await manager.handle_request(scope, received.get, sent.put)
+        await transport(scope, received.get, sent.put)
     finally:
         sent.put_nowait(None)
 
 
-async def _chunks(sent: asyncio.Queue[Message | None], task: asyncio.Task[None] | None = None) -> AsyncIterator[bytes]:
+async def _start_from(task: asyncio.Task[None], sent: Sent) -> Message:
+    """The status and headers, or whatever the task raised in their place."""
     try:
+        start = await sent.get()
+    except asyncio.CancelledError:
+        task.cancel()
+        raise
+    if start is None:
+        await asyncio.wait([task])
+        raise (not task.cancelled() and task.exception()) or unavailable(_("The request was cut off. Try again."))
+    return start
+
+
+async def _chunks(sent: Sent, task: asyncio.Task[None] | None) -> AsyncIterator[bytes]:
+    try:
+        # Daphne holds the headers back until the first chunk, and a stream may be quiet for long.
+        yield b""
         while message := await sent.get():
             yield message.get("body", b"")
     finally:

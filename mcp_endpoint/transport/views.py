@@ -1,22 +1,29 @@
-"""`/mcp`: checks who is calling and how much they send, then hands the message to the SDK."""
+"""`/mcp` and `/sse`: checks who is calling and how much they send, then hands the message to the SDK."""
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 import pydantic_core
+from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
 from django.db import Error as DatabaseError
-from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
-from mcp.types import INTERNAL_ERROR, INVALID_REQUEST, PARSE_ERROR
+from mcp.server.streamable_http import MCP_SESSION_ID_HEADER
+from mcp.shared.inbound import MCP_PROTOCOL_VERSION_HEADER
+from mcp.types import PARSE_ERROR
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, LATEST_HANDSHAKE_VERSION
 
 from mcp_endpoint.calls.context import CallOrigin, current_origin
-from mcp_endpoint.server import server
-from mcp_endpoint.transport.relay import relay
+from mcp_endpoint.server import notifying_server, server
+from mcp_endpoint.sessions import sse, streamable
+from mcp_endpoint.transport.refusal import Refusal, unavailable
+from mcp_endpoint.transport.relay import method_of, relay
 from officeportal.accounts import ratelimit
 from officeportal.accounts.credentials import Credential, bearer_of, mcp_credential
 from officeportal.accounts.oauth.addresses import base_url, is_own_origin, mcp_url
@@ -31,26 +38,55 @@ DEEPEST_NESTING = 32
 _ADMISSION_SECONDS = 20
 
 
-class Refusal(Exception):
-    def __init__(self, status: int, cause: str, code: int = INVALID_REQUEST, headers: dict[str, str] | None = None):
-        body = {"jsonrpc": "2.0", "id": None, "error": {"code": code, "message": cause}}
-        self.response = JsonResponse(body, status=status, headers=headers, json_dumps_params={"ensure_ascii": False})
+Answer = Callable[[ASGIRequest, Credential], Awaitable[HttpResponseBase]]
 
 
-@csrf_exempt
-async def endpoint(request: ASGIRequest) -> HttpResponseBase:
-    with translation.override(translation.get_language_from_request(request)):
-        try:
-            _check_address(request)
-            credential = await _admit(request)
-            if request.method != "POST":
-                raise Refusal(405, _("Send MCP messages with POST."), headers={"Allow": "POST"})
-            body, message = _read(request)
-        except Refusal as refusal:
-            return refusal.response
-        address = credential.address if credential.kind == "assistant" else caller_address.get()
-        current_origin.set(CallOrigin(credential, address, request.META.get("HTTP_USER_AGENT", "")))
-        return await relay(server, request, body, message)
+def _guarded(answer: Answer, resource: str) -> Callable[[ASGIRequest], Coroutine[Any, Any, HttpResponseBase]]:
+    """`resource` is the path that a client was given, for which it asks an OAuth token."""
+
+    @csrf_exempt
+    async def view(request: ASGIRequest) -> HttpResponseBase:
+        with translation.override(translation.get_language_from_request(request)):
+            try:
+                _check_address(request)
+                credential = await _admit(request, resource)
+                address = credential.address if credential.kind == "assistant" else caller_address.get()
+                current_origin.set(CallOrigin(credential, address, request.META.get("HTTP_USER_AGENT", "")))
+                return await answer(request, credential)
+            except Refusal as refusal:
+                return refusal.response
+
+    return view
+
+
+async def _answer_mcp(request: ASGIRequest, credential: Credential) -> HttpResponseBase:
+    # The assistant's requests run on another event loop than the sessions, and it needs none to be asked.
+    if not settings.MCP_SESSIONS or credential.kind == "assistant":
+        return await relay(server, request, *_read(request))
+    if request.headers.get(MCP_PROTOCOL_VERSION_HEADER, LATEST_HANDSHAKE_VERSION) not in HANDSHAKE_PROTOCOL_VERSIONS:
+        return await relay(notifying_server, request, *_read(request))
+    if session_id := request.headers.get(MCP_SESSION_ID_HEADER):
+        session = streamable.find_session(session_id, credential)
+        return await session.answer(request, credential, _read(request)[0] if request.method == "POST" else b"")
+    body, message = _read(request)
+    if method_of(message) == "initialize":
+        return await streamable.open_session(request, credential, body)
+    return await relay(server, request, body, message)
+
+
+async def _answer_sse(request: ASGIRequest, credential: Credential) -> HttpResponseBase:
+    if request.method != "GET":
+        raise Refusal(405, _("Open this address with GET, or send MCP messages to /mcp."), headers={"Allow": "GET"})
+    return await sse.open_stream(request, credential)
+
+
+async def _answer_sse_message(request: ASGIRequest, credential: Credential) -> HttpResponseBase:
+    return await sse.take_message(request, credential, _read(request)[0])
+
+
+endpoint = _guarded(_answer_mcp, "/mcp")
+sse_stream = _guarded(_answer_sse, "/sse")
+sse_message = _guarded(_answer_sse_message, "/sse")
 
 
 def _check_address(request: HttpRequest) -> None:
@@ -63,16 +99,17 @@ def _check_address(request: HttpRequest) -> None:
         raise Refusal(403, _("Pages of another origin may not call this address."))
 
 
-async def _admit(request: HttpRequest) -> Credential:
+async def _admit(request: HttpRequest, resource: str) -> Credential:
     if not (secret := bearer_of(request)):
-        raise _unauthorized(request, _("Send a bearer token, or sign in with OAuth."))
+        raise _unauthorized(request, resource, _("Send a bearer token, or sign in with OAuth."))
     try:
         async with asyncio.timeout(_ADMISSION_SECONDS):
             credential, seconds = await run_check(_identify_and_count, secret, mcp_url(request))
     except (DatabaseError, TimeoutError) as error:
-        raise _unavailable(storage.report_full_disk(error) or storage.report_no_answer(error)) from error
+        raise unavailable(storage.report_full_disk(error) or storage.report_no_answer(error)) from error
     if credential is None:
-        raise _unauthorized(request, _("The token is wrong, has expired or was revoked."), 'error="invalid_token", ')
+        cause = _("The token is wrong, has expired or was revoked.")
+        raise _unauthorized(request, resource, cause, 'error="invalid_token", ')
     if seconds:
         raise Refusal(429, ratelimit.too_many_requests(seconds), headers={"Retry-After": str(seconds)})
     return credential
@@ -86,17 +123,15 @@ def _identify_and_count(secret: str, resource: str) -> tuple[Credential | None, 
     return credential, ratelimit.seconds_to_wait(credential.user)
 
 
-def _unauthorized(request: HttpRequest, cause: str, error: str = "") -> Refusal:
-    metadata = f"{base_url(request)}/.well-known/oauth-protected-resource/mcp"
+def _unauthorized(request: HttpRequest, resource: str, cause: str, error: str = "") -> Refusal:
+    metadata = f"{base_url(request)}/.well-known/oauth-protected-resource{resource}"
     challenge = f'Bearer {error}resource_metadata="{metadata}", scope="read write"'
     return Refusal(401, cause, headers={"WWW-Authenticate": challenge})
 
 
-def _unavailable(cause: str) -> Refusal:
-    return Refusal(503, cause, INTERNAL_ERROR, {"Retry-After": "5"})
-
-
 def _read(request: HttpRequest) -> tuple[bytes, Any]:
+    if request.method != "POST":
+        raise Refusal(405, _("Send MCP messages with POST."), headers={"Allow": "POST"})
     body = request.read(LARGEST_BODY + 1)
     if len(body) > LARGEST_BODY:
         raise Refusal(413, _("The message is too large: the limit is 1 MiB."))

@@ -1,11 +1,13 @@
 """Finds out whom a bearer token stands for: a personal token, the assistant's signed one, or an OAuth app's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any, Literal
+from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.core import signing
+from django.db.models import F, Q
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -45,6 +47,9 @@ class Credential:
     name: str = ""
     # For the assistant: where the person chatting is.
     address: str | None = None
+    # What `recheck` looks for: the token's hash and, of an app's, the family that its renewals belong to.
+    digest: str = field(default="", repr=False)
+    family: UUID | None = field(default=None, repr=False)
 
 
 def sign_credential(user: User, *, read_only: bool, address: str | None) -> str:
@@ -59,8 +64,12 @@ def bearer_of(request: HttpRequest) -> str | None:
 
 def personal_credential(secret: str) -> Credential | None:
     """What the API and downloads accept."""
-    user = _current_user(_TOKEN_HOLDER, tokens.digest(secret), timezone.now())
-    return Credential(user, bool(user.read_only), "token", user.token_name) if user else None
+    return _token_credential(tokens.digest(secret))
+
+
+def _token_credential(digest: str) -> Credential | None:
+    user = _current_user(_TOKEN_HOLDER, digest, timezone.now())
+    return Credential(user, bool(user.read_only), "token", user.token_name, digest=digest) if user else None
 
 
 def _assistant_credential(secret: str) -> Credential | None:
@@ -90,13 +99,15 @@ def _current_user(query: str, *parameters: object) -> Any:
 
 def _app_credential(secret: str, resource: str) -> Credential | None:
     issued = AccessToken.objects.select_related("user__employee", "application")
+    issued = issued.annotate(family=F("refresh_token__token_family"))
     token = issued.filter(token_checksum=tokens.digest(secret), user__isnull=False).first()
     if token is None or token.is_expired() or not token.scopes or not access.can_sign_in(token.user):
         return None
     # The toolkit's own check lets a token that names no resource pass anywhere.
     if not names_resource(token.resource, resource) or ending.shuts_out(token.user):
         return None
-    return Credential(token.user, "write" not in token.scopes, "oauth", str(token.application))
+    read_only, name = "write" not in token.scopes, str(token.application)
+    return Credential(token.user, read_only, "oauth", name, digest=token.token_checksum, family=token.family)
 
 
 def mcp_credential(secret: str, resource: str) -> Credential | None:
@@ -106,3 +117,19 @@ def mcp_credential(secret: str, resource: str) -> Credential | None:
     if secret.startswith(_SIGNED_PREFIX):
         return _assistant_credential(secret)
     return _app_credential(secret, resource)
+
+
+def recheck(credential: Credential) -> Credential | None:
+    """The credential as it stands now, for a stream or a question that outlasts the request that brought it.
+
+    An app's token and the assistant's are renewed as a matter of course, so their own expiry ends nothing.
+    """
+    if credential.kind == "token":
+        return _token_credential(credential.digest)
+    if credential.kind == "oauth":
+        unexpired = Q(token_checksum=credential.digest, expires__gt=timezone.now())
+        live = Q(refresh_token__token_family=credential.family) if credential.family else unexpired
+        if not AccessToken.objects.filter(live, user=credential.user).exists():
+            return None
+    user = _current_user(_USER, credential.user.pk)
+    return replace(credential, user=user) if user else None

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from officeportal.company import access
 from officeportal.company.models import Department, Employee
-from officeportal.core.errors import PortalError
+from officeportal.core.errors import Ambiguity, PortalError
 from officeportal.core.notation import plain
 
 _MOST_CANDIDATES = 10
@@ -38,6 +38,7 @@ def find_employee(reference: str) -> Employee:
             "not_found",
         )
     if len(matches) > 1:
+        labels = {match.code: f"{match.code} {match.name} {match.department_path}".strip() for match in matches}
         raise PortalError(
             _("More than one person is called “%(reference)s”: %(candidates)s. Give the employee ID.")
             % {
@@ -50,6 +51,7 @@ def find_employee(reference: str) -> Employee:
                     for match in matches
                 ]
             },
+            ambiguity=Ambiguity("employee", reference, labels),
         )
     return matches[0]
 
@@ -94,7 +96,9 @@ def find_path(reference: str, paths: Collection[str]) -> str:
         message = _("Department “%(reference)s” was not found. Departments include: %(candidates)s.")
     candidates = ", ".join((matches or [path for path in paths if "/" not in path])[:_MOST_CANDIDATES])
     raise PortalError(
-        message % {"reference": reference, "candidates": candidates}, "invalid" if matches else "not_found"
+        message % {"reference": reference, "candidates": candidates},
+        "invalid" if matches else "not_found",
+        ambiguity=Ambiguity("department", reference, {path: path for path in matches}) if matches else None,
     )
 
 

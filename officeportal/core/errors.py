@@ -1,6 +1,6 @@
 """The one error that services raise. Each edge (tool, page, admin, import, command) shows it in its own way."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db.models import Model
@@ -9,6 +9,15 @@ from django_stubs_ext import StrOrPromise
 
 Kind = Literal["invalid", "forbidden", "not_found", "conflict"]
 _HTTP_STATUS = {"invalid": 400, "forbidden": 403, "not_found": 404, "conflict": 409}
+
+
+class Ambiguity(NamedTuple):
+    """A name that several share, so that a way in which can ask the person may offer a choice."""
+
+    noun: Literal["employee", "room", "department"]
+    reference: str
+    # For each of them: the reference that only they have, and what tells them apart.
+    labels: dict[str, str]
 
 
 class PortalError(Exception):
@@ -24,6 +33,8 @@ class PortalError(Exception):
         kind: Kind = "invalid",
         details: dict[str, Any] | None = None,
         argument: str = "",
+        *,
+        ambiguity: Ambiguity | None = None,
     ) -> None:
         self.message = str(message)
         # What the call log keeps. A refusal whose words are private sets another.
@@ -31,6 +42,7 @@ class PortalError(Exception):
         self.kind = kind
         self.details = details or {}
         self.argument = argument
+        self.ambiguity = ambiguity
         super().__init__(self.message)
 
     @property

@@ -14,7 +14,7 @@ from officeportal.evaluation.scenarios import Scenario
 # Empty rather than absent, or a .env file would fill them in again.
 _UNSET = (
     *("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "PUBLIC_URL", "EMAIL_URL", "OTEL_EXPORTER_OTLP_ENDPOINT"),
-    *("MCP_CONFIG", "EXTRA_APPS", "EXTRA_TOOL_MODULES", "CLOCK_IN", "TIME_ZONE", "HOLIDAY_COUNTRY"),
+    *("MCP_CONFIG", "MCP_SESSIONS", "EXTRA_APPS", "EXTRA_TOOL_MODULES", "CLOCK_IN", "TIME_ZONE", "HOLIDAY_COUNTRY"),
 )
 _INTERRUPTED = 130
 

@@ -173,6 +173,8 @@ LOGGING = {
         "psycopg.pool": {"level": "WARNING"},
         # The MCP client's errors quote what a server sent. The assistant logs the outcome itself.
         **{name: {"level": "WARNING" if LOG_LEVEL == "DEBUG" else "CRITICAL"} for name in ("mcp.client", "client")},
+        # Its errors quote a client's message and its session's ID. The client is told the cause.
+        "mcp.server.sse": {"level": "CRITICAL"},
         **{
             name: {"level": LOG_LEVEL}
             for name in ("officeportal", "attendance", "meetingrooms", "mcp_endpoint", "assistant")

@@ -36,6 +36,12 @@ def one_of(*choices: str) -> Callable[[str], str]:
     return lambda text: by_lower_case[text.lower()]
 
 
+def positive_number(text: str) -> int:
+    if not (number := whole_number(text)):
+        raise ValueError(text)
+    return number
+
+
 def whole_number(text: str) -> int:
     if (number := int(text)) < 0:
         raise ValueError(text)

@@ -1,4 +1,4 @@
-"""`/mcp` and its guards: tools, rate, retention, OAuth and lockout."""
+"""`/mcp` and its guards: tools, rate, retention, sessions, OAuth and lockout."""
 
 import os
 from datetime import timedelta
@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils.translation import gettext_lazy as _
 
 from officeportal.settings.core import PUBLIC_URL
-from officeportal.settings.environment import retention_hint, setting, whole_number
+from officeportal.settings.environment import one_of, positive_number, retention_hint, setting, whole_number
 
 
 def _words(name: str) -> list[str]:
@@ -31,6 +31,12 @@ MCP_TOOL_MODULES = [
 RATE_LIMIT = setting("RATE_LIMIT", 600, whole_number, _("Give the requests a minute for one user, or 0 for no limit."))
 CALL_LOG_DAYS = setting("CALL_LOG_DAYS", 180, whole_number, retention_hint)
 CONVERSATION_DAYS = setting("CONVERSATION_DAYS", 180, whole_number, retention_hint)
+
+MCP_SESSIONS = setting("MCP_SESSIONS", "off", one_of("on", "off"), _("Use on or off.")) == "on"
+_count_hint = _("Give a whole number above 0.")
+MCP_SESSION_IDLE_SECONDS = setting("MCP_SESSION_IDLE_SECONDS", 1800, positive_number, _count_hint)
+MCP_SESSIONS_PER_USER = setting("MCP_SESSIONS_PER_USER", 20, positive_number, _count_hint)
+MCP_SESSIONS_IN_ALL = setting("MCP_SESSIONS_IN_ALL", 1000, positive_number, _count_hint)
 
 _client_hosts = _words("OAUTH_CLIENT_HOSTS")
 _rfc9700_rules = (

@@ -16,13 +16,12 @@ from tests.support.forking import ForkedPython
 from tests.support.needs import ROOT
 
 # Making a client loads every root certificate, which takes longer than most requests.
-# Making one takes far longer than a request.
-_TLS = httpx.create_ssl_context()
+TLS = httpx.create_ssl_context()
 
 
-def http_request(method, url, *, timeout=30, **options):
+def http_request(method, url, *, timeout=30, verify=TLS, **options):
     """On a pool of its own. One that threads share may close an idle connection just as another thread takes it."""
-    return httpx.request(method, url, timeout=timeout, verify=_TLS, **options)
+    return httpx.request(method, url, timeout=timeout, verify=verify, **options)
 
 
 def free_port():

@@ -66,10 +66,17 @@ class RedisServer(_Server):
             client.ping()
 
 
-class NginxServer(_Server):
-    """Runs the configuration that the docs give, with its own ports and certificate."""
+def _nginx_examples(page):
+    return re.findall(r"```nginx\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
-    def __init__(self, portal_port):
+
+class NginxServer(_Server):
+    """Runs the configuration that the docs give, with its own ports and certificate.
+
+    With a second process, it is changed as the page about MCP sessions says.
+    """
+
+    def __init__(self, portal_port, second_port=None):
         # Debian keeps it off an ordinary user's PATH.
         nginx = need(shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin"), "nginx is not installed")
         openssl = need_program("openssl")
@@ -78,10 +85,13 @@ class NginxServer(_Server):
         request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -keyout office.key -out office.pem"
         names = "-subj /CN=office -addext subjectAltName=IP:127.0.0.1"
         subprocess.run([openssl, *request.split(), *names.split()], cwd=self.folder, check=True, capture_output=True)
-        site = "".join(re.findall(r"```nginx\n(.*?)```", (ROOT / "docs/operations.md").read_text(), re.DOTALL))
+        site = "".join(_nginx_examples("operations.md"))
+        if second_port:
+            (upstream,) = _nginx_examples("mcp-sessions.md")
+            site = upstream.replace(":7091;", f":{second_port};") + site.replace("//127.0.0.1:7090", "//officeportal")
         plain_port = free_port()
         self.plain_url = f"http://127.0.0.1:{plain_port}"
-        own = {"listen 443": f"listen 127.0.0.1:{self.port}", ":7090": f":{portal_port}", "/etc/ssl": self.folder}
+        own = {"listen 443": f"listen 127.0.0.1:{self.port}", ":7090;": f":{portal_port};", "/etc/ssl": self.folder}
         for documented, replacement in (own | {"listen 80;": f"listen 127.0.0.1:{plain_port};"}).items():
             assert documented in site
             site = site.replace(documented, replacement)

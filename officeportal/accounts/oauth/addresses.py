@@ -23,8 +23,16 @@ def mcp_url(request: HttpRequest) -> str:
     return f"{base_url(request)}/mcp"
 
 
+def sse_url(request: HttpRequest) -> str:
+    return f"{base_url(request)}/sse"
+
+
 def names_resource(named: list[str], resource: str) -> bool:
-    return {each.lower().removesuffix("/") for each in named} == {resource.lower()}
+    """`/sse` is the same service as `/mcp`, but a client names the address that it was given."""
+    addresses = {resource.lower()}
+    if settings.MCP_SESSIONS:
+        addresses.add(f"{resource.lower().removesuffix('/mcp')}/sse")
+    return bool(named) and {each.lower().removesuffix("/") for each in named} <= addresses
 
 
 def is_safe_callback(url: str) -> bool:

@@ -9,13 +9,13 @@ from typing import Annotated, Any
 from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.core.handlers.wsgi import WSGIRequest
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from oauth2_provider import views
 from oauth2_provider.settings import oauth2_settings
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from officeportal.accounts import ratelimit
-from officeportal.accounts.oauth.addresses import is_safe_callback, mcp_url
+from officeportal.accounts.oauth.addresses import is_safe_callback, mcp_url, sse_url
 
 _REGISTRATIONS_A_MINUTE = 30
 
@@ -43,6 +43,13 @@ def _guarded(view: View, limit: Callable[[], int]) -> View:
 class ResourceMetadata(views.OAuthProtectedResourceMetadataView):  # type: ignore[misc]
     def get_resource(self, request: HttpRequest) -> str:
         return mcp_url(request)
+
+
+class SseResourceMetadata(ResourceMetadata):
+    def get_resource(self, request: HttpRequest) -> str:
+        if not settings.MCP_SESSIONS:
+            raise Http404
+        return sse_url(request)
 
 
 class _Token(views.TokenView):  # type: ignore[misc]

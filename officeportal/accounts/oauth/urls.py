@@ -9,6 +9,7 @@ from officeportal.accounts.views import tokens
 _toolkit = [
     path(".well-known/oauth-authorization-server", OAuthServerMetadataView.as_view(), name="oauth-server-metadata"),
     re_path(r"^\.well-known/oauth-protected-resource(?:/mcp/?)?$", endpoints.ResourceMetadata.as_view()),
+    re_path(r"^\.well-known/oauth-protected-resource/sse/?$", endpoints.SseResourceMetadata.as_view()),
     path("oauth/authorize/", ConsentView.as_view(), name="authorize"),
     path("oauth/token/", endpoints.token, name="token"),
     path("oauth/revoke/", endpoints.revoke, name="revoke-token"),
