@@ -27,7 +27,7 @@ def _listed(exchange: Exchange) -> tuple[Data, list[Data]]:
         own_start, own_end = minutes_of(booking["startTime"]), minutes_of(booking["endTime"])
         is_during = frame == "bookings" and start is not None and own_start < (end or start) and start < own_end
         is_then = (start in (None, own_start) or is_during) and slots.half in (None, "am" if own_start < NOON else "pm")
-        is_there = booking["roomId"] in (slots.every("room") or [booking["roomId"]])
+        is_there = not slots.has("room") or slots.names_room(booking)
         ids, subject = (
             {booking["organizerId"], *(each["employeeId"] for each in booking["invitees"])},
             booking["subject"],

@@ -47,7 +47,7 @@ def usage(exchange: Exchange) -> str:
     slots = exchange.slots
     by_hour = slots.has("heat", "hourly", "when") or (slots.has("noshow") and exchange.asker.is_hr) or None
     result = exchange.call("roomUsageReport", month=month_of(exchange), byHour=by_hour)
-    rooms = [room for room in result["items"] if room["roomId"] in slots.every("room")] or result["items"]
+    rooms = [room for room in result["items"] if slots.names_room(room)] or result["items"]
     rooms = sorted(rooms, key=lambda room: -room["noShows"]) if slots.has("noshow") else rooms
     rooms = rooms[::-1] if "least" in slots.every("rank") else rooms
     items = [room | {"percent": f"{room['share']:.1%}"} for room in rooms]

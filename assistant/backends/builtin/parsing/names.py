@@ -40,7 +40,11 @@ def names_in(text: str, terms: Sequence[Term]) -> Lexicon:
     for (key, kind), meant in (short | found[1]).items():
         people = [Candidate(each.value, each.names[0], each.department) for each in meant.values()]
         first = next(iter(meant.values()))
-        # Of several departments with one name, the tool asks which.
-        value = people if kind == "person" else first.names[-1] if kind == "department" and people[1:] else first.value
+        # Of several departments or rooms with one name, the tool asks which.
+        shared = {"department": first.names[-1], "room": first.names[0]}.get(kind) if people[1:] else None
+        # 黄山 is short for neither of 黄山厅 and 黄山会议室.
+        if kind == "room" and (key, kind) not in found[1] and len({each.name for each in people}) > 1:
+            continue
+        value = people if kind == "person" else shared or first.value
         names.senses_of(key)["type" if kind == "balanced" else kind] = value
     return names

@@ -1,6 +1,6 @@
 """What a message fixes, as values: the slots of its frame."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel
 
@@ -65,6 +65,10 @@ class Slots(BaseModel):
 
     def has(self, *kinds: str) -> bool:
         return any(kind in self.words for kind in kinds)
+
+    def names_room(self, result: dict[str, Any]) -> bool:
+        """A name that several rooms have stands for them all."""
+        return result["roomId"] in self.every("room") or result["roomName"] in self.every("room")
 
     def every(self, kind: str) -> list[str]:
         return self.words.get(kind, [])

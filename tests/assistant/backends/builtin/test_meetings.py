@@ -389,3 +389,17 @@ def test_it_invites_someone_whose_name_ends_like_a_number(company):
     hire("E10088", "王五", "研发部")
     message = "从下周起每周二和周四上午10点到11点订A301开项目例会，到3月底，邀请李四和王五"
     assert talk(company.zhang, message).write[1]["invitees"] == [LI, "E10088"]
+
+
+def test_it_does_not_guess_between_rooms_with_one_name(company):
+    for code, name in (("X1", "珠江"), ("X2", "珠江"), ("X3", "泰山厅"), ("X4", "泰山会议室")):
+        add_room(code, name=name)
+    booked = call(company.zhang, "bookMeetingRoom", **TOMORROW | {"roomId": "X2"})["bookingId"]
+
+    for message in ("珠江明天有空吗", "订珠江后天上午9点到10点"):
+        assert "X1, X2" in talk(company.zhang, message).reply.text
+    assert talk(company.zhang, "订泰山后天上午9点到10点").write is None
+    assert talk(company.zhang, "订泰山厅后天上午9点到10点").write[1]["roomId"] == "X3"
+    assert talk(company.zhang, "取消我明天在珠江的会").write[1]["bookingId"] == booked
+    usage = talk(company.zhang, "珠江这个月的使用率").reply.text
+    assert [code in usage for code in ("X1", "X2", "X3")] == [True, True, False]
