@@ -4,7 +4,11 @@ import asyncio
 import json
 
 from django.core import signing
+from django.db.models import F
 from mcp import MCPError, types
+
+from mcp_endpoint.models import ToolSwitch
+from officeportal.core.threads import run_write
 
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
 WAV = "UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQAAAAA="
@@ -82,15 +86,44 @@ async def logging(context, params):
     return says(text("logged"))
 
 
+def titled(*values):
+    return [{"const": value, "title": value.title()} for value in values]
+
+
+_THREE = ["red", "green", "blue"]
+_FIELDS = {
+    "test_elicitation": {"username": {"type": "string"}, "email": {"type": "string"}},
+    "test_elicitation_sep1034_defaults": {
+        "name": {"type": "string", "default": "John Doe"},
+        "age": {"type": "integer", "default": 30},
+        "score": {"type": "number", "default": 95.5},
+        "status": {"type": "string", "enum": ["active", "inactive", "pending"], "default": "active"},
+        "verified": {"type": "boolean", "default": True},
+    },
+    "test_elicitation_sep1330_enums": {
+        "untitledSingle": {"type": "string", "enum": _THREE},
+        "titledSingle": {"type": "string", "oneOf": titled(*_THREE)},
+        "legacyEnum": {"type": "string", "enum": _THREE, "enumNames": [each.title() for each in _THREE]},
+        "untitledMulti": {"type": "array", "items": {"type": "string", "enum": _THREE}},
+        "titledMulti": {"type": "array", "items": {"anyOf": titled(*_THREE)}},
+    },
+}
+
+
+async def switching_a_tool(context, params):
+    """A real switch, so that the portal's own watch has to notice it."""
+    await run_write(lambda: ToolSwitch.objects.filter(name="getWorkCalendar").update(enabled=~F("enabled")))
+    return says(text("switched"))
+
+
 async def calling_back(context, params):
-    """Needs a session in which the client's reply can arrive. The portal keeps none, so this fails."""
+    """Needs a session in which the client's reply can arrive."""
     if params.name == "test_sampling":
         question = types.SamplingMessage(role="user", content=types.TextContent(text="Hello?"))
         reply = await context.session.create_message([question], max_tokens=50, related_request_id=context.request_id)
     else:
-        reply = await context.session.elicit_form(
-            "name?", form("name")["params"]["requestedSchema"], context.request_id
-        )
+        schema = {"type": "object", "properties": _FIELDS[params.name]}
+        reply = await context.session.elicit_form("Who are you?", schema, context.request_id)
     return says(text(str(reply)))
 
 
@@ -105,9 +138,8 @@ TOOLS = {
     "test_missing_capability": needing_sampling,
     "test_streaming_elicitation": asking({"user_name": form("name")}),
     "test_sampling": calling_back,
-    "test_elicitation": calling_back,
-    "test_elicitation_sep1034_defaults": calling_back,
-    "test_elicitation_sep1330_enums": calling_back,
+    **dict.fromkeys(_FIELDS, calling_back),
+    "test_trigger_tool_change": switching_a_tool,
     f"{_ASKS}elicitation": asking({"user_name": form("name")}),
     f"{_ASKS}sampling": asking({"capital_question": sample("What is the capital of France?")}),
     f"{_ASKS}list_roots": asking({"client_roots": ROOTS}),

@@ -20,12 +20,23 @@ def _add(server, method, key, fixtures):
     server.add_request_handler(method, own.params_type, handle)
 
 
+def _watch_a_room_instead(server):
+    """So that the portal's own handlers answer for the suite's resource."""
+    for method in ("resources/subscribe", "resources/unsubscribe"):
+        own = server.get_request_handler(method)
+
+        async def handle(context, params, own=own):
+            return await own.handler(context, params.model_copy(update={"uri": "office://rooms/A301/schedule"}))
+
+        _add(server, method, "uri", {"test://watched-resource": handle})
+
+
 @cache
 def _portal():
     from mcp import types
 
     from mcp_endpoint.calls import dispatch
-    from mcp_endpoint.server import server
+    from mcp_endpoint.server import notifying_server, server
     from officeportal import asgi
     from tests.interop import conformance_fixtures as fixtures
 
@@ -36,11 +47,13 @@ def _portal():
     async def accept(context, params):
         return types.EmptyResult()
 
-    _add(server, "tools/call", "name", fixtures.TOOLS)
-    _add(server, "prompts/get", "name", fixtures.PROMPTS)
-    _add(server, "resources/read", "uri", fixtures.RESOURCES)
-    server.add_request_handler("tools/list", types.PaginatedRequestParams, list_tools)
-    server.add_request_handler("logging/setLevel", types.SetLevelRequestParams, accept)
+    for each in (server, notifying_server):
+        _add(each, "tools/call", "name", fixtures.TOOLS)
+        _add(each, "prompts/get", "name", fixtures.PROMPTS)
+        _add(each, "resources/read", "uri", fixtures.RESOURCES)
+        each.add_request_handler("tools/list", types.PaginatedRequestParams, list_tools)
+        each.add_request_handler("logging/setLevel", types.SetLevelRequestParams, accept)
+    _watch_a_room_instead(notifying_server)
     return asgi.application
 
 

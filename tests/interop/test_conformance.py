@@ -10,6 +10,7 @@ from mcp_endpoint.models import ToolCall
 from tests.interop.clients import installed
 from tests.support.clients.mcp import LEGACY, MODERN, bearer
 from tests.support.processes import Portal, wait_until
+from tests.support.rooms import make_rooms
 
 pytestmark = pytest.mark.any_database
 
@@ -17,8 +18,11 @@ NEEDS_A_SESSION = "no back-channel"
 NOT_OFFERED = "Method not found"
 CHECKS_NOTHING = "checks nothing"
 OF_OPTIONAL_SCENARIOS = ["test_tool_with_task", "test_reconnection"]
+# The suite calls it to change the list of prompts, which in the portal never changes.
+NOT_PROVIDED = ["test_trigger_prompt_change"]
 # Of the scenarios that a version requires: how many there are, and why each that does not pass does not.
-EXPECTED = {
+WITH_SESSIONS = {MODERN: (37, {}), LEGACY: (30, {})}
+WITHOUT_SESSIONS = {
     MODERN: (37, {}),
     LEGACY: (
         30,
@@ -49,21 +53,26 @@ def shortfall(folder, scenario):
 
 
 @pytest.mark.slow
-def test_it_passes_every_required_scenario_that_needs_no_session(transactional_db, people, tmp_path):
+@pytest.mark.parametrize(("sessions", "results"), [("on", WITH_SESSIONS), ("off", WITHOUT_SESSIONS)], ids=["on", "off"])
+def test_it_passes_the_required_scenarios(transactional_db, people, tmp_path, sessions, results):
+    make_rooms()
     suite = [installed("node/bin/node"), installed("npm/node_modules/.bin/conformance"), "server"]
     with Portal(
         DJANGO_SETTINGS_MODULE="tests.interop.conformance_portal",
         EXTRA_TOOL_MODULES="tests.interop.conformance_tools",
         CONFORMANCE_AUTHORIZATION=bearer(people.hr)["Authorization"],
         RATE_LIMIT="0",
+        MCP_SESSIONS=sessions,
     ) as portal:
-        for version, expected in EXPECTED.items():
+        for version, expected in results.items():
             options = ["--url", f"{portal.url}/mcp", "--requirements", version, "--output-dir", tmp_path / version]
             subprocess.run([*suite, *options], capture_output=True, timeout=300)
             reasons = {scenario: shortfall(tmp_path / version, scenario) for scenario in required_scenarios(version)}
             assert (len(reasons), {name: reason for name, reason in reasons.items() if reason}) == expected
         # The suite takes any refusal for the error that it asked for, so check that no fixture was simply missing.
-        fixtures = ToolCall.objects.filter(tool__startswith="test_").exclude(tool__in=OF_OPTIONAL_SCENARIOS)
+        fixtures = ToolCall.objects.filter(tool__startswith="test_").exclude(
+            tool__in=OF_OPTIONAL_SCENARIOS + NOT_PROVIDED
+        )
         wait_until(lambda: fixtures.filter(tool="test_tool_with_progress").count() == 2)
     assert set(fixtures.values_list("tool", "cause")) == {
         ("test_simple_text", ""),

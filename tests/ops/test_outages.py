@@ -3,7 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
+from tests.support.clients.chatting import a_booking
 from tests.support.clients.mcp import Caller
+from tests.support.clients.sessions import LISTENERS, changes_for
 from tests.support.companies import MAIN_QUESTION, Company
 from tests.support.processes import wait_until
 from tests.support.servers import load_postgres
@@ -49,3 +51,19 @@ def test_it_tells_a_browser_that_the_database_is_down(on_postgresql, postgres_se
         page = httpx.get(f"{portal.url}/rooms/", cookies={"sessionid": "a" * 32}, timeout=90)
         postgres_server.start()
     assert (page.status_code, "The database is not answering" in page.text) == (503, True)
+
+
+def test_it_keeps_mcp_streams_open_while_the_database_is_down(on_postgresql, postgres_server):
+    hr, uri = on_postgresql.bearer("hr"), "office://rooms/A301/schedule"
+    on_postgresql.settings |= {"MCP_SESSIONS": "on", "LOG_LEVEL": "DEBUG"}
+    with on_postgresql.serve() as portal:
+        streams = [changes_for(way, portal, hr, uri) for way in LISTENERS]
+
+        postgres_server.stop()
+        wait_until(lambda: "Streams are not checked" in portal.output)
+        postgres_server.start()
+
+        wait_until(lambda: httpx.get(f"{portal.url}/healthz", timeout=90).is_success)
+        late = a_booking(startTime="21:00", endTime="21:30")
+        assert not Caller(portal, headers=hr).call("bookMeetingRoom", **late)["isError"]
+        assert [stream.change() for stream in streams] == [uri] * 3

@@ -21,6 +21,8 @@ WRONG = {
     "EMAIL_URL": "mail.example.com",
     "BACKUP_DAYS": "a fortnight",
     "RATE_LIMIT": "-1",
+    "MCP_SESSIONS": "sometimes",
+    "MCP_SESSIONS_PER_USER": "0",
     "CLOCK_IN": "the office",
     "LLM_TIMEOUT": "soon",
     "LLM_EXTRA_BODY": "{thinking",
