@@ -32,7 +32,7 @@ class ClientConnection:
         return self._connection.client_params is not None
 
     async def serve(self, incoming: Any, outgoing: Any) -> None:
-        """The SDK's `serve_loop`, but that it keeps hold of the connection. It returns when the transport closes."""
+        """Returns when the transport closes. The SDK's `serve_loop` would not give us the connection to notify on."""
         dispatcher: JSONRPCDispatcher[Any] = JSONRPCDispatcher(
             incoming, outgoing, inline_methods=frozenset({"initialize"})
         )

@@ -1,9 +1,7 @@
 """The older HTTP+SSE transport. The stream from `/sse` is the session, and carries the answers to `/mcp/message`."""
 
-import asyncio
 import re
 from contextlib import suppress
-from typing import Any
 
 from anyio import BrokenResourceError, ClosedResourceError
 from django.core.handlers.asgi import ASGIRequest
@@ -34,8 +32,7 @@ async def open_stream(request: ASGIRequest, credential: Credential) -> HttpRespo
     await (client := ClientConnection()).start(credential)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        task: Any = asyncio.current_task()
-        with caps.slot_for_stream(credential.user), watch.watching(credential, task.cancel, client.subscriber):
+        with caps.slot_for_stream(credential.user), watch.watching(credential, client.subscriber):
             async with _transport.connect_sse(_as_user(scope, credential), receive, send) as (incoming, outgoing):
                 await client.serve(incoming, outgoing)
 

@@ -7,7 +7,6 @@ import asyncio
 import logging
 import secrets
 from contextvars import Context
-from typing import Any
 
 from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
@@ -83,10 +82,9 @@ class StreamableSession:
         subscriber = self._client.subscriber if request.method == "GET" else None
 
         async def handle(scope: Scope, receive: Receive, send: Send) -> None:
-            task: Any = asyncio.current_task()
             self._slot.begin_request()
             try:
-                with watch.watching(credential, task.cancel, subscriber):
+                with watch.watching(credential, subscriber):
                     await self._transport.handle_request(scope, receive, send)
             finally:
                 self._slot.finish_request()

@@ -20,20 +20,21 @@ MOST_SUBSCRIPTIONS = 100
 _LONGEST_URI = 1000
 
 
-def _require_room_for(uris: Collection[str]) -> None:
+def _require_within_limit(uris: Collection[str]) -> None:
     if len(uris) > MOST_SUBSCRIPTIONS:
         raise PortalError(_("A client may subscribe to at most %(most)d schedules.") % {"most": MOST_SUBSCRIPTIONS})
 
 
 def _start(uris: Sequence[str]) -> dict[str, Subscription]:
     """Of those that are schedules."""
-    _require_room_for(uris)
+    _require_within_limit(uris)
     actor = current_origin.get().credential.user
     found = {uri: resources.find_schedule(actor, uri) for uri in uris if len(uri) <= _LONGEST_URI}
     return {uri: Subscription.from_now(place[0].pk, place[1]) for uri, place in found.items() if place}
 
 
-def _start_one(uri: str) -> Subscription:
+def _start_one(uri: str, others: set[str]) -> Subscription:
+    _require_within_limit(others | {uri})
     if (subscription := _start([uri]).get(uri)) is None:
         raise PortalError(_("Only a room's schedule can be subscribed to. Use resources/templates/list to see how."))
     return subscription
@@ -42,9 +43,11 @@ def _start_one(uri: str) -> Subscription:
 async def subscribe(context: Context, params: types.SubscribeRequestParams) -> types.EmptyResult:
     subscriber: Subscriber = context.lifespan_context
     uri = params.uri
+    start = partial(_start_one, uri, set(subscriber.subscriptions))
     try:
-        subscription = await run_read(logged_call, context, context.method, {"uri": uri}, partial(_start_one, uri))
-        _require_room_for({*subscriber.subscriptions, uri})
+        subscription = await run_read(logged_call, context, context.method, {"uri": uri}, start)
+        # Others may have been added meanwhile.
+        _require_within_limit({*subscriber.subscriptions, uri})
     except PortalError as refusal:
         raise protocol_error(refusal, uri=uri[:_LONGEST_URI]) from None
     subscriber.subscriptions.setdefault(uri, subscription)
@@ -68,7 +71,7 @@ async def listen(context: Context, params: types.SubscriptionsListenRequestParam
             await subscriber.start(credential)
             # The acknowledgement names only what will be told.
             granted = asked.model_copy(update={"resource_subscriptions": list(subscriber.subscriptions)})
-            with watch.watching(credential, handler.close, subscriber):
+            with watch.watching(credential, subscriber, handler.close):
                 return await handler(context, params.model_copy(update={"notifications": granted}))
     except PortalError as refusal:
         raise protocol_error(refusal) from None

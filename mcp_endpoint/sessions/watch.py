@@ -45,9 +45,15 @@ _watchers: set[asyncio.Task[None]] = set()
 
 
 @contextmanager
-def watching(credential: Credential, close: Callable[[], object], subscriber: Subscriber | None) -> Iterator[None]:
-    _streams[stream := OpenStream(credential, close, subscriber)] = None
-    if not _watchers:
+def watching(
+    credential: Credential, subscriber: Subscriber | None, close: Callable[[], object] | None = None
+) -> Iterator[None]:
+    """Unless `close` is given, the stream is ended by cancelling this task."""
+    task = asyncio.current_task()
+    assert task
+    _streams[stream := OpenStream(credential, close or task.cancel, subscriber)] = None
+    if all(each.done() for each in _watchers):
+        _watchers.clear()
         _watchers.add(asyncio.create_task(_watch(), context=Context()))
     try:
         yield
@@ -56,13 +62,10 @@ def watching(credential: Credential, close: Callable[[], object], subscriber: Su
 
 
 async def _watch() -> None:
-    try:
-        while _streams:
-            await asyncio.sleep(_POLL_SECONDS)
-            with _carrying_on():
-                await _check_streams()
-    finally:
-        _watchers.clear()
+    while _streams:
+        await asyncio.sleep(_POLL_SECONDS)
+        with _carrying_on():
+            await _check_streams()
 
 
 @contextmanager

@@ -123,3 +123,10 @@ def test_it_lets_a_user_in_again_a_minute_after_their_first_request(people, sett
         assert ratelimit.seconds_to_wait(people.li) == 1
         clock.shift(1)
         assert ratelimit.seconds_to_wait(people.li) == 0
+
+
+@pytest.mark.parametrize("is_served", [False, True])
+def test_it_shows_the_address_for_sse_while_that_is_served(client, people, settings, is_served):
+    settings.MCP_SESSIONS = is_served
+    client.force_login(people.li, "officeportal.accounts.backends.EmployeeBackend")
+    assert ("http://testserver/sse" in client.get("/tokens/").text) == is_served

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
@@ -15,7 +16,7 @@ from django.views.decorators.http import require_POST
 
 from officeportal.accounts import revocation, tokens
 from officeportal.accounts.oauth import connections
-from officeportal.accounts.oauth.addresses import mcp_url
+from officeportal.accounts.oauth.addresses import mcp_url, sse_url
 from officeportal.core.adminbase import actor_of
 from officeportal.core.errors import PortalError
 
@@ -74,6 +75,7 @@ def show(request: HttpRequest) -> HttpResponse:
         "form": form,
         "secret": secret,
         "address": entry["url"],
+        "sse_address": sse_url(request) if settings.MCP_SESSIONS else "",
         "configuration": json.dumps({"mcpServers": {"office-tools": entry}}, indent=2),
         "tokens": user.tokens.all(),
         "apps": connections.connections_of(user),
