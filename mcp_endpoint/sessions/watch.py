@@ -83,8 +83,10 @@ async def _check_streams() -> None:
     subscribers = [stream.subscriber for stream in _streams if stream.subscriber]
     wanted = {each.room_id for subscriber in subscribers for each in subscriber.subscriptions.values()}
     off = await run_check(switched_off)
-    # A room that has been deleted has the version None.
-    rooms = dict.fromkeys(wanted) | await run_check(versions, wanted) if wanted and SCHEDULE_TOOL not in off else {}
+    rooms: dict[int, Hashable] = {}
+    if wanted and SCHEDULE_TOOL not in off:
+        # A room that has been deleted has the version None.
+        rooms = dict.fromkeys(wanted) | await run_check(versions, wanted)
     due = [*islice(_streams, _CHECKED_IN_A_ROUND), *(each for each in _streams if each.is_behind(off, rooms))]
     for stream in dict.fromkeys(due):
         if stream in _streams:

@@ -88,7 +88,9 @@ async def _start_from(task: asyncio.Task[None], sent: Sent) -> Message:
         raise
     if start is None:
         await asyncio.wait([task])
-        raise (not task.cancelled() and task.exception()) or unavailable(_("The request was cut off. Try again."))
+        if not task.cancelled():
+            task.result()
+        raise unavailable(_("The request was cut off. Try again."))
     return start
 
 
