@@ -14,6 +14,12 @@ from meetingrooms.availability.agenda import versions
 from officeportal.accounts.credentials import Credential
 from officeportal.core.threads import run_check
 
+VersionReader = Callable[[int, date | None], Hashable]
+
+
+def schedule_version(room_id: int, day: date | None) -> Hashable:
+    return versions([room_id], day).get(room_id)
+
 
 @dataclass(eq=False)
 class Subscription:
@@ -26,13 +32,13 @@ class Subscription:
     @classmethod
     def from_now(cls, room_id: int, day: date | None) -> Self:
         subscription = cls(room_id, day)
-        subscription.catch_up(versions([room_id]).get(room_id))
+        subscription.catch_up(schedule_version(room_id, None), schedule_version)
         return subscription
 
-    def catch_up(self, room_version: Hashable) -> bool:
+    def catch_up(self, room_version: Hashable, read_version: VersionReader) -> bool:
         """Says whether the resource has changed."""
         earlier = self.version
-        self.version = versions([self.room_id], self.day).get(self.room_id) if self.day else room_version
+        self.version = read_version(self.room_id, self.day) if self.day else room_version
         self.room_version = room_version
         return self.version != earlier
 
@@ -59,11 +65,14 @@ class Subscriber:
             if rooms.get(each.room_id, each.room_version) != each.room_version
         }
 
-    async def tell_changes(self, credential: Credential, rooms: Mapping[int, Hashable]) -> None:
+    async def tell_changes(
+        self, credential: Credential, rooms: Mapping[int, Hashable], read_version: VersionReader
+    ) -> None:
         """An event holds a URI and nothing of a booking, so the client learns only what it may then read."""
         if (tools := await run_check(_tool_names, credential)) != self.tools:
             self.tools = tools
             await self.tell(ToolsListChanged())
         for uri, subscription in self.behind(rooms).items():
-            if await run_check(subscription.catch_up, rooms[subscription.room_id]) and uri in self.subscriptions:
+            has_changed = await run_check(subscription.catch_up, rooms[subscription.room_id], read_version)
+            if has_changed and uri in self.subscriptions:
                 await self.tell(ResourceUpdated(uri))

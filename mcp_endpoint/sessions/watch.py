@@ -9,12 +9,13 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import Context
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 
 from django import db
 
 from mcp_endpoint.resources import SCHEDULE_TOOL
-from mcp_endpoint.sessions.subscriber import Subscriber
+from mcp_endpoint.sessions.subscriber import Subscriber, VersionReader, schedule_version
 from mcp_endpoint.switches import switched_off
 from meetingrooms.availability.agenda import versions
 from officeportal.accounts.credentials import Credential, recheck
@@ -88,17 +89,19 @@ async def _check_streams() -> None:
         # A room that has been deleted has the version None.
         rooms = dict.fromkeys(wanted) | await run_check(versions, wanted)
     due = [*islice(_streams, _CHECKED_IN_A_ROUND), *(each for each in _streams if each.is_behind(off, rooms))]
+    # Many clients watch the same day, which is read once for them all.
+    read_version = cache(schedule_version)
     for stream in dict.fromkeys(due):
         if stream in _streams:
             _streams[stream] = _streams.pop(stream)
             with _carrying_on():
-                await _check(stream, rooms)
+                await _check(stream, rooms, read_version)
                 stream.switched_off = off
 
 
-async def _check(stream: OpenStream, rooms: dict[int, Hashable]) -> None:
+async def _check(stream: OpenStream, rooms: dict[int, Hashable], read_version: VersionReader) -> None:
     credential = await run_check(recheck, stream.credential)
     if credential is None:
         stream.close()
     elif stream.subscriber and stream in _streams:
-        await stream.subscriber.tell_changes(credential, rooms)
+        await stream.subscriber.tell_changes(credential, rooms, read_version)
