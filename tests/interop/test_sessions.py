@@ -13,7 +13,7 @@ from mcp.client.streamable_http import streamable_http_client
 from tests.interop.clients import OAuthApp, run_client
 from tests.support.clients.chatting import a_booking
 from tests.support.clients.mcp import bearer
-from tests.support.people import hire
+from tests.support.people import hire_namesakes
 from tests.support.rooms import make_rooms
 
 pytestmark = [pytest.mark.any_database, pytest.mark.filterwarnings("ignore::mcp.MCPDeprecationWarning")]
@@ -25,7 +25,8 @@ EXPECTED = {"asked": [["E1 张伟 研发部", "E2 张伟 销售部"]], "about": 
 
 @pytest.fixture(autouse=True)
 def _company(transactional_db, people):
-    make_rooms(), hire("E1", "张伟", "研发部"), hire("E2", "张伟", "销售部")
+    make_rooms()
+    hire_namesakes()
 
 
 @pytest.mark.parametrize("path", ["/mcp", "/sse"])

@@ -31,6 +31,11 @@ def hire(code, name, department="", manager=None, **fields):
     return employee.user
 
 
+def hire_namesakes():
+    hire("E1", "张伟", "研发部")
+    hire("E2", "张伟", "销售部")
+
+
 @dataclass
 class People:
     admin: User  # a superuser with no employee record

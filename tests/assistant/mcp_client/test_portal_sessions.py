@@ -7,7 +7,7 @@ from mcp_endpoint.models import ToolSwitch
 from meetingrooms.models import Booking
 from tests.support.clients.chatting import Chat, a_booking, begin, offered, ran, tool_results, wait
 from tests.support.clients.mcp import bearer
-from tests.support.people import hire
+from tests.support.people import hire_namesakes
 from tests.support.processes import wait_until
 from tests.support.rooms import add_room
 from tests.support.stand_ins.model_server import calls, says
@@ -19,7 +19,7 @@ ZHANG_WEI = calls("checkAttendance", employeeId="张伟", month="2025-03")
 @pytest.fixture(autouse=True)
 def _namesakes(people, settings):
     settings.MCP_SESSIONS = True
-    hire("E1", "张伟", "研发部"), hire("E2", "张伟", "销售部")
+    hire_namesakes()
 
 
 @pytest.fixture(params=["", "/mcp", "/sse"], ids=["in process", "http", "sse"])

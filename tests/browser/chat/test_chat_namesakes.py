@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.clients.chat_page import ChatPage
-from tests.support.people import hire
+from tests.support.people import hire_namesakes
 from tests.support.processes import Portal
 from tests.support.stand_ins.model_server import calls, says
 
@@ -10,7 +10,7 @@ pytestmark = pytest.mark.any_database
 
 
 def test_it_lets_the_person_pick_a_namesake_after_a_reload(people, visit, model):
-    hire("E1", "张伟", "研发部"), hire("E2", "张伟", "销售部")
+    hire_namesakes()
     model.script(calls("checkAttendance", employeeId="张伟", month="2025-03"), says("Here."))
     with Portal(MCP_SESSIONS="on", DJANGO_ALLOW_ASYNC_UNSAFE="", **model.settings) as portal:
         chat = ChatPage(page := visit(people.hr, server=portal))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.clients.mcp import LEGACY, MODERN, Caller, bearer, logged_calls
+from tests.support.clients.mcp import LEGACY, MODERN, Caller, bearer, events_of, logged_calls
 from tests.support.clients.sessions import (
     ACCEPT,
     ENDED,
@@ -12,10 +12,9 @@ from tests.support.clients.sessions import (
     StreamableSession,
     hello,
     listen_statelessly,
-    only_event,
     request,
 )
-from tests.support.people import hire
+from tests.support.people import hire_namesakes
 from tests.support.processes import http_request, wait_until
 from tests.support.rooms import make_rooms
 
@@ -105,12 +104,13 @@ def test_it_still_answers_a_request_with_no_session(session_portal, people, vers
 
 
 def test_it_keeps_to_plain_json_for_a_client_that_asks_for_no_streams(session_portal, people):
-    hire("E1", "张伟"), hire("E2", "张伟")
+    hire_namesakes()
     plain = StreamableSession(session_portal, bearer(people.hr) | {"Accept": "*/*"})
     answer = plain.post(request("tools/call", {"name": "checkAttendance", "arguments": {"employeeId": "张伟"}})).json()
 
     assert len(answer["result"]["_meta"]["officeportal/refusal"]["candidates"]) == 2
-    assert only_event(StreamableSession(session_portal, bearer(people.hr)).post(request("ping")))["result"] == {}
+    (streamed,) = events_of(StreamableSession(session_portal, bearer(people.hr)).post(request("ping")))
+    assert streamed["result"] == {}
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,8 @@ def test_it_refuses_what_the_older_transport_does_not_have(session_portal, peopl
 
 
 def test_it_offers_none_of_this_by_default(portal, people):
-    make_rooms(), hire("E1", "张伟"), hire("E2", "张伟")
+    make_rooms()
+    hire_namesakes()
     legacy = Caller(portal, people.hr, headers={"Mcp-Session-Id": "ignored"})
     modern = Caller(portal, people.hr, version=MODERN, capabilities={"elicitation": {}})
 

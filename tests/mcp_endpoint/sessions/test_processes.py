@@ -17,7 +17,7 @@ from tests.support.clients.sessions import (
     changes_for,
     request,
 )
-from tests.support.people import call, hire
+from tests.support.people import call, hire_namesakes
 from tests.support.processes import Portal, http_request, wait_until
 from tests.support.rooms import make_rooms
 from tests.support.servers import NginxServer
@@ -28,7 +28,8 @@ MEGABYTE = 2**20
 
 @pytest.fixture(autouse=True)
 def _company(transactional_db, people):
-    make_rooms(), hire("E1", "张伟"), hire("E2", "张伟")
+    make_rooms()
+    hire_namesakes()
 
 
 def test_it_keeps_each_client_on_its_process_and_tells_it_what_another_did(people, redis_server):

@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 
 import httpx
 
-from tests.support.clients.mcp import LEGACY, MODERN, events_of, message
+from tests.support.clients.mcp import LEGACY, MODERN, message
 from tests.support.processes import TLS, http_request
 
 ACCEPT = {"Accept": "application/json, text/event-stream"}
@@ -20,8 +20,8 @@ ENDED = None
 _ids = count(1)
 
 
-def hello(capabilities=FORMS, version=LEGACY):
-    return {"protocolVersion": version, "capabilities": capabilities, "clientInfo": {"name": "tests", "version": "1"}}
+def hello(capabilities=FORMS):
+    return {"protocolVersion": LEGACY, "capabilities": capabilities, "clientInfo": {"name": "tests", "version": "1"}}
 
 
 def request(method, params=None):
@@ -85,10 +85,10 @@ class _Session:
     def call(self, tool, **arguments):
         return self.result("tools/call", {"name": tool, "arguments": arguments})
 
-    def reply(self, question, value=None, *, result=None, headers=None):
+    def reply(self, question, value=None, *, headers=None):
         """Accepts with the value, or with none declines."""
         (key,) = question["params"]["requestedSchema"]["properties"]
-        result = result or ({"action": "accept", "content": {key: value}} if value else {"action": "decline"})
+        result = {"action": "accept", "content": {key: value}} if value else {"action": "decline"}
         return self.post({"jsonrpc": "2.0", "id": question["id"], "result": result}, headers)
 
     def post(self, body, headers=None):
@@ -150,11 +150,6 @@ def changes_for(way, portal, headers, *uris):
     stream = listen_statelessly(portal, headers, *uris)
     assert stream.next()["method"] == "notifications/subscriptions/acknowledged"
     return stream
-
-
-def only_event(response):
-    (event,) = events_of(response)
-    return event
 
 
 SESSIONS = [StreamableSession, SseSession]
