@@ -10,3 +10,4 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("officeportal.accounts.exposures.receivers")
+        import_module("officeportal.accounts.identities.links")

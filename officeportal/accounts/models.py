@@ -26,6 +26,66 @@ class Token(models.Model):
         return self.expires is not None and self.expires <= timezone.now()
 
 
+class OutsideIdentity(models.Model):
+    """Who a user is in a chat app, or at the company's sign-in provider."""
+
+    class Provider(models.TextChoices):
+        OIDC = "oidc", _("Company sign-in")
+        DINGTALK = "dingtalk", _("DingTalk")
+        FEISHU = "feishu", _("Feishu")
+        WECOM = "wecom", _("WeCom")
+
+    class Proof(models.TextChoices):
+        # The provider's directory or claim gave the employee ID.
+        NUMBER = "number", _("By employee ID")
+        # The user linked it while signed in.
+        OWNER = "owner", _("By its owner")
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="identities", verbose_name=_("user")
+    )
+    provider = models.CharField(_("service"), max_length=10, choices=Provider)
+    # The issuer, or the bot's ID. A subject means nothing under another.
+    realm = models.CharField(max_length=255)
+    subject = models.CharField(_("ID there"), max_length=255)
+    proof = models.CharField(_("linked"), max_length=10, choices=Proof)
+    linked_at = models.DateTimeField(_("linked on"), default=timezone.now)
+    # When the provider last gave the employee ID.
+    checked_at = models.DateTimeField(default=timezone.now)
+    # The row stays, so that the employee ID does not link the two again.
+    unlinked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        verbose_name = _("linked account")
+        verbose_name_plural = _("linked accounts")
+        default_permissions = ("view",)
+        indexes = [models.Index(fields=["subject"], name="identity_subject")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["provider", "realm", field], condition=models.Q(unlinked_at=None), name=f"one_link_per_{field}"
+            )
+            for field in ("subject", "user")
+        ]
+
+    def __str__(self) -> str:
+        return self.get_provider_display()
+
+
+class LinkCode(models.Model):
+    """What a user sends to a bot to show who they are. It works once."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.user_id)
+
+
 class Exposure(models.Model):
     """A way into an account that someone other than its owner may hold. It ends when the account gains a role."""
 
