@@ -21,7 +21,7 @@ from attendance.reports.analysis.question import AnalysisQuestion, Grouping
 from attendance.reports.analysis.service import analyze
 from attendance.reports.analysis.workbook import write_analysis
 from attendance.reports.months import FigureName, month_report, this_month
-from attendance.reports.xlsx import CONTENT_TYPE
+from attendance.reports.xlsx import as_download
 from attendance.requests import attachments
 from officeportal.core.adminbase import actor_of
 from officeportal.core.context import session_or_token
@@ -117,9 +117,7 @@ def _download(
             name = write(actor_of(request), query.cleaned_data, file)
         except PortalError as refusal:
             return HttpResponse(refusal.message, "text/plain; charset=utf-8", status=refusal.http_status)
-    return HttpResponse(
-        file.getvalue(), CONTENT_TYPE, headers={"Content-Disposition": content_disposition_header(True, name)}
-    )
+    return as_download(file, name)
 
 
 def _write_balances(actor: User, query: dict[str, Any], file: IO[bytes]) -> str:

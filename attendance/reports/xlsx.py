@@ -17,6 +17,8 @@ from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import xlsxwriter
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
 from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
 from attendance.rules.figures import rounded
@@ -36,6 +38,11 @@ class Worksheet(NamedTuple):
     name: str
     columns: Sequence[Column]
     rows: Iterable[Sequence[Cell]]
+
+
+def as_download(file: BytesIO, name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(file.getvalue(), CONTENT_TYPE, headers=headers)
 
 
 def write_tables(sheets: Sequence[Worksheet], file: IO[bytes]) -> None:

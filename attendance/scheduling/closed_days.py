@@ -7,7 +7,7 @@ from datetime import date
 from django.utils.translation import gettext as _
 
 from attendance.closing.guards import ClosedMonths, refusal
-from attendance.models import ClosedSheet
+from attendance.models import ClosedSheet, GroupMembership, ShiftAssignment
 from attendance.reports.facts import load_schedules, rows_of
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
@@ -46,6 +46,15 @@ class ClosedDays:
                     "conflict",
                 )
         return None
+
+
+def require_open_from_start(row: GroupMembership | ShiftAssignment) -> None:
+    """Refuses a row that holds in a closed month, given the person's other rows of its kind."""
+    person = row.employee_id
+    others = type(row).objects.filter(employee=person).exclude(pk=row.pk)
+    starts = [start or date.min for start in others.values_list("start_date", flat=True)]
+    if error := ClosedDays([person]).why_reached(person, row.start_date or date.min, starts):
+        raise error
 
 
 def refuse_lost_cycles(people: Collection[Employee]) -> None:

@@ -22,6 +22,7 @@ from attendance.scheduling.overlaps import why_overlapping
 from attendance.scheduling.request_effects import amounts_requested, warnings_since
 from attendance.scheduling.rota import upsert_entries
 from attendance.scheduling.shifts import ensure_shift, find_shift
+from attendance.wording import plan_name
 from officeportal.company import access, directory, transfers
 from officeportal.company.models import Employee
 from officeportal.core.errors import PortalError
@@ -56,6 +57,11 @@ def plan_key(plan: Plan) -> str:
     if isinstance(plan, ShiftRule):
         return f"shift:{plan.name}"
     return plan.value if plan else "rest"
+
+
+def name_of_plan_key(key: str) -> str:
+    """A day without a shift, in the reader's language. Anything else is a shift's name, and stays."""
+    return next((plan_name(plan) for plan in (None, *NoShift) if plan_key(plan) == key), key)
 
 
 def cell_version(schedule: Schedule, day: date) -> str:

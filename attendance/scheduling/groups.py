@@ -13,7 +13,7 @@ from attendance.closing.guards import lock_months, lock_people
 from attendance.models import AttendanceGroup, GroupMembership, Shift
 from attendance.reports.facts import rows_of, shift_rules
 from attendance.rules.groups import GroupRule, NoShift, read_day
-from attendance.scheduling.closed_days import ClosedDays, refuse_lost_cycles
+from attendance.scheduling.closed_days import ClosedDays, refuse_lost_cycles, require_open_from_start
 from attendance.scheduling.notices import telling_of_changes, telling_of_dated_rows
 from attendance.scheduling.overlaps import refuse_overlapping_pattern, refuse_overlaps, whole_schedules, why_overlapping
 from attendance.scheduling.shifts import ensure_plan, require_pattern_name
@@ -83,14 +83,6 @@ def delete_group(actor: User, group: AttendanceGroup) -> None:
     group.delete()
 
 
-def _require_open(membership: GroupMembership) -> None:
-    others = GroupMembership.objects.filter(employee=membership.employee_id).exclude(pk=membership.pk)
-    starts = [other.start_date or date.min for other in others]
-    person = membership.employee_id
-    if error := ClosedDays([person]).why_reached(person, membership.start_date or date.min, starts):
-        raise error
-
-
 @transaction.atomic
 def save_membership(actor: User, membership: GroupMembership) -> None:
     access.require_hr(actor)
@@ -98,7 +90,7 @@ def save_membership(actor: User, membership: GroupMembership) -> None:
     versions = [membership, *GroupMembership.objects.filter(pk=membership.pk)]
     lock_people([version.employee_id for version in versions])
     for version in versions:
-        _require_open(version)
+        require_open_from_start(version)
     with _changing_schedules(actor, {each.employee for each in versions}, [each.start_date for each in versions]):
         membership.save_as(actor)
 
@@ -107,7 +99,7 @@ def save_membership(actor: User, membership: GroupMembership) -> None:
 def delete_membership(actor: User, membership: GroupMembership) -> None:
     access.require_hr(actor)
     lock_people([membership.employee_id])
-    _require_open(membership)
+    require_open_from_start(membership)
     with _changing_schedules(actor, [membership.employee], [membership.start_date]):
         membership.delete()
 

@@ -15,7 +15,7 @@ from attendance.reports.facts import load_schedules, rows_of
 from attendance.rules.groups import NoShift, Plan
 from attendance.rules.minutes import ONE_DAY
 from attendance.rules.schedule import Schedule
-from attendance.scheduling.closed_days import ClosedDays
+from attendance.scheduling.closed_days import ClosedDays, require_open_from_start
 from attendance.scheduling.notices import DayChange, tell_of_changes, telling_of_changes, telling_of_dated_rows
 from attendance.scheduling.overlaps import refuse_overlaps, whole_schedules, why_overlapping
 from attendance.wording import plan_name
@@ -31,14 +31,6 @@ def as_plan(shift: Shift | NoShift | None) -> Plan:
     return shift.as_rule() if isinstance(shift, Shift) else shift
 
 
-def _require_assignment_open(assignment: ShiftAssignment) -> None:
-    others = ShiftAssignment.objects.filter(employee=assignment.employee_id).exclude(pk=assignment.pk)
-    starts = [other.start_date or date.min for other in others]
-    person = assignment.employee_id
-    if error := ClosedDays([person]).why_reached(person, assignment.start_date or date.min, starts):
-        raise error
-
-
 @transaction.atomic
 def save_assignment(actor: User, assignment: ShiftAssignment) -> None:
     access.require_hr(actor)
@@ -46,7 +38,7 @@ def save_assignment(actor: User, assignment: ShiftAssignment) -> None:
     versions = [assignment, *ShiftAssignment.objects.filter(pk=assignment.pk)]
     lock_people([version.employee_id for version in versions])
     for version in versions:
-        _require_assignment_open(version)
+        require_open_from_start(version)
     people = {version.employee for version in versions}
     with telling_of_changes(actor, people, [version.start_date for version in versions]):
         assignment.save()
@@ -57,7 +49,7 @@ def save_assignment(actor: User, assignment: ShiftAssignment) -> None:
 def delete_assignment(actor: User, assignment: ShiftAssignment) -> None:
     access.require_hr(actor)
     lock_people([assignment.employee_id])
-    _require_assignment_open(assignment)
+    require_open_from_start(assignment)
     with telling_of_changes(actor, [assignment.employee], [assignment.start_date]):
         assignment.delete()
         refuse_overlaps([assignment.employee])

@@ -8,7 +8,6 @@ from typing import Annotated
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
@@ -16,7 +15,7 @@ from django.views.decorators.http import require_POST
 from pydantic import Field, TypeAdapter, ValidationError
 
 from attendance.reports.members import department_paths
-from attendance.reports.xlsx import CONTENT_TYPE
+from attendance.reports.xlsx import as_download
 from attendance.scheduling import editing
 from attendance.scheduling.export import write_rota
 from attendance.scheduling.grid import RotaMonth, own_days
@@ -82,9 +81,7 @@ def export(page: PageContext) -> HttpResponse:
     with taking_turns(page.actor, len(month.people) * month.last.day):
         write_rota(month, file)
     name = _("rota-%(month)s.xlsx") % {"month": f"{month.first:%Y-%m}"}
-    return HttpResponse(
-        file.getvalue(), CONTENT_TYPE, headers={"Content-Disposition": content_disposition_header(True, name)}
-    )
+    return as_download(file, name)
 
 
 @never_cache
