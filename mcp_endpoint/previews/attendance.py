@@ -7,13 +7,12 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from attendance.rules.groups import NoShift
-from attendance.scheduling.editing import plan_key
-from attendance.wording import field_punch, plan_name
+from attendance.scheduling.editing import name_of_plan_key
+from attendance.wording import field_punch
 from mcp_endpoint.previews import wording
 from mcp_endpoint.summary import Fact, Summary
 from mcp_endpoint.tools.attendance import clock_in
-from mcp_endpoint.tools.attendance_results import ClockedIn, WherePunched
+from mcp_endpoint.tools.day_results import ClockedIn, WherePunched
 from mcp_endpoint.tools.excuses import ExcusedDays, excuse_attendance
 from mcp_endpoint.tools.rota import ChangedDays, set_rota
 from officeportal.company import access
@@ -48,7 +47,7 @@ def _where(place: WherePunched | None) -> list[Fact]:
 def _shift(name: str, hours: str | None = None) -> str:
     if hours and hours not in name:
         return f"{name} {hours}"
-    return next((plan_name(plan) for plan in (None, *NoShift) if plan_key(plan) == name), name)
+    return name_of_plan_key(name)
 
 
 def _rota_lines(result: ChangedDays) -> list[str]:

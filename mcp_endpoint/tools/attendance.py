@@ -18,6 +18,15 @@ from attendance.reports.warnings import closing_warnings, month_warnings
 from mcp_endpoint.fields import Date, EmployeeId, Limit, Month, Offset, Text
 from mcp_endpoint.registry import tool
 from mcp_endpoint.tools import attendance_results as results
+from mcp_endpoint.tools.day_results import (
+    AttendanceDay,
+    AttendanceDays,
+    ClockedIn,
+    Holiday,
+    NamedDate,
+    WherePunched,
+    WorkCalendar,
+)
 from officeportal.company.workcalendar import calendar_days, calendar_warnings
 from officeportal.core.context import arrived_at
 from officeportal.core.notation import last_of_month
@@ -42,11 +51,11 @@ def clock_in(
     longitude: Annotated[float, Field(ge=-180, le=180)] | None = None,
     accuracy: Annotated[float, Field(ge=0, allow_inf_nan=False, description="Metres")] | None = None,
     note: Annotated[Text, Field(description="The person's own reason for a field punch (外勤打卡)")] | None = None,
-) -> results.ClockedIn:
+) -> ClockedIn:
     """Punch in or out (打卡) now. Omit employeeId for the caller; only HR may name someone else. For a past time, use
     submitRequest with type correction."""
     clocked = clocking.clock_in(actor, employee_id, arrived_at.get(), Whereabouts(latitude, longitude, accuracy, note))
-    return results.ClockedIn(
+    return ClockedIn(
         employee_id=clocked.punch.employee.code,
         name=clocked.punch.employee.name,
         time=clocked.punch.time,
@@ -55,7 +64,7 @@ def clock_in(
         repeated=clocked.repeated,
         late_minutes=clocked.late_minutes,
         note=clocked.note,
-        place=results.WherePunched.of(clocked.place),
+        place=WherePunched.of(clocked.place),
     )
 
 
@@ -71,7 +80,7 @@ def list_attendance_days(
     limit: Limit = 50,
     offset: Offset = 0,
     shift: Annotated[Text, Field(description="A shift's name or hours, rest or free")] | None = None,
-) -> results.AttendanceDays:
+) -> AttendanceDays:
     """Days with their shift, punches, requests, result and its reason: who is late, absent, on leave or not in yet,
     and why. Defaults: the caller, today (after midnight, a night shift's own day)."""
     dates = date_range(start_date, end_date) if start_date or end_date else None
@@ -87,10 +96,8 @@ def list_attendance_days(
         offset=offset,
     )
     names_in = cache(leave_names)
-    items = [results.AttendanceDay.of(each, names_in(each.day.date.replace(day=1))) for each in days]
-    return results.AttendanceDays(
-        items=items, total=total, warnings=calendar_warnings(*date_range(start_date, end_date))
-    )
+    items = [AttendanceDay.of(each, names_in(each.day.date.replace(day=1))) for each in days]
+    return AttendanceDays(items=items, total=total, warnings=calendar_warnings(*date_range(start_date, end_date)))
 
 
 @tool(_("Attendance report"))
@@ -126,23 +133,21 @@ def attendance_report(
 
 
 @tool(_("Work calendar"))
-def get_work_calendar(
-    actor: User, start_date: Date | None = None, end_date: Date | None = None
-) -> results.WorkCalendar:
+def get_work_calendar(actor: User, start_date: Date | None = None, end_date: Date | None = None) -> WorkCalendar:
     """The company's count of working days, its holidays and its make-up working days (补班). Default: this month."""
     month = this_month()
     first, last = date_range(start_date, end_date) if start_date or end_date else (month, last_of_month(month))
     days = calendar_days(first, last).values()
-    return results.WorkCalendar(
+    return WorkCalendar(
         start_date=first,
         end_date=last,
         work_days=sum(day.is_working for day in days),
         holidays=[
-            results.Holiday(date=day.date, name=day.name, statutory=day.is_statutory)
+            Holiday(date=day.date, name=day.name, statutory=day.is_statutory)
             for day in days
             if not day.is_working and (day.name or day.date.weekday() < 5)
         ],
-        make_up_days=[results.NamedDate(date=day.date, name=day.name) for day in days if day.is_make_up],
+        make_up_days=[NamedDate(date=day.date, name=day.name) for day in days if day.is_make_up],
         warnings=calendar_warnings(first, last),
     )
 

@@ -7,8 +7,9 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
-from mcp_endpoint.fields import Date, Limit, Month, Offset, Page, Result, Text
+from mcp_endpoint.fields import Date, Limit, Month, Offset, Page, Text
 from mcp_endpoint.registry import tool
+from mcp_endpoint.tools.attendance_results import Whose, whose
 from officeportal.company.models import Employee
 from officeportal.company.search import DirectoryEntry, DirectorySearch
 
@@ -17,14 +18,10 @@ MatchedDate = Annotated[
 ]
 
 
-class Person(Result):
-    employee_id: str
-    name: str
-    department: str
-
-    @staticmethod
-    def of(employee: Employee) -> "Person":
-        return Person(employee_id=employee.code, name=employee.name, department=employee.department_path)
+class Person(Whose):
+    @classmethod
+    def of(cls, employee: Employee) -> Self:
+        return cls(**whose(employee))
 
 
 class Colleague(Person):

@@ -15,7 +15,7 @@ from attendance import wording
 from attendance.models import Request
 from attendance.reports.members import department_paths
 from mcp_endpoint.tools.attendance import list_attendance_days
-from mcp_endpoint.tools.attendance_results import AttendanceDay, DaySpan
+from mcp_endpoint.tools.day_results import AttendanceDay, DaySpan
 from mcp_endpoint.tools.request_results import Submitted
 from officeportal.core import notation
 from officeportal.pages.context import Data, PageContext, page_view
