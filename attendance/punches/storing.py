@@ -121,6 +121,24 @@ def store_punches(
     return outcomes
 
 
+def with_known_seconds(pairs: Sequence[tuple[int, datetime]]) -> list[tuple[int, datetime]]:
+    """A report's 08:02 is the 08:02:37 that the clock has sent or logged, even if HR has deleted that since.
+
+    `_RemovedPunches` covers the other order, in which the report came first.
+    """
+    people, moments = {person for person, _moment in pairs}, [moment for _person, moment in pairs]
+    window = min(moments), max(moments) + timedelta(minutes=1)
+    known = {
+        (person, minute_of(moment)): moment
+        for rows in (Punch.history.all(), rows_of(Punch, people))
+        for person, moment in rows.filter(time__range=window).values_list("employee", "time").iterator()
+    }
+    return [
+        (person, moment if moment.second else known.get((person, minute_of(moment)), moment))
+        for person, moment in pairs
+    ]
+
+
 class _RemovedPunches:
     """Each earlier person and moment of the punches that HR has changed, with the punch as it is now."""
 

@@ -1,7 +1,7 @@
 """Hands rota days, punches, requests and balances to their services."""
 
 from collections import defaultdict
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from functools import cache
 from itertools import chain
 
@@ -10,14 +10,12 @@ from django.utils.translation import gettext as _
 from attendance.closing.guards import lock_people
 from attendance.leave import statements
 from attendance.leave.types import ensure_leave_type, find_leave_type, is_known_type
-from attendance.models import Punch, RotaEntry, Shift
+from attendance.models import RotaEntry, Shift
 from attendance.punches import storing
-from attendance.reports.facts import rows_of
 from attendance.requests import importing
 from attendance.requests.drafts import Draft
 from attendance.rules.claims import OVERTIME
 from attendance.rules.groups import NoShift
-from attendance.rules.minutes import minute_of
 from attendance.scheduling import rota
 from officeportal.company.models import Employee
 from officeportal.company.roster import save_employees
@@ -131,25 +129,10 @@ def store_punches(context: ImportContext) -> None:
         part = sorted(rows[first : first + _PUNCHES_AT_ONCE], key=lambda row: keys[row.who])
         pairs = [(keys[row.who], row.moment) for row in part]
         if context.batch.enrolled:
-            pairs = _with_known_seconds(pairs)
+            pairs = storing.with_known_seconds(pairs)
         outcomes = storing.store_punches(context.actor, pairs, context.batch.source)
         context.report.record("punches", (row.place for row in part), outcomes)
         context.batch.progress("storing", (first + len(part)) / len(rows))
-
-
-def _with_known_seconds(pairs: list[tuple[int, datetime]]) -> list[tuple[int, datetime]]:
-    """A report's 08:02 is the 08:02:37 that the clock has sent or logged, even if HR has deleted that since."""
-    people, moments = {person for person, _moment in pairs}, [moment for _person, moment in pairs]
-    window = min(moments), max(moments) + timedelta(minutes=1)
-    known = {
-        (person, minute_of(moment)): moment
-        for rows in (Punch.history.all(), rows_of(Punch, people))
-        for person, moment in rows.filter(time__range=window).values_list("employee", "time").iterator()
-    }
-    return [
-        (person, moment if moment.second else known.get((person, minute_of(moment)), moment))
-        for person, moment in pairs
-    ]
 
 
 def store_requests(context: ImportContext) -> None:
