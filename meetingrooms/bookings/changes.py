@@ -184,17 +184,8 @@ def _store(
     actor: User, named: Booking, kept: list[Edit], dropped: Collection[Booking], change: Change, reason: str
 ) -> list[Edit]:
     """Checks and writes. Gives the edits that changed something."""
-    viewer, lists, edits = Viewer(actor), [], []
     people = None if change.invitees is None else invitable(named.organizer, change.invitees)
-    for old, new in kept:
-        assert old
-        _check(old, new)
-        if is_invited_anew := people is not None and viewer.owns_subject(old) and set(people) != set(invited_to(old)):
-            lists.append((new, people or []))
-        if is_invited_anew or any(
-            getattr(old, name) != getattr(new, name) for name in (*_FIELDS, "moved_from", "weekdays")
-        ):
-            edits.append(Edit(old, new))
+    edits, lists = _checked_edits(Viewer(actor), kept, people)
     moved = [new for old, new in edits if old and old.place != new.place]
     if moved:
         lead = next((new for _old, new in kept if new == named), kept[0].new)
@@ -206,6 +197,22 @@ def _store(
         store(actor, new, reason)
     set_invitees(lists)
     return [*edits, *cancelled]
+
+
+def _checked_edits(
+    viewer: Viewer, kept: list[Edit], people: list[Employee] | None
+) -> tuple[list[Edit], list[tuple[Booking, list[Employee]]]]:
+    """Those that change something, and the meetings that get `people` as a new list of invitees."""
+    edits, lists = [], []
+    for old, new in kept:
+        assert old
+        _check(old, new)
+        if people is not None and viewer.owns_subject(old) and set(people) != set(invited_to(old)):
+            lists.append((new, people))
+            edits.append(Edit(old, new))
+        elif any(getattr(old, name) != getattr(new, name) for name in (*_FIELDS, "moved_from", "weekdays")):
+            edits.append(Edit(old, new))
+    return edits, lists
 
 
 def _check(old: Booking, new: Booking) -> None:

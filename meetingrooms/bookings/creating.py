@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from copy import copy
 from datetime import date
+from functools import cache
 from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
@@ -202,11 +203,16 @@ def _store_all(
     def facts(booking: Booking) -> tuple[object, ...]:
         return booking.series, booking.repeat, booking.weekdays, booking.attendees
 
+    # Most meetings of a series have the same list, which is then checked once.
+    @cache
+    def with_invitees(*invited: Employee) -> list[Employee]:
+        return invitable(draft.organizer, list(dict.fromkeys([*invited, *invitees])))
+
     written, lists = [], []
     for old, new in edits:
         model = old or usual
         new.attendees, new.private = draft.attendees or model.attendees, new.private or model.private
-        people = invitable(new.organizer, list(dict.fromkeys([*invited_to(model), *invitees])))
+        people = with_invitees(*invited_to(model))
         if old is None or facts(old) != facts(new) or people != invited_to(old):
             if old is None:
                 new.invitees = []

@@ -150,20 +150,8 @@ class ChangeForm(CancelForm, MeetingForm):
     def update(self, actor: User, booking_id: str, current: editing.Facts) -> Booked | None:
         """Sends only what was edited, so the other meetings of a series keep what is their own. None if nothing was."""
         typed = self.cleaned_data
-        people = directory.find_employees(typed.get("invitees", ()))
-        facts = typed | {
-            "room": typed["room"].code,
-            "date": str(typed["date"]),
-            "time": str(ClockSpan.between(typed["start"], typed["end"])),
-            "invitees": editing.people_fact([each.code for each in people]),
-            "until": str(typed.get("until")),
-        }
-        # A list that was not sent is not an empty one, and a series cannot be without a last date.
-        sent = {"invitees": "invitees" in self.data, "until": bool(typed.get("until"))}
-        shown = {name for name in ("time", *self.fields) if sent.get(name, True)}
-        if not (names := editing.edited_facts(self, {name: facts[name] for name in shown & current.keys()}, current)):
+        if not (edited := self._edited(current)):
             return None
-        edited = {name: typed[name] for name in (*names - {"time"}, *("start", "end") * ("time" in names))}
         return update_booking(
             actor,
             booking_id,
@@ -180,3 +168,29 @@ class ChangeForm(CancelForm, MeetingForm):
             skip_conflicts=typed.get("skip_conflicts", False),
             reason=typed.get("reason", ""),
         )
+
+    def _edited(self, current: editing.Facts) -> dict[str, Any]:
+        """The values of the edited fields. The two times go together."""
+        names = editing.edited_facts(self, self._typed_facts(current), current)
+        if "time" in names:
+            names = (names - {"time"}) | {"start", "end"}
+        return {name: self.cleaned_data[name] for name in names}
+
+    def _typed_facts(self, current: editing.Facts) -> editing.Facts:
+        """Written as `current` is, and only those that the form sent."""
+        typed = self.cleaned_data
+        people = directory.find_employees(typed.get("invitees", ()))
+        facts = typed | {
+            "room": typed["room"].code,
+            "date": str(typed["date"]),
+            "time": str(ClockSpan.between(typed["start"], typed["end"])),
+            "invitees": editing.people_fact([each.code for each in people]),
+            "until": str(typed.get("until")),
+        }
+        names = {"time", *self.fields} & current.keys()
+        # A list that was not sent is not an empty one, and a series cannot be without a last date.
+        if "invitees" not in self.data:
+            names.discard("invitees")
+        if not typed.get("until"):
+            names.discard("until")
+        return {name: facts[name] for name in names}
