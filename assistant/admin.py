@@ -7,6 +7,7 @@ from django.db.models import Count, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
+import assistant.bots.admin  # noqa: F401
 from assistant.models import Turn
 from officeportal.core.adminbase import ServiceAdmin
 

@@ -6,6 +6,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+import assistant.bots.models  # noqa: F401
+
 TITLE_LENGTH = 100
 
 

@@ -13,5 +13,6 @@ class AttendanceConfig(AppConfig):
         from attendance.closing import reminders  # noqa: F401
         from attendance.leave import absences  # noqa: F401
         from attendance.punches import places  # noqa: F401
+        from attendance.requests import approval  # noqa: F401
 
         post_migrate.connect(seeds.seed, sender=self)

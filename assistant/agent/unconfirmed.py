@@ -18,7 +18,8 @@ def why_not_run(action: Action, caller: Caller, *, is_ambiguous: bool = False) -
     answer = confirmation.answer_to_no(action.calls)
     if not is_ambiguous:
         return answer
-    if caller.shows_cards:
+    # Only the chat page has that button.
+    if caller.answers_forms:
         how = _("Your reply could mean yes or no. If you meant “%(choice)s”, press “Propose again” and confirm.")
     else:
         how = _("Your reply could mean yes or no. If you meant “%(choice)s”, ask again and reply “yes”.")

@@ -68,8 +68,12 @@ def _html(tokens: list[Token]) -> SafeString:
     return mark_safe(_cleaner.clean(_parser.renderer.render(tokens, _parser.options, {})))
 
 
+def parse(text: str) -> list[Token]:
+    return _parser.parse(text)
+
+
 def render(text: str) -> SafeString:
-    return _html(_parser.parse(text))
+    return _html(parse(text))
 
 
 @dataclass

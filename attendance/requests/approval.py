@@ -27,6 +27,8 @@ from officeportal.company import access
 from officeportal.core.errors import PortalError
 from officeportal.core.jobs.registry import daily_at, job
 from officeportal.core.notation import last_of_month
+from officeportal.notifications.decisions import DECIDERS
+from officeportal.notifications.models import Notification
 
 _Status = Request.Status
 
@@ -101,6 +103,22 @@ def decide(
             _record(actor, step, _Status.REJECTED, comment)
             _conclude(actor, request, _Status.REJECTED, comment)
     return requests
+
+
+@transaction.atomic
+def decide_from_notice(actor: User, notice: Notification, approve: bool, comment: str) -> str:
+    """Only the step that the notice asked about, and only the request as it was described there."""
+    assert notice.decision
+    [request] = lock_requests(actor, [notice.decision["number"]])
+    if request.status == _Status.PENDING and not notices.still_describes(notice, request):
+        message = _("Request %(id)s has changed since you were told of it. Open it to decide.")
+        raise PortalError(message % {"id": request.pk}, "conflict")
+    seen = {request.pk: notice.decision["step"]}
+    [decided] = decide(actor, [request.pk], approve=approve, comment=comment, seen=seen)
+    return notices.decided_text(decided)
+
+
+DECIDERS[notices.AWAITING] = decide_from_notice
 
 
 def reject_in_month(actor: User, request: Request, month: date) -> Request:

@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from functools import partial
 
 from django.contrib.auth.models import User
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from attendance import wording
 from attendance.models import Request, Withdrawal
-from attendance.requests.permissions import approvers_of, visible_requests
+from attendance.requests.permissions import visible_requests
+from attendance.requests.steps import Steps, users_of
 from officeportal.company.models import Employee
 from officeportal.core.roles import name_of
 from officeportal.core.text import one_line
 from officeportal.notifications.kinds import declare_kind
+from officeportal.notifications.models import Notification
 from officeportal.notifications.sending import mark_outdated, notify, retract, unheard
 
 AWAITING = declare_kind("requestAwaiting", gettext_lazy("A request waits for your decision"))
@@ -63,7 +65,22 @@ def _copied_text(request: Request, withdrawal: Withdrawal | None) -> str:
 
 
 def tell_approver(actor: User, request: Request) -> None:
-    notify(actor, approvers_of(request), AWAITING, partial(_awaiting_text, request), page_of(request))
+    if step := Steps().current(request):
+        word, decision = partial(_awaiting_text, request), {"number": request.pk, "step": step.number}
+        notify(actor, users_of(step), AWAITING, word, page_of(request), decision=decision)
+
+
+def still_describes(notice: Notification, request: Request) -> bool:
+    return _awaiting_text(request) == notice.text_in(get_language())
+
+
+def decided_text(request: Request) -> str:
+    """For the approver who has just decided a step."""
+    facts = {"id": request.pk, "type": request.type_name, "name": request.employee.name}
+    if request.status == Request.Status.REJECTED:
+        return _("You rejected request %(id)s: %(type)s for %(name)s.") % facts
+    done = _("You approved request %(id)s: %(type)s for %(name)s.") % facts
+    return _lines(done, _("It now waits for its next approver.") if request.status == Request.Status.PENDING else "")
 
 
 def tell_requester(actor: User, request: Request, remark: str | None = None) -> None:

@@ -15,7 +15,7 @@ CALENDARS: dict[str, CalendarSource] = {}
 
 
 def declare_kind(code: str, label: StrOrPromise, calendar: CalendarSource | None = None) -> str:
-    """Programs read the code, and people see the label where they choose what comes by mail."""
+    """Programs read the code, and people see the label where they choose what comes by mail or by bot."""
     KINDS[code] = label
     if calendar:
         CALENDARS[code] = calendar

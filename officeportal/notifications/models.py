@@ -15,6 +15,8 @@ class Notification(models.Model):
     path = models.CharField(max_length=300, db_index=True)
     # The UID of the calendar event that its mail carries, if any.
     event = models.CharField(max_length=100, blank=True)
+    # What its recipient is asked to approve or reject: its `number`, and what else its kind's decider needs.
+    decision = models.JSONField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     is_read = models.BooleanField(default=False)
 
@@ -41,6 +43,8 @@ class Preference(models.Model):
     language = models.CharField(max_length=10, blank=True)
     # Those that are not to come by mail, so that a kind added later does.
     muted_kinds = models.JSONField(default=list)
+    # The same, for the chat apps.
+    muted_bot_kinds = models.JSONField(default=list)
 
     class Meta:
         default_permissions = ()

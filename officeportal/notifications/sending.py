@@ -1,10 +1,11 @@
-"""The one way to tell someone something. Callers know no channel: mail is a delivery of what is stored here."""
+"""The one way to tell someone something. Callers know no channel: mail and bots deliver what is stored here."""
 
 from collections.abc import Callable, Collection, Iterable
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
@@ -16,10 +17,20 @@ from officeportal.notifications import preferences
 from officeportal.notifications.kinds import CALENDARS
 from officeportal.notifications.models import Notification
 
+# kind, notifications: those just stored, in the transaction of their cause.
+notified = Signal()
+
 
 @transaction.atomic(savepoint=False)
 def notify(
-    actor: User, recipients: Iterable[User], kind: str, word: Callable[[], str], path: str, *, event: str = ""
+    actor: User,
+    recipients: Iterable[User],
+    kind: str,
+    word: Callable[[], str],
+    path: str,
+    *,
+    event: str = "",
+    decision: dict[str, int] | None = None,
 ) -> None:
     """Call it in the transaction of the cause. `word` gives the text in the active language, with a title first.
 
@@ -28,15 +39,18 @@ def notify(
     """
     people = [user for user in dict.fromkeys(recipients) if access.can_sign_in(user)]
     with_mail = [user for user in people if user.email and settings.MAIL_ENABLED]
-    wanting = preferences.wanting_mail(with_mail, kind)
+    wanting = preferences.wanting(with_mail, kind, "mail")
     people = [user for user in people if user != actor or (event and user.pk in wanting)]
     texts = {code: translation.override(code)(word)() for code, _name in settings.LANGUAGES} if people else {}
     notifications = [
-        Notification(recipient=user, kind=kind, texts=texts, path=path, event=event, is_read=user == actor)
+        Notification(
+            recipient=user, kind=kind, texts=texts, path=path, event=event, decision=decision, is_read=user == actor
+        )
         for user in people
     ]
     Notification.objects.bulk_create(notifications, 2000)
     mail_notification.enqueue_each(each.pk for each in notifications if each.recipient_id in wanting)
+    notified.send(Notification, kind=kind, notifications=notifications)
 
 
 def mark_outdated(kind: str, paths: Collection[str]) -> None:

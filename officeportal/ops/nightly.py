@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant import conversations
+from assistant.bots import chats
 from attendance.punches import places
 from mcp_endpoint.calls import log
 from officeportal.accounts.oauth import connections
@@ -20,6 +21,8 @@ _next_night = partial(daily_at, time(3))
 _UNUSED_APP_DAYS = 180
 _NOTIFICATION_DAYS = 180
 _FINISHED_JOB_DAYS = 30
+# Far beyond any vendor's last redelivery.
+_BOT_RECEIPT_DAYS = 7
 # Further back than any record, and near enough for a date to hold.
 _FOREVER_DAYS = 36_500
 
@@ -44,6 +47,7 @@ def _days_ago(days: int) -> datetime:
 
 def prune() -> dict[str, int]:
     """How many `calls` and `conversations` it deleted."""
+    chats.prune(_days_ago(_BOT_RECEIPT_DAYS))
     connections.forget_unused(_days_ago(_UNUSED_APP_DAYS))
     inbox.prune(_days_ago(_NOTIFICATION_DAYS))
     places.prune(_days_ago(settings.POSITION_DAYS))

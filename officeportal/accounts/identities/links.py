@@ -79,6 +79,16 @@ def link_by_number(account: OutsideAccount, number: str) -> OutsideIdentity:
     return identity
 
 
+def recheck_number(identity: OutsideIdentity, number: str) -> OutsideIdentity | None:
+    """Drops a link whose provider now gives another number, as when its ID has passed to someone else."""
+    employee, row = employee_numbered(number), standing().filter(pk=identity.pk)
+    if employee and employee.user == identity.user:
+        row.update(checked_at=timezone.now())
+        return identity
+    row.delete()
+    return None
+
+
 def link_as_owner(actor: User, account: OutsideAccount) -> OutsideIdentity:
     """The actor has shown that both are theirs. It replaces any earlier link of either."""
     with revocation.while_signed_in(actor):

@@ -7,45 +7,91 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0003_earlier_exposures'),
-        ('auth', '0012_alter_user_first_name_max_length'),
+        ("accounts", "0003_earlier_exposures"),
+        ("auth", "0012_alter_user_first_name_max_length"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='LinkCode',
+            name="LinkCode",
             fields=[
-                ('user', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
-                ('digest', models.CharField(max_length=64, unique=True)),
-                ('expires', models.DateTimeField()),
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("expires", models.DateTimeField()),
             ],
             options={
-                'default_permissions': (),
+                "default_permissions": (),
             },
         ),
         migrations.CreateModel(
-            name='OutsideIdentity',
+            name="OutsideIdentity",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('provider', models.CharField(choices=[('oidc', 'Company sign-in'), ('dingtalk', 'DingTalk'), ('feishu', 'Feishu'), ('wecom', 'WeCom')], max_length=10, verbose_name='service')),
-                ('realm', models.CharField(max_length=255)),
-                ('subject', models.CharField(max_length=255, verbose_name='ID there')),
-                ('proof', models.CharField(choices=[('number', 'By employee ID'), ('owner', 'By its owner')], max_length=10, verbose_name='linked')),
-                ('linked_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='linked on')),
-                ('checked_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('unlinked_at', models.DateTimeField(null=True)),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='identities', to=settings.AUTH_USER_MODEL, verbose_name='user')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "provider",
+                    models.CharField(
+                        choices=[
+                            ("oidc", "Company sign-in"),
+                            ("dingtalk", "DingTalk"),
+                            ("feishu", "Feishu"),
+                            ("wecom", "WeCom"),
+                        ],
+                        max_length=10,
+                        verbose_name="service",
+                    ),
+                ),
+                ("realm", models.CharField(max_length=255)),
+                ("subject", models.CharField(max_length=255, verbose_name="ID there")),
+                (
+                    "proof",
+                    models.CharField(
+                        choices=[("number", "By employee ID"), ("owner", "By its owner")],
+                        max_length=10,
+                        verbose_name="linked",
+                    ),
+                ),
+                ("linked_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="linked on")),
+                ("checked_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("unlinked_at", models.DateTimeField(null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="identities",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'linked account',
-                'verbose_name_plural': 'linked accounts',
-                'ordering': ['-pk'],
-                'default_permissions': ('view',),
-                'indexes': [models.Index(fields=['subject'], name='identity_subject')],
-                'constraints': [models.UniqueConstraint(condition=models.Q(('unlinked_at', None)), fields=('provider', 'realm', 'subject'), name='one_link_per_subject'), models.UniqueConstraint(condition=models.Q(('unlinked_at', None)), fields=('provider', 'realm', 'user'), name='one_link_per_user')],
+                "verbose_name": "linked account",
+                "verbose_name_plural": "linked accounts",
+                "ordering": ["-pk"],
+                "default_permissions": ("view",),
+                "indexes": [models.Index(fields=["subject"], name="identity_subject")],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("unlinked_at", None)),
+                        fields=("provider", "realm", "subject"),
+                        name="one_link_per_subject",
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("unlinked_at", None)),
+                        fields=("provider", "realm", "user"),
+                        name="one_link_per_user",
+                    ),
+                ],
             },
         ),
     ]

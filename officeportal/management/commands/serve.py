@@ -10,6 +10,7 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from assistant.backends import selection
+from assistant.bots.service import running_bots
 from officeportal.accounts import first_admin
 from officeportal.company.models import Employee
 from officeportal.core.addresses import absolute_url
@@ -22,7 +23,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 class Command(BaseCommand):
-    help = "Migrates the database, then serves the portal and runs its jobs."
+    help = "Migrates the database, then serves the portal and runs its jobs and bots."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="Fill an empty database with an invented company.")
@@ -62,7 +63,7 @@ class Command(BaseCommand):
         # What is loaded by now stays for good, so full collections need not walk it.
         gc.freeze()
         server = Server(application, endpoints, ready_callable=announce)
-        with Worker():
+        with Worker(), running_bots():
             server.run()
         if server.abort_start:
             raise CommandError(_("The server did not start."))

@@ -9,6 +9,7 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from assistant.bots import status as bot_status
 from attendance.clocks.warnings import aside_warning, clock_warnings
 from attendance.closing.guards import closed_months
 from attendance.models import GroupMembership, Policy, Punch
@@ -60,13 +61,14 @@ def overview(actor: User) -> dict[str, Any]:
 
 @register.inclusion_tag("admin/upkeep.html")
 def upkeep(actor: User) -> dict[str, Any]:
-    """How jobs and backups are doing."""
+    """How jobs, bots and backups are doing."""
     if not access.is_hr(actor):
         return {}
     return {
         "is_shown": True,
         "in_trouble": Job.objects.filter(status__in=Job.IN_TROUBLE).count(),
         "is_stalled": queue.is_stalled(),
+        "bots": bot_status.warnings(),
         "backs_up": bool(settings.BACKUP_DAYS),
         "backup": JobSchedule.objects.filter(name=nightly_backup.name).exclude(result="").first(),
     }

@@ -1,4 +1,4 @@
-"""/notifications/: the visitor's own, and which kinds of them also come by mail."""
+"""/notifications/: the visitor's own, and which kinds of them also come by mail or by bot."""
 
 from functools import partial
 
@@ -7,6 +7,7 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from mcp_endpoint.tools.notifications import page_of_notifications
+from officeportal.accounts.identities import links
 from officeportal.notifications import inbox, preferences
 from officeportal.notifications.kinds import KINDS
 from officeportal.pages.context import PageContext, button_view, page_view
@@ -16,7 +17,10 @@ from officeportal.pages.context import PageContext, button_view, page_view
 def index(page: PageContext) -> None:
     only_unread = page.asked("view") == "unread"
     page.show(only_unread=only_unread, newest=inbox.notifications_of(page.actor).values_list("pk", flat=True).first())
-    page.show(kinds=KINDS, mailed=preferences.mailed_kinds(page.actor), has_mail=settings.MAIL_ENABLED)
+    page.show(kinds=KINDS, mailed=preferences.chosen_kinds(page.actor, "mail"), has_mail=settings.MAIL_ENABLED)
+    if settings.BOTS:
+        is_linked = links.standing().filter(user=page.actor, provider__in=settings.BOTS).exists()
+        page.show(has_bots=True, by_bot=preferences.chosen_kinds(page.actor, "bot"), is_linked=is_linked)
     page.show_list(partial(page_of_notifications, page.actor, get_language(), unread=only_unread))
 
 
@@ -27,6 +31,6 @@ def mark_read(page: PageContext, number: int) -> str:
 
 
 @button_view("pages:notifications")
-def choose_mail(page: PageContext) -> str:
-    preferences.save_mailed_kinds(page.actor, page.request.POST.getlist("kind"))
+def choose_kinds(page: PageContext, by: preferences.Delivery) -> str:
+    preferences.save_chosen_kinds(page.actor, page.request.POST.getlist("kind"), by)
     return _("Your choice is saved.")

@@ -70,7 +70,7 @@ def _extreme(exchange: Exchange, topic: str) -> str | None:
     return exchange.decline() if len(ranks) > 1 else next(iter(ranks), None)
 
 
-def _value(result: Data, value: float | None) -> str:
+def in_words(result: Data, value: float | None) -> str:
     if value is None:
         return ""
     return f"{round(value * 100, 2):g}%" if result["unit"] == "rate" else f"{round(value, 2):.12g} {result['unitName']}"
@@ -84,16 +84,16 @@ def _text(exchange: Exchange, result: Data, extreme: str | None, *, is_filtered:
     leaders = [item["label"] for item in items if item["value"] == best and (best or extreme == "least")]
     is_average = slots.has("average") and result["unit"] != "rate" and result["people"]
     shown = {
-        "items": [item | {"value": _value(result, item["value"])} for item in items],
+        "items": [item | {"value": in_words(result, item["value"])} for item in items],
         "total": len(items) if slots.has("top", "group") else result["total"],
-        "overall": "" if slots.has("group", "top") else _value(result, result["overall"]),
-        "average": is_average and _value(result, result["overall"] / result["people"]),
+        "overall": "" if slots.has("group", "top") else in_words(result, result["overall"]),
+        "average": is_average and in_words(result, result["overall"] / result["people"]),
         "extreme": None if slots.has("top") or slots.people[1:] else extreme,
         "leaders": series(leaders[:_MOST_NAMED]),
         "more_leaders": len(leaders) > _MOST_NAMED,
         "longest": 31 if result["groupBy"] in ("month", "day") else int(exchange.one("top") or 10),
     }
-    more = {"best": _value(result, best), "is_filtered": is_filtered, "download": bool(items)}
+    more = {"best": in_words(result, best), "is_filtered": is_filtered, "download": bool(items)}
     return exchange.say("analyzeAttendance", result | shown | more, is_whole=not slots.has("group"))
 
 
@@ -109,7 +109,7 @@ def _difference(exchange: Exchange, results: list[Data]) -> str:
     if len(sides) != 2 or None in dict(sides).values() or not is_one_figure or results[2:]:
         return ""
     (low, less), (high, more) = sorted(sides, key=lambda side: side[1])
-    values = {name: _value(results[0], each) for name, each in (("less", less), ("more", more), ("gap", more - less))}
+    values = {name: in_words(results[0], each) for name, each in (("less", less), ("more", more), ("gap", more - less))}
     return render("comparison", values | {"low": low, "high": high, "is_level": less == more})
 
 

@@ -12,7 +12,7 @@ from assistant.backends.builtin.markdown import paragraphs
 from assistant.backends.builtin.parsing.times import DateRange, range_arguments
 
 
-def _with_figures(row: Data, names: list[str]) -> Data:
+def with_figures(row: Data, names: list[str]) -> Data:
     """By default the days, and what else is not 0."""
     usual = [name for name in figures.LISTS["usual"] if row[name] or name in ("workDays", "actualDays")]
     return row | {"figures": [[name, row[name]] for name in names or usual]}
@@ -23,7 +23,7 @@ def _month(exchange: Exchange, names: list[str]) -> str:
     # Minutes late and times late explain each other.
     names = [each for name in names for each in (("lateTimes", "lateMinutes") if name[:4] == "late" else [name])]
     is_on_card = exchange.prompt.shows_cards and not names
-    shown = result if is_on_card else _with_figures(result, names or figures.LISTS["usual"])
+    shown = result if is_on_card else with_figures(result, names or figures.LISTS["usual"])
     attention = [] if names or exchange.prompt.shows_cards else result["attention"]
     return exchange.say("checkAttendance", shown, attention=attention, longest=5)
 
@@ -32,8 +32,8 @@ def _report(exchange: Exchange, names: list[str], at_least: float | None = None)
     exchange.slots.note("everyone")
     scope = {"month": month_of(exchange), "department": one_department(exchange)}
     result = exchange.call("attendanceReport", **scope, sortBy=next(iter(names), None), atLeast=at_least)
-    shown = {"items": [_with_figures(each, names) for each in result["items"]], "download": result["total"]}
-    totals, floor = _with_figures(result["totals"], names)["figures"], [[name, at_least] for name in names]
+    shown = {"items": [with_figures(each, names) for each in result["items"]], "download": result["total"]}
+    totals, floor = with_figures(result["totals"], names)["figures"], [[name, at_least] for name in names]
     return exchange.say("attendanceReport", result | shown, figures=totals, floor=floor, scope=scope_text(exchange))
 
 

@@ -24,7 +24,7 @@ def last_working_day(exchange: Exchange, first: date, count: int) -> date:
     return working[:count][-1] if working else first
 
 
-def _runs(holidays: list[Data]) -> list[Data]:
+def holiday_runs(holidays: list[Data]) -> list[Data]:
     """Days off that lie together, under the name of their statutory day."""
     runs: list[list[Data]] = []
     for day in holidays:
@@ -42,6 +42,6 @@ def show(exchange: Exchange, span: DateRange | None = None) -> str:
     if span is None and slots.has("next", "when") and not slots.has("workdays"):
         span = DateRange(exchange.today, exchange.today + _AHEAD, "festival")
     result = read(exchange, span)
-    listed = {"runs": _runs(result["holidays"]), "dates": series(day["date"] for day in result["makeUpDays"])}
+    listed = {"runs": holiday_runs(result["holidays"]), "dates": series(day["date"] for day in result["makeUpDays"])}
     # The weeks searched for a festival are ours, and their count of working days answers nothing.
     return exchange.say("getWorkCalendar", result | listed, is_search=span and span.unit == "festival")

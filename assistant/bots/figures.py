@@ -1,0 +1,75 @@
+"""A tool's result in Markdown, in the place of the chat page's card. No model has a hand in it."""
+
+from typing import Any
+
+from django.template import TemplateDoesNotExist
+from django.utils.translation import gettext as _
+
+from assistant.agent.messages import Step
+from assistant.backends.builtin.handlers.analysis import in_words
+from assistant.backends.builtin.handlers.attendance import with_figures
+from assistant.backends.builtin.handlers.calendar import holiday_runs
+from assistant.backends.builtin.markdown import Markdown, escape, render, series
+
+Data = dict[str, Any]
+
+_FOR_GROUPS = ("findAvailableRooms", "queryRoomSchedule", "getWorkCalendar")
+_LONGEST_LIST = 31
+
+
+def _template_values(tool: str, result: Data) -> Data:
+    """What the interpreter's templates take beside the result."""
+    match tool:
+        case "checkAttendance":
+            return with_figures(result, [])
+        case "attendanceReport":
+            items = [with_figures(each, []) for each in result["items"]]
+            scope = {"scope": result["department"]} if result["department"] else {}
+            return {"items": items, "figures": with_figures(result["totals"], [])["figures"], **scope}
+        case "analyzeAttendance":
+            items = [item | {"value": in_words(result, item["value"])} for item in result["items"]]
+            return {"items": items, "overall": in_words(result, result["overall"])}
+        case "listAttendanceDays":
+            dates = sorted(day["date"] for day in result["items"])
+            return {"period": " – ".join(dict.fromkeys(dates[:1] + dates[-1:])) or "—"}
+        case "getAttendanceRules":
+            return {"asked": [], "mark": Markdown("-")}
+        case "getWorkCalendar":
+            make_up_days = series(day["date"] for day in result["makeUpDays"])
+            return {"runs": holiday_runs(result["holidays"]), "dates": make_up_days}
+        case "findAvailableRooms":
+            return {"when": f"{result['date']} {'–'.join(filter(None, [result['startTime'], result['endTime']]))}"}
+        case "roomUsageReport":
+            return {"items": [room | {"percent": f"{room['share']:.1%}"} for room in result["items"]]}
+    return {}
+
+
+def _rendered(tool: str, result: Data) -> str:
+    usual = {"scope": _("this search"), "longest": _LONGEST_LIST}
+    return render(tool, usual | result | _template_values(tool, result))
+
+
+def of_step(step: Step) -> str:
+    """Empty for another server's tool, of which only the model can speak."""
+    if not step.from_portal or step.call.is_lookup:
+        return ""
+    if step.is_error:
+        return escape(step.sentence) if step.writes else ""
+    try:
+        return _rendered(step.call.name, step.data) if isinstance(step.data, dict) else ""
+    except TemplateDoesNotExist:
+        return ""
+
+
+def suits_group(step: Step) -> bool:
+    return step.from_portal and step.call.name in _FOR_GROUPS and not step.is_error and isinstance(step.data, dict)
+
+
+def _times_only(day: Data) -> Data:
+    times = [{name: each[name] for name in ("bookingId", "startTime", "endTime")} for each in day["bookings"]]
+    return day | {"bookings": times, "days": list(map(_times_only, day.get("days", [])))}
+
+
+def for_group(step: Step) -> str:
+    """The asker may see who meets about what. The others in the group may not."""
+    return _rendered(step.call.name, _times_only(step.data) if "bookings" in step.data else step.data)
