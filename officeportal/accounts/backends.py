@@ -8,6 +8,8 @@ from django.http import HttpRequest
 from officeportal.accounts.exposures import ending
 from officeportal.company import access
 
+BACKEND = "officeportal.accounts.backends.EmployeeBackend"
+
 
 class EmployeeBackend(ModelBackend):
     """Takes a username in any letter case, and shuts out people after their last day, open sessions included."""

@@ -38,6 +38,9 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    # After the admin, whose pages for them they remove. Always there, so that the tables depend on no setting.
+    "officeportal.accounts.oidc.apps.AllauthAccountConfig",
+    "officeportal.accounts.oidc.apps.AllauthSocialConfig",
     "axes",
     "django_htmx",
     "drf_spectacular",

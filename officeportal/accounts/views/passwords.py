@@ -17,11 +17,16 @@ from django.views.decorators.cache import never_cache
 from django.views.generic import FormView
 
 from officeportal.accounts import first_admin, password_links, revocation
+from officeportal.accounts.backends import BACKEND
 from officeportal.accounts.exposures import ending, recording
+from officeportal.accounts.oidc.signing_in import detach_session
 from officeportal.company import access
 from officeportal.core.errors import PortalError
 
-_BACKEND = "officeportal.accounts.backends.EmployeeBackend"
+
+class SignInPage(views.LoginView):
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(has_company_sign_in=bool(settings.OIDC_ISSUER), **kwargs)
 
 
 @never_cache
@@ -32,7 +37,7 @@ def make_first_admin(request: HttpRequest, token: str) -> HttpResponse:
         if form.is_valid():
             user = form.save(commit=False)
             first_admin.create(token, user)
-            login(request, user, _BACKEND)
+            login(request, user, BACKEND)
             return redirect("admin:index")
     except PortalError as refusal:
         return render(request, "registration/first_admin.html", {"refusal": refusal}, status=refusal.http_status)
@@ -88,7 +93,7 @@ class SetPassword(views.PasswordResetConfirmView):
     template_name = "registration/set_password.html"
     form_class = _LinkForm
     post_reset_login = True
-    post_reset_login_backend = _BACKEND
+    post_reset_login_backend = BACKEND
     success_url = "/"
 
     def get_user(self, uidb64: str) -> User | None:
@@ -121,6 +126,7 @@ class ChangePassword(views.PasswordChangeView):
             response = super().form_valid(form)
         except PortalError:
             return redirect("login")
+        detach_session(self.request)
         messages.success(self.request, _("Your password is changed."))
         if form.cleaned_data["revoke"]:
             messages.success(self.request, _("Your tokens, connected apps and calendar feeds are revoked."))
