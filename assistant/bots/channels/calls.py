@@ -80,6 +80,7 @@ class VendorToken:
                 token, seconds = await self._fetch()
                 if not token:
                     raise ChannelFault("unreachable", "no token in the answer")
-                self._refusals.hide(token)
                 self._token, self._renew_at = token, monotonic() + max(seconds - RENEW_SECONDS_EARLY, seconds / 2)
+            # Each time, since only the latest are remembered.
+            self._refusals.hide(self._token)
             return self._token

@@ -93,7 +93,7 @@ class DingTalkChannel:
 
     async def _reply_by_webhook(self, route: Mapping[str, str], message: Outgoing) -> bool:
         webhook = route.get("webhook", "")
-        is_current = number_at(dict(route), "expires") / 1000 > time.time() + 10
+        is_current = number_at(route.get("expires")) / 1000 > time.time() + 10
         if not (is_current and _origin(webhook) in (_origin(self._url), _origin(self._old_url))):
             return False
         self._refusals.hide(httpx.URL(webhook).params.get("session", ""))

@@ -26,7 +26,8 @@ class Refusals:
         self._tokens: deque[str] = deque(maxlen=100)
 
     def hide(self, token: str) -> None:
-        self._tokens.append(token)
+        if token not in self._tokens:
+            self._tokens.append(token)
 
     def check(self, answer: Json, otherwise: FaultKind) -> None:
         """Raises if the answer has an error code."""

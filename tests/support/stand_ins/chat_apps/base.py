@@ -202,7 +202,8 @@ class _Handler(BaseHTTPRequestHandler):
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         url, headers = urlsplit(self.path), {name.lower(): value for name, value in self.headers.items()}
         call = Call(self.command, url.path, dict(parse_qsl(url.query)), headers, json.loads(raw or "{}"), len(raw))
-        if raw and not headers.get("content-type", "").startswith("application/json"):
+        # Feishu's own SDK asks for its token with no type at all.
+        if not headers.get("content-type", "application/json").startswith("application/json"):
             status, answer = 415, {}
         else:
             status, answer = self.server.stand_in.serve_call(call)
