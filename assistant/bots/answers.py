@@ -67,7 +67,8 @@ def of_turn(turn: TurnRecord, channel: Channel) -> BotAnswer:
     if len(asking.encode()) > channel.longest_bytes * 0.9:
         elsewhere = from_text(_("The change is too long to show here. Read it in the portal, and confirm it there."))
         return BotAnswer(_fitted(body, _joined(elsewhere, page), channel))
-    return BotAnswer(_fitted(body, asking, channel), _proposal_buttons(action) if channel.has_buttons else (), action)
+    buttons = _proposal_buttons(action) if channel.has_buttons else ()
+    return BotAnswer(_fitted(body, asking, channel), buttons, action, action.summary.partition("\n")[0])
 
 
 def suits_group(turn: TurnRecord) -> bool:
@@ -75,8 +76,11 @@ def suits_group(turn: TurnRecord) -> bool:
 
 
 def for_group(turn: TurnRecord, channel: Channel) -> BotAnswer:
-    """From the results alone, since a model knows who asked and could say anything."""
-    body = _joined(*dict.fromkeys(from_markdown(figures.for_group(step)) for step in turn.steps))
+    """Never a model's words, since it knows who asked and could say anything. The interpreter's are the results'."""
+    if selection.uses_language_model() or any(map(figures.has_meetings, turn.steps)):
+        body = _joined(*dict.fromkeys(from_markdown(figures.for_group(step)) for step in turn.steps))
+    else:
+        body = _joined(*map(_part, turn.parts))
     is_about_rooms = any(step.call.name != "getWorkCalendar" for step in turn.steps)
     return BotAnswer(_fitted(body, link(_("Open in the portal"), "/rooms/") if is_about_rooms else "", channel))
 

@@ -65,6 +65,10 @@ def suits_group(step: Step) -> bool:
     return step.from_portal and step.call.name in _FOR_GROUPS and not step.is_error and isinstance(step.data, dict)
 
 
+def has_meetings(step: Step) -> bool:
+    return step.call.name == "queryRoomSchedule"
+
+
 def _times_only(day: Data) -> Data:
     times = [{name: each[name] for name in ("bookingId", "startTime", "endTime")} for each in day["bookings"]]
     return day | {"bookings": times, "days": list(map(_times_only, day.get("days", [])))}
@@ -72,4 +76,4 @@ def _times_only(day: Data) -> Data:
 
 def for_group(step: Step) -> str:
     """The asker may see who meets about what. The others in the group may not."""
-    return _rendered(step.call.name, _times_only(step.data) if "bookings" in step.data else step.data)
+    return _rendered(step.call.name, _times_only(step.data) if has_meetings(step) else step.data)

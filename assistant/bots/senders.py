@@ -60,4 +60,5 @@ async def identify(bot: Bot, message: Incoming) -> OutsideIdentity:
 
 def how_to_link(cause: str = "") -> BotAnswer:
     how = _("To link your account, get a code from your profile in the portal, and send it to me in private.")
-    return BotAnswer(f"{plain_answer(cause, how).markdown}\n\n{link(_('My profile'), reverse('profile'))}")
+    page = link(_("My profile"), reverse("profile"))
+    return BotAnswer(f"{plain_answer(cause, how).markdown}\n\n{page}")

@@ -17,7 +17,7 @@ from assistant.bots.bot import Bot
 from assistant.bots.channels.base import ChannelFault, Incoming
 from assistant.bots.dialogue import Dialogue
 from assistant.turns import event_loop
-from officeportal.core.threads import run_urgent, run_write
+from officeportal.core.threads import run_background, run_urgent, run_write
 
 logger = logging.getLogger(__name__)
 
@@ -27,20 +27,30 @@ _LONGEST_PAUSE = 60
 # A connection that ends sooner does not shorten the pause, or two programs would evict each other every second.
 _STEADY_SECONDS = 30
 _STOP_SECONDS = 2
+_dialogues: set[asyncio.Task[None]] = set()
 
 
 @contextmanager
 def running_bots() -> Iterator[None]:
-    keepers = [event_loop.submit(_keep(name)) for name in settings.BOTS]
+    keepers = event_loop.submit(_start()).result() if settings.BOTS else []
     try:
         yield
     finally:
-        for keeper in keepers:
-            keeper.cancel()
-        # Without waiting long for the database: a lease also ends by itself.
-        for release in [event_loop.submit(run_write(status.release, name)) for name in settings.BOTS]:
-            with suppress(db.Error, TimeoutError):
-                release.result(_STOP_SECONDS)
+        if keepers:
+            event_loop.submit(_stop(keepers)).result()
+
+
+async def _start() -> list[asyncio.Task[None]]:
+    return [event_loop.spawn(_keep(name)) for name in settings.BOTS]
+
+
+async def _stop(keepers: list[asyncio.Task[None]]) -> None:
+    """Answers under way get a moment, and so does the database: a lease also ends by itself."""
+    if _dialogues:
+        await asyncio.wait(_dialogues, timeout=_STOP_SECONDS)
+    for task in (*keepers, *_dialogues):
+        task.cancel()
+    await asyncio.wait(keepers, timeout=_STOP_SECONDS)
 
 
 async def _keep(name: str) -> None:
@@ -57,6 +67,8 @@ async def _keep(name: str) -> None:
             await asyncio.sleep(_STANDBY_SECONDS)
     finally:
         await bot.channel.close()
+        with suppress(db.Error):
+            await run_background(status.release, name)
 
 
 async def _hold(bot: Bot, listener: "_Listener") -> None:
@@ -101,7 +113,9 @@ class _Listener:
         self._bot.note_fault(fault)
 
     def received(self, message: Incoming) -> None:
-        event_loop.spawn(self._in_turn(message.sender, Dialogue(self._bot, message, timezone.now())))
+        task = event_loop.spawn(self._in_turn(message.sender, Dialogue(self._bot, message, timezone.now())))
+        _dialogues.add(task)
+        task.add_done_callback(_dialogues.discard)
 
     async def _in_turn(self, sender: str, dialogue: Dialogue) -> None:
         async with self._queues.setdefault(sender, asyncio.Lock()):

@@ -24,14 +24,18 @@ class TokenAdmin(ServiceAdmin[Token]):
 class OutsideIdentityAdmin(ServiceAdmin[OutsideIdentity]):
     """HR can end a wrong link. Nobody can make one for someone else here."""
 
-    list_display = fields = ("user", "provider", "subject", "proof", "linked_at")
+    list_display = fields = ("user", "provider", "id_there", "proof", "linked_at")
     list_display_links = None
     list_filter = ["provider"]
-    search_fields = ["subject", "user__username", "user__first_name"]
+    search_fields = ["user__username", "user__first_name"]
     actions = ["unlink"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[OutsideIdentity]:
         return links.standing()
+
+    @admin.display(description=_("ID there"))
+    def id_there(self, identity: OutsideIdentity) -> str:
+        return identity.subject
 
     @admin.action(description=_("Unlink the selected accounts"), permissions=["view"])
     def unlink(self, request: HttpRequest, identities: QuerySet[OutsideIdentity]) -> None:

@@ -12,7 +12,7 @@ from django.contrib import admin
 from django.contrib.auth.models import Group, User
 from django.test import Client
 
-from officeportal.accounts import tokens
+from officeportal.accounts import password_links, tokens
 from officeportal.accounts.backends import BACKEND
 from officeportal.accounts.exposures import recording
 from officeportal.accounts.identities import links
@@ -231,6 +231,20 @@ def test_it_ends_what_a_claim_opened_at_a_promotion_to_superuser(provider, clien
     tokens.issue_token(people.zhang)
     people.zhang.save()
     assert people.zhang.tokens.exists()
+
+
+def test_a_password_that_hr_set_from_a_claims_session_ends_at_a_promotion(provider, client, people):
+    provider.add("liu", "E10001")
+    sign_in(client, "liu")
+    [link], _left_out = password_links.issue(people.hr, [who(client).employee])
+    form = client.get(link.url, follow=True).wsgi_request.path
+    client.post(form, dict.fromkeys(("new_password1", "new_password2"), "another horse 43"))
+    people.hr.refresh_from_db()
+    assert people.hr.check_password("another horse 43")
+
+    promote(people.hr)
+
+    assert not User.objects.get(pk=people.hr.pk).has_usable_password()
 
 
 def test_it_ends_a_socket_and_a_session_after_an_unannounced_promotion(provider, client, people):

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote
 
 from websockets.asyncio.client import ClientConnection
 
-from assistant.bots.channels.base import FaultKind, Incoming, Listener, Outgoing
+from assistant.bots.channels.base import ChannelFault, FaultKind, Incoming, Listener, Outgoing
 from assistant.bots.channels.calls import VendorApi, VendorToken
 from assistant.bots.channels.faults import Refusals, VendorRefusal
 from assistant.bots.channels.feishu_frames import CONTROL, FeishuFrame, Fragments, control_frame, headers_of
@@ -47,8 +47,7 @@ class FeishuChannel:
 
     async def listen(self, listener: Listener) -> None:
         if not self._bot_id:
-            # To tell its own mention from other people's.
-            self._bot_id = text_at(await self._call("GET", "bot/v3/info", otherwise="permission"), "bot", "open_id")
+            await self._learn_own_id(listener)
         body = {"AppID": self._app_id, "AppSecret": self._secret}
         answer = await self._api.call("POST", f"{self._url}/callback/ws/endpoint", json=body, otherwise="credentials")
         url = text_at(answer, "data", "URL")
@@ -62,6 +61,15 @@ class FeishuChannel:
                 read_frames(socket, partial(self._handle, socket, listener, Fragments())),
                 self._ping(socket, number_at(query, "service_id") % 2**31),
             )
+
+    async def _learn_own_id(self, listener: Listener) -> None:
+        """To tell its own mention from other people's. Private chats work without it, so it stops nothing."""
+        try:
+            self._bot_id = text_at(await self._call("GET", "bot/v3/info", otherwise="permission"), "bot", "open_id")
+        except ChannelFault as fault:
+            if fault.kind == "credentials":
+                raise
+            listener.failed(fault)
 
     async def _ping(self, socket: ClientConnection, service: int) -> None:
         while True:
@@ -133,8 +141,9 @@ def _incoming(payload: Json, bot_id: str) -> Incoming | None:
 def _message(payload: Json, bot_id: str) -> Incoming | None:
     sender, message = payload["event"]["sender"], payload["event"]["message"]
     mentions = list_at(message, "mentions")
-    own_keys = {text_at(mention, "key") for mention in mentions if text_at(mention, "id", "open_id") == bot_id}
     is_private = text_at(message, "chat_type") == "p2p"
+    own = [mention for mention in mentions if text_at(mention, "id", "open_id") == bot_id]
+    own_keys = {text_at(mention, "key") for mention in (own if bot_id or is_private else mentions[:1])}
     group = "" if is_private else text_at(message, "chat_id")
     # With a wider permission than it needs, the app is sent all that a group says.
     if text_at(sender, "sender_type") != "user" or not (is_private or (group and own_keys)):

@@ -14,13 +14,14 @@ from django.utils.translation import gettext as _
 
 from officeportal.accounts import revocation
 from officeportal.accounts.backends import BACKEND
-from officeportal.accounts.exposures import ending
+from officeportal.accounts.exposures import ending, recording
 from officeportal.accounts.identities import links
-from officeportal.accounts.models import OutsideIdentity
+from officeportal.accounts.models import Exposure, OutsideIdentity
 from officeportal.accounts.oidc.protocol import ProviderAnswer
 from officeportal.accounts.oidc.sessions import OPENED_BY
 from officeportal.core.adminbase import actor_of
 from officeportal.core.errors import PortalError
+from officeportal.core.roles import is_hr
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +45,13 @@ def _employee_number(answer: ProviderAnswer) -> str:
     return str(value)
 
 
+def _note_exposure(link: OutsideIdentity) -> None:
+    """HR can give itself a password link, and a password that a claim led to must not become a superuser's."""
+    noted = Exposure.objects.filter(user=link.user, holder=None, way=Exposure.Way.LINK, ended=None)
+    if link.proof == OutsideIdentity.Proof.NUMBER and is_hr(link.user) and not noted.exists():
+        recording.record(Exposure.Way.LINK, None, [link.user])
+
+
 def sign_in(request: HttpRequest, answer: ProviderAnswer) -> None:
     link = links.find(answer.account) or links.link_by_number(answer.account, _employee_number(answer))
     ending.review(link.user)
@@ -51,6 +59,7 @@ def sign_in(request: HttpRequest, answer: ProviderAnswer) -> None:
     if links.find(answer.account) != link:
         raise PortalError(_("This account has a new role, so its link has ended. Ask an administrator."), "forbidden")
     links.require_usable(link)
+    _note_exposure(link)
     login(request, link.user, BACKEND)
     request.session[OPENED_BY] = link.pk
 

@@ -118,6 +118,16 @@ def test_it_carries_context_over(company, script, tool, arguments):
     assert talk(company.hr, script).calls[-1] == (tool, arguments)
 
 
+@pytest.mark.parametrize(
+    "message", ["A101 明天的安排", "A101安排", "schedule of A101", "the schedule for A101", "A101's schedule"]
+)
+def test_it_takes_a_rooms_schedule_for_a_question_after_a_list_of_free_rooms(company, message):
+    talk = Talk(company.zhang)
+    talk.say("明天下午2点到3点有哪些空会议室")
+    talk.say(message)
+    assert [tool for tool, _arguments in talk.calls] == ["queryRoomSchedule"]
+
+
 def test_it_moves_and_cancels_what_was_just_booked(company):
     conversation = talk(company.zhang, f"{BOOK} / 推迟半小时 / 换到B201")
     [booking] = call(company.zhang, "listBookings")["items"]

@@ -46,6 +46,14 @@ def test_what_is_not_for_the_bot_is_acknowledged_and_dropped(app, bot):
 
 
 @only("feishu")
+def test_it_listens_although_feishu_does_not_tell_it_its_own_id(app, bot):
+    app.tells_own_id = False
+    bot.listen()
+    app.say("zhang", "free rooms", group="g1")
+    assert bot.next().text == "free rooms"
+
+
+@only("feishu")
 def test_fragments_are_joined(app, bot):
     bot.listen()
     app.deliver(app.message("zhang", "请假" * 500), fragments=7)

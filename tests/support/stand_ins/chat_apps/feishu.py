@@ -28,6 +28,7 @@ class FeishuStandIn(ChatAppStandIn):
         # Where each message is, and whether that is a group.
         self._chats = {}
         self._uuids = {}
+        self.tells_own_id = True
 
     def say(self, sender, text, *, group="", outsider=False, message_id=None):
         event = self.message(sender, text, group=group, outsider=outsider, message_id=message_id)
@@ -107,7 +108,7 @@ class FeishuStandIn(ChatAppStandIn):
         token = call.headers.get("authorization", "").removeprefix("Bearer ")
         if token not in self._tokens:
             return 400, {"code": 99991663, "msg": f"Wrong token {token}"}
-        if route == "GET /bot/v3/info":
+        if route == "GET /bot/v3/info" and self.tells_own_id:
             return 200, {"code": 0, "bot": {"open_id": BOT, "app_name": "Portal"}}
         if found := re.fullmatch("GET /contact/v3/users/([^/]+)", route):
             if (user := unquote(found[1])) not in self.directory:
