@@ -17,11 +17,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from assistant.models import Turn
 from attendance.flows.upkeep import flows_naming
 from attendance.reports.facts import load_schedules
 from officeportal.accounts import password_links
 from officeportal.accounts.exposures import recording
-from officeportal.accounts.models import Exposure
+from officeportal.accounts.models import Exposure, OutsideIdentity
 from officeportal.company import superusers
 from officeportal.company.admin import EmployeeAdmin
 from officeportal.company.models import Employee
@@ -135,6 +136,11 @@ class GuardedSignInAdmin(SignInAdmin):
 
     def user_change_password(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._guarded(super().user_change_password, request, *args, **kwargs)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """These cannot be deleted on their own pages, but go with their user."""
+        listed, counts, forbidden, protected = super().get_deleted_objects(objs, request)
+        return listed, counts, forbidden - {model._meta.verbose_name for model in (OutsideIdentity, Turn)}, protected
 
     def _guarded(
         self, view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any

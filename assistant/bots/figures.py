@@ -5,7 +5,7 @@ from typing import Any
 from django.template import TemplateDoesNotExist
 from django.utils.translation import gettext as _
 
-from assistant.agent.messages import Step
+from assistant.agent.messages import RequestedCall, Step
 from assistant.backends.builtin.handlers.analysis import in_words
 from assistant.backends.builtin.handlers.attendance import with_figures
 from assistant.backends.builtin.handlers.calendar import holiday_runs
@@ -17,9 +17,9 @@ _FOR_GROUPS = ("findAvailableRooms", "queryRoomSchedule", "getWorkCalendar")
 _LONGEST_LIST = 31
 
 
-def _template_values(tool: str, result: Data) -> Data:
+def _template_values(call: RequestedCall, result: Data) -> Data:
     """What the interpreter's templates take beside the result."""
-    match tool:
+    match call.name:
         case "checkAttendance":
             return with_figures(result, [])
         case "attendanceReport":
@@ -30,8 +30,10 @@ def _template_values(tool: str, result: Data) -> Data:
             items = [item | {"value": in_words(result, item["value"])} for item in result["items"]]
             return {"items": items, "overall": in_words(result, result["overall"])}
         case "listAttendanceDays":
-            dates = sorted(day["date"] for day in result["items"])
-            return {"period": " – ".join(dict.fromkeys(dates[:1] + dates[-1:])) or "—"}
+            # Its result does not say what was asked, and may be one page of several.
+            start, end, status, shift = map(call.arguments.get, ("startDate", "endDate", "status", "shift"))
+            period = " – ".join(dict.fromkeys(str(each) for each in (start, end) if each))
+            return {"period": period, "wanted": status, "by_shift": shift}
         case "getAttendanceRules":
             return {"asked": [], "mark": Markdown("-")}
         case "getWorkCalendar":
@@ -44,9 +46,9 @@ def _template_values(tool: str, result: Data) -> Data:
     return {}
 
 
-def _rendered(tool: str, result: Data) -> str:
+def _rendered(call: RequestedCall, result: Data) -> str:
     usual = {"scope": _("this search"), "longest": _LONGEST_LIST}
-    return render(tool, usual | result | _template_values(tool, result))
+    return render(call.name, usual | result | _template_values(call, result))
 
 
 def of_step(step: Step) -> str:
@@ -56,7 +58,7 @@ def of_step(step: Step) -> str:
     if step.is_error:
         return escape(step.sentence) if step.writes else ""
     try:
-        return _rendered(step.call.name, step.data) if isinstance(step.data, dict) else ""
+        return _rendered(step.call, step.data) if isinstance(step.data, dict) else ""
     except TemplateDoesNotExist:
         return ""
 
@@ -76,4 +78,4 @@ def _times_only(day: Data) -> Data:
 
 def for_group(step: Step) -> str:
     """The asker may see who meets about what. The others in the group may not."""
-    return _rendered(step.call.name, _times_only(step.data) if has_meetings(step) else step.data)
+    return _rendered(step.call, _times_only(step.data) if has_meetings(step) else step.data)

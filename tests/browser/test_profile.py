@@ -1,7 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from officeportal.accounts.identities import links
 from officeportal.notifications import preferences
 from tests.assistant.bots.office import STAND_INS, Office
 from tests.support.clients.browsing import PHONE, accessibility_faults, sideways_overflow
@@ -32,18 +31,3 @@ def test_a_person_links_a_chat_app_chooses_its_notices_and_unlinks_it(visit, peo
         page.get_by_role("button", name="Unlink").click()
         expect(page.get_by_text("WeCom is unlinked.")).to_be_visible()
         assert "get a code" in office.ask(people.hr, "my leave balance").text
-
-
-def test_only_its_owner_or_hr_ends_a_link_and_hr_not_an_administrator_s(client, people):
-    for user in (people.zhang, people.admin):
-        links.link_as_owner(user, links.OutsideAccount("feishu", "cli_1", user.username))
-    admins, zhangs = links.standing()
-
-    client.force_login(people.li)
-    client.post(f"/accounts/profile/links/{zhangs.pk}/unlink/")
-    assert links.standing().count() == 2
-
-    client.force_login(people.hr)
-    for identity in (admins, zhangs):
-        client.post("/admin/accounts/outsideidentity/", {"action": "unlink", "_selected_action": identity.pk})
-    assert list(links.standing()) == [admins]

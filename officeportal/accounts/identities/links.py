@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -115,3 +116,9 @@ def end_owner_links(user: User, **kwargs: object) -> None:
     """Whoever knew the password could have made these."""
     _end(standing().filter(user=user, proof=_Proof.OWNER))
     LinkCode.objects.filter(user=user).delete()
+
+
+@receiver(post_delete, sender=Employee)
+def drop_links_of_deleted(instance: Employee, **kwargs: object) -> None:
+    """The record was a mistake, and the person may be entered again."""
+    OutsideIdentity.objects.filter(user=instance.user_id, proof=_Proof.NUMBER).delete()

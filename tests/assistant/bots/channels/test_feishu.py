@@ -3,6 +3,7 @@ import json
 import pytest
 
 from assistant.bots.channels import feishu_frames
+from assistant.bots.channels.base import ChannelFault
 from assistant.bots.channels.feishu_frames import CONTROL, DATA, Fragments, headers_of
 from tests.assistant.bots.channels.running import BUTTONS, only, outgoing
 from tests.support.stand_ins.chat_apps.feishu import BOT, mention
@@ -48,7 +49,8 @@ def test_what_is_not_for_the_bot_is_acknowledged_and_dropped(app, bot):
 @only("feishu")
 def test_it_listens_although_feishu_does_not_tell_it_its_own_id(app, bot):
     app.tells_own_id = False
-    bot.listen()
+    bot.start(bot.channel.listen(bot))
+    assert (isinstance(bot.next(), ChannelFault), bot.next()) == (True, "connected")
     app.say("zhang", "free rooms", group="g1")
     assert bot.next().text == "free rooms"
 
