@@ -32,6 +32,8 @@ from officeportal.notifications.models import Notification
 logger = logging.getLogger(__name__)
 
 MESSAGES_A_MINUTE = 30
+# A clock-in or a yes that comes this late no longer means what it did. Past the last redelivery, a clock is wrong.
+_LATE_SECONDS = range(120, 7 * 3600 + 1800)
 
 
 class Dialogue:
@@ -99,6 +101,8 @@ class Dialogue:
             return await self._decide(identity, await run_read(outbox.notification_of, press.key), press.approve)
         if not text.strip():
             return plain_answer(_("I can read only text. To attach a file to a request, use the portal."))
+        if self._is_late():
+            return plain_answer(_("This reached the portal late, so I did nothing. Send it again if need be."))
         if commands.asks_to_unlink(text):
             await run_write(links.unlink, identity.user, identity)
             return senders.how_to_link(_("Your account is unlinked."))
@@ -112,6 +116,10 @@ class Dialogue:
         # A yes that was sent before the proposal was shown is not about it.
         shown = [chat.shown_action] if chat.shown_action and chat.answered_at <= self._arrived_at else []
         return await self._finish(caller, (await turns.start(caller, text, chat.conversation_id, shown=shown)).turn_id)
+
+    def _is_late(self) -> bool:
+        sent_at = self._message.sent_at
+        return sent_at is not None and int(self._arrived_at.timestamp() - sent_at) in _LATE_SECONDS
 
     def _caller(self, identity: OutsideIdentity) -> Caller:
         # With no address, since nothing says where the person is.

@@ -39,6 +39,8 @@ class Incoming:
     group: str = ""
     # From another company, where the same sender ID is someone else's.
     is_outsider: bool = False
+    # In seconds since 1970, from a vendor that delivers messages later if the portal was down.
+    sent_at: float | None = None
     # What the channel needs to reply. It may hold a secret.
     route: Mapping[str, str] = field(default_factory=dict, repr=False)
 

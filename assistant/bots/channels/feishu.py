@@ -155,6 +155,7 @@ def _message(payload: Json, bot_id: str) -> Incoming | None:
         text=re.sub(r"@_user_\d+", lambda key: names.get(key[0], key[0]), _text(message)).strip(),
         group=group,
         is_outsider=_is_outsider(sender, payload),
+        sent_at=number_at(message, "create_time") / 1000 or None,
         route={"message_id": text_at(message, "message_id")},
     )
 

@@ -92,6 +92,16 @@ def test_a_redelivered_message_is_answered_once(feishu, people):
     assert Turn.objects.count() == 2
 
 
+def test_a_clock_in_that_is_delivered_after_an_outage_makes_no_punch_at_the_wrong_time(feishu, people):
+    feishu.enter(people.zhang)
+    event = feishu.app.message(sender(people.zhang), "clock me in")
+    message = event["event"]["message"]
+    message["create_time"] = str(int(message["create_time"]) - 300_000)
+    feishu.app.deliver(event)
+    assert "reached the portal late" in feishu.next_to(people.zhang).text
+    assert not Punch.objects.exists()
+
+
 def test_figures_come_from_each_tool_s_result_whatever_the_model_says(feishu, people, model):
     day = str(working_day())
     ask_for_leave(people.zhang)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from secrets import token_hex
 from urllib.parse import unquote
 
@@ -41,6 +42,7 @@ class FeishuStandIn(ChatAppStandIn):
         content = {"text": f"@_user_1 {text}" if group else text} if text else {"image_key": "picture"}
         message = {
             "message_id": message_id,
+            "create_time": str(int(time.time() * 1000)),
             "chat_id": group or f"oc_{sender}",
             "chat_type": "group" if group else "p2p",
             "message_type": "text" if text else "image",
