@@ -16,7 +16,9 @@ def test_a_message_is_answered_where_it_was_said(app, bot, group):
     bot.listen()
     message_id = app.say("zhang", "明天请假", group=group)
     message = bot.next()
-    assert message == Incoming(message_id, "zhang", "明天请假", group=group, route=message.route)
+    assert (message.sent_at is not None) == (app.name == "feishu")
+    varying = {"route": message.route, "sent_at": message.sent_at}
+    assert message == Incoming(message_id, "zhang", "明天请假", group=group, **varying)
     bot.reply(message)
     assert [(sent.to, sent.text) for sent in app.sent] == [(group or "zhang", "**你好**")]
 
