@@ -5,19 +5,13 @@ let timer;
 
 const watched = () => [...document.querySelectorAll("#turns [data-version]:not([data-version=''], .changed)")];
 
-function refresh(row) {
-  // The row also refreshes as it comes into view. Whichever answer is second finds it replaced.
-  row.addEventListener("htmx:beforeSwap", (event) => row.isConnected || event.preventDefault());
-  htmx.ajax("GET", row.dataset.refresh, { source: row, target: row, swap: "outerHTML" });
-}
-
 function mark(element) {
   element.classList.add("changed");
   const heading = element.closest("details")?.querySelector("summary") ?? element.querySelector("p") ?? element;
   if (!heading.querySelector(".changed-mark")) heading.append(template.content.cloneNode(true));
   // A request's row is drawn again as it stands now. Until then its buttons are only hidden: one may await its answer.
   const row = element.closest("[data-refresh]");
-  if (row) refresh(row);
+  if (row) htmx.ajax("GET", row.dataset.refresh, { source: row, target: row, swap: "outerHTML" });
   else element.parentNode.querySelector(":scope > .actions")?.remove();
 }
 

@@ -131,6 +131,24 @@ def test_it_takes_no_second_click_of_a_double_click_as_an_approval(people, chat,
     assert status_of_request(people.zhang) == ("pending", "")
 
 
+def test_it_drops_a_rows_refresh_that_a_decision_has_overtaken(people, chat, requests):
+    chat = chat(calls("listRequests", toDecide=True), says("Two wait."), user=people.manager)
+    held = []
+    chat.page.route(lambda url: "shown=" in url, lambda route: held.append(route))
+    with chat.page.expect_request(lambda request: "shown=" in request.url):
+        chat.ask("What waits?")
+    rows = chat.page.locator(".request")
+    for row in rows.all():
+        row.get_by_role("button", name="Approve").click()
+        expect(row).to_contain_text("Approved")
+
+    with chat.page.expect_request_finished(lambda request: "shown=" in request.url):
+        held[0].continue_()
+    chat.page.wait_for_timeout(200)
+
+    expect(rows).to_have_count(2)
+
+
 def test_it_counts_down_the_waiting_requests_after_a_decision_in_words(people, chat, requests):
     [request] = call(people.zhang, "listRequests")["items"]
     decision = calls("decideRequests", requestIds=[request["requestId"]], approve=True)

@@ -27,6 +27,12 @@
     detail.elt.dataset.sharedComment = sharedComment().value;
   });
 
+  // A row's refreshes and its buttons may overlap. Whichever answer is second finds it replaced.
+  const dropIfReplaced = (event) => event.currentTarget.isConnected || event.preventDefault();
+  document.addEventListener("htmx:beforeRequest", ({ detail: { target } }) => {
+    if (target.matches(".request")) target.addEventListener("htmx:beforeSwap", dropIfReplaced);
+  });
+
   document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
     if (!target.matches(".request") || detail.requestConfig.verb !== "post") return;
     // Once used, it must not go to the next person's request too.
