@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from assistant.agent.events import Action, TurnRecord
 from assistant.agent.messages import Notice, Reply, Step
 from assistant.backends import selection
+from assistant.backends.builtin.markdown import paragraphs
 from assistant.bots import commands, figures
 from assistant.bots.channels.base import Button, Channel
 from assistant.bots.formatting import LINE_BREAK, bold, cut, from_markdown, from_text, link
@@ -25,18 +26,14 @@ class BotAnswer(NamedTuple):
 
 
 def plain_answer(*sentences: str) -> BotAnswer:
-    return BotAnswer(_joined(*map(from_text, sentences)))
-
-
-def _joined(*blocks: str) -> str:
-    return "\n\n".join(filter(None, blocks))
+    return BotAnswer(paragraphs(*map(from_text, sentences)))
 
 
 def _fitted(body: str, ending: str, channel: Channel) -> str:
-    if len((whole := _joined(body, ending)).encode()) <= channel.longest_bytes:
+    if len((whole := paragraphs(body, ending)).encode()) <= channel.longest_bytes:
         return whole
-    ending = _joined(from_text(_("This is too long to show in full here.")), ending)
-    return _joined(cut(body, channel.longest_bytes - len(ending.encode()) - 2), ending)
+    ending = paragraphs(from_text(_("This is too long to show in full here.")), ending)
+    return paragraphs(cut(body, channel.longest_bytes - len(ending.encode()) - 2), ending)
 
 
 def _part(part: object) -> str:
@@ -58,15 +55,15 @@ def _proposal_buttons(action: Action) -> tuple[Button, ...]:
 
 
 def of_turn(turn: TurnRecord, channel: Channel) -> BotAnswer:
-    body = _joined(*map(_part, turn.parts), from_text(store.as_list(turn.suggestions)), from_text(turn.error))
+    body = paragraphs(*map(_part, turn.parts), from_text(store.as_list(turn.suggestions)), from_text(turn.error))
     page = link(_("Open in the portal"), reverse("assistant:conversation", args=[turn.conversation_id]))
     if (action := turn.pending) is None:
         return BotAnswer(_fitted(body, page, channel))
-    asking = _joined(from_text(action.summary), from_text(store.how_to_confirm()), page)
+    asking = paragraphs(from_text(action.summary), from_text(store.how_to_confirm()), page)
     # Nobody confirms what they were shown only a part of.
     if len(asking.encode()) > channel.longest_bytes * 0.9:
         elsewhere = from_text(_("The change is too long to show here. Read it in the portal, and confirm it there."))
-        return BotAnswer(_fitted(body, _joined(elsewhere, page), channel))
+        return BotAnswer(_fitted(body, paragraphs(elsewhere, page), channel))
     buttons = _proposal_buttons(action) if channel.has_buttons else ()
     return BotAnswer(_fitted(body, asking, channel), buttons, action, action.summary.partition("\n")[0])
 
@@ -78,9 +75,9 @@ def suits_group(turn: TurnRecord) -> bool:
 def for_group(turn: TurnRecord, channel: Channel) -> BotAnswer:
     """Never a model's words, since it knows who asked and could say anything. The interpreter's are the results'."""
     if selection.uses_language_model() or any(map(figures.has_meetings, turn.steps)):
-        body = _joined(*dict.fromkeys(from_markdown(figures.for_group(step)) for step in turn.steps))
+        body = paragraphs(*dict.fromkeys(from_markdown(figures.for_group(step)) for step in turn.steps))
     else:
-        body = _joined(*map(_part, turn.parts))
+        body = paragraphs(*map(_part, turn.parts))
     is_about_rooms = any(step.call.name != "getWorkCalendar" for step in turn.steps)
     return BotAnswer(_fitted(body, link(_("Open in the portal"), "/rooms/") if is_about_rooms else "", channel))
 
@@ -98,6 +95,6 @@ def of_notification(delivery: BotDelivery, language: str, channel: Channel) -> B
     page = link(_("Open in the portal"), notification.link)
     if not notification.decision:
         return BotAnswer(_fitted(body, page, channel), title=title)
-    ending = _joined(from_text(how_to_decide(notification.decision["number"])), page)
+    ending = paragraphs(from_text(how_to_decide(notification.decision["number"])), page)
     buttons = commands.buttons("notice", delivery.id, _("Approve"), _("Reject")) if channel.has_buttons else ()
     return BotAnswer(_fitted(body, ending, channel), buttons, title=title)

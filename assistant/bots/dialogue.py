@@ -71,8 +71,8 @@ class Dialogue:
             # Why someone is not let in is their own business.
             return await self._reply(senders.how_to_link("" if self._message.group else refusal.message))
         chat = await run_read(chats.current, identity, self._message.group)
-        usual = await run_read(chats.language_of, identity)
-        translation.activate(language.of_reply(self._message.text, chat.language or usual, usual))
+        usual = chat.language or await run_read(chats.language_of, identity)
+        translation.activate(language.of_reply(self._message.text, usual, usual))
         try:
             outcome = await turns.outcome(identity.user, turn_id) if turn_id else await self._act(identity, chat)
         except PortalError as refusal:

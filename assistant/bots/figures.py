@@ -1,17 +1,14 @@
 """A tool's result in Markdown, in the place of the chat page's card. No model has a hand in it."""
 
-from typing import Any
-
 from django.template import TemplateDoesNotExist
 from django.utils.translation import gettext as _
 
 from assistant.agent.messages import RequestedCall, Step
+from assistant.backends.builtin.exchange import Data
 from assistant.backends.builtin.handlers.analysis import in_words
 from assistant.backends.builtin.handlers.attendance import with_figures
-from assistant.backends.builtin.handlers.calendar import holiday_runs
-from assistant.backends.builtin.markdown import Markdown, escape, render, series
-
-Data = dict[str, Any]
+from assistant.backends.builtin.handlers.calendar import special_days
+from assistant.backends.builtin.markdown import Markdown, escape, render
 
 _FOR_GROUPS = ("findAvailableRooms", "queryRoomSchedule", "getWorkCalendar")
 _LONGEST_LIST = 31
@@ -37,8 +34,7 @@ def _template_values(call: RequestedCall, result: Data) -> Data:
         case "getAttendanceRules":
             return {"asked": [], "mark": Markdown("-")}
         case "getWorkCalendar":
-            make_up_days = series(day["date"] for day in result["makeUpDays"])
-            return {"runs": holiday_runs(result["holidays"]), "dates": make_up_days}
+            return special_days(result)
         case "findAvailableRooms":
             return {"when": f"{result['date']} {'–'.join(filter(None, [result['startTime'], result['endTime']]))}"}
         case "roomUsageReport":

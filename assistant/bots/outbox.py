@@ -44,10 +44,6 @@ def enqueue(kind: str, notifications: list[Notification], **kwargs: Any) -> None
     BotDelivery.objects.bulk_create(deliveries, 2000)
 
 
-def _deliveries() -> QuerySet[BotDelivery]:
-    return BotDelivery.objects.select_related("notification", "identity__user__employee")
-
-
 def waiting(name: str) -> QuerySet[BotDelivery]:
     return BotDelivery.objects.filter(identity__provider=name, due_at__isnull=False)
 
@@ -60,7 +56,8 @@ def due(name: str, busy: Collection[int]) -> list[tuple[UUID, int]]:
 
 def take(key: UUID) -> BotDelivery | None:
     """None if it is no longer to be sent, since hours may have passed."""
-    delivery = _deliveries().filter(pk=key, due_at__isnull=False).first()
+    unsent = BotDelivery.objects.filter(pk=key, due_at__isnull=False)
+    delivery = unsent.select_related("notification", "identity__user__employee").first()
     if delivery is None:
         return None
     identity, notification = delivery.identity, delivery.notification
@@ -83,18 +80,22 @@ def postpone(delivery: BotDelivery, fault: ChannelFault) -> None:
     BotDelivery.objects.filter(pk=delivery.pk).update(due_at=due_at)
 
 
+def _latest_to_decide(among: Q) -> Notification | None:
+    asking = BotDelivery.objects.filter(among, notification__decision__isnull=False).select_related("notification")
+    delivery = asking.order_by("-notification_id").first()
+    return delivery.notification if delivery else None
+
+
 def notification_of(key: UUID) -> Notification | None:
     """The one whose button names this key."""
-    delivery = _deliveries().filter(pk=key, notification__decision__isnull=False).first()
-    return delivery.notification if delivery else None
+    return _latest_to_decide(Q(pk=key))
 
 
 def last_to_decide(
     identity: OutsideIdentity, *, number: int | None = None, since: datetime | None = None
 ) -> Notification | None:
     """The latest notification sent to them that asks for a decision."""
-    sent = Q(identity=identity, tried_at__isnull=False, notification__decision__isnull=False)
+    sent = Q(identity=identity, tried_at__isnull=False)
     sent &= Q(notification__decision__number=number) if number is not None else Q()
     sent &= Q(tried_at__gte=since) if since else Q()
-    delivery = _deliveries().filter(sent).order_by("-notification_id").first()
-    return delivery.notification if delivery else None
+    return _latest_to_decide(sent)

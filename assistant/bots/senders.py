@@ -6,10 +6,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.bots.answers import BotAnswer, plain_answer
+from assistant.backends.builtin.markdown import paragraphs
+from assistant.bots.answers import BotAnswer
 from assistant.bots.bot import Bot
 from assistant.bots.channels.base import ChannelFault, Incoming
-from assistant.bots.formatting import link
+from assistant.bots.formatting import from_text, link
 from officeportal.accounts.identities import links
 from officeportal.accounts.models import OutsideIdentity
 from officeportal.core.errors import PortalError
@@ -60,5 +61,4 @@ async def identify(bot: Bot, message: Incoming) -> OutsideIdentity:
 
 def how_to_link(cause: str = "") -> BotAnswer:
     how = _("To link your account, get a code from your profile in the portal, and send it to me in private.")
-    page = link(_("My profile"), reverse("profile"))
-    return BotAnswer(f"{plain_answer(cause, how).markdown}\n\n{page}")
+    return BotAnswer(paragraphs(from_text(cause), from_text(how), link(_("My profile"), reverse("profile"))))

@@ -14,8 +14,9 @@ from assistant.bots.channels.base import ChannelFault, FaultKind, Incoming, List
 from assistant.bots.channels.calls import VendorApi, VendorToken
 from assistant.bots.channels.faults import Refusals, VendorRefusal
 from assistant.bots.channels.pacing import Pace
-from assistant.bots.channels.payloads import Json, dump, list_at, number_at, parse, text_at
+from assistant.bots.channels.payloads import Json, list_at, number_at, parse, text_at
 from assistant.bots.channels.sockets import open_socket, read_frames, write_frame
+from officeportal.core.text import compact_json
 
 _MESSAGES = "/v1.0/im/bot/messages/get"
 _DENIED = "Forbidden.AccessDenied."
@@ -68,8 +69,8 @@ class DingTalkChannel:
         is_system = frame.get("type") == "SYSTEM"
         if frame_id := text_at(frame, "headers", "messageId"):
             headers = {"messageId": frame_id, "contentType": "application/json"}
-            answer = dump(data if is_system else {"response": None})
-            await write_frame(socket, dump({"code": 200, "headers": headers, "message": "OK", "data": answer}))
+            answer = compact_json(data if is_system else {"response": None})
+            await write_frame(socket, compact_json({"code": 200, "headers": headers, "message": "OK", "data": answer}))
         if is_system and topic == "disconnect":
             await socket.close()
         elif topic == _MESSAGES and text_at(data, "errorCode") == "20001":
@@ -118,7 +119,7 @@ class DingTalkChannel:
 
     async def _post_message(self, path: str, address: Json, message: Outgoing) -> Json:
         url = f"{self._url}/v1.0/robot/{path}"
-        body = {"robotCode": self._robot_code, "msgKey": "sampleMarkdown", "msgParam": dump(_markdown(message))}
+        body = {"robotCode": self._robot_code, "msgKey": "sampleMarkdown", "msgParam": compact_json(_markdown(message))}
         await self._pace.wait()
         return await self._token.use(
             lambda token: self._api.call(

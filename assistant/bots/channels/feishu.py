@@ -14,8 +14,9 @@ from assistant.bots.channels.calls import VendorApi, VendorToken
 from assistant.bots.channels.faults import Refusals, VendorRefusal
 from assistant.bots.channels.feishu_frames import CONTROL, FeishuFrame, Fragments, control_frame, headers_of
 from assistant.bots.channels.pacing import Pace
-from assistant.bots.channels.payloads import Json, dump, list_at, number_at, parse, text_at
+from assistant.bots.channels.payloads import Json, list_at, number_at, parse, text_at
 from assistant.bots.channels.sockets import open_socket, read_frames, until_first_ends, write_frame
+from officeportal.core.text import compact_json
 
 _KINDS: Mapping[FaultKind, tuple[str, ...]] = {
     # 230049: the message with this uuid is still being sent.
@@ -211,4 +212,4 @@ def _card_message(message: Outgoing, group: str) -> Json:
         elements.append({"tag": "column_set", "flex_mode": "flow", "columns": columns})
     config = {"summary": {"content": message.title}, "enable_forward": not buttons}
     card = {"schema": "2.0", "config": config, "body": {"elements": elements}}
-    return {"msg_type": "interactive", "content": dump(card), "uuid": message.key}
+    return {"msg_type": "interactive", "content": compact_json(card), "uuid": message.key}

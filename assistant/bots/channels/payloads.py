@@ -15,11 +15,6 @@ def parse(raw: str | bytes) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def dump(value: object) -> str:
-    # Size limits count bytes, and an escaped Chinese character takes twice as many.
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
 def text_at(value: object, *path: str) -> str:
     """A string or a whole number, as text that a database can store."""
     found = _at(value, path)

@@ -12,8 +12,9 @@ from websockets.asyncio.client import ClientConnection
 from assistant.bots.channels.base import ChannelFault, FaultKind, Incoming, Listener, Outgoing
 from assistant.bots.channels.faults import Refusals, VendorRefusal
 from assistant.bots.channels.pacing import Pace
-from assistant.bots.channels.payloads import Json, dump, list_at, parse, text_at
+from assistant.bots.channels.payloads import Json, list_at, parse, text_at
 from assistant.bots.channels.sockets import open_socket, read_frames, until_first_ends, write_frame
+from officeportal.core.text import compact_json
 
 PING_SECONDS = 30.0
 ANSWER_SECONDS = 15.0
@@ -128,7 +129,7 @@ class _Connection:
         frame = {"cmd": command, "headers": {"req_id": request_id}} | ({"body": body} if body else {})
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
-                await write_frame(self._socket, dump(frame))
+                await write_frame(self._socket, compact_json(frame))
                 answer = await waiting
         except TimeoutError:
             raise ChannelFault("unreachable", f"no answer to {command}") from None

@@ -57,7 +57,7 @@ def require_usable(identity: OutsideIdentity) -> None:
 
 def employee_numbered(number: str) -> Employee | None:
     """By the whole employee ID in any letter case, and never by name."""
-    if not (code := plain(storable(number)).strip()):
+    if not (code := plain(storable(number))):
         return None
     return Employee.objects.select_related("user").filter(code__iexact=code).first()
 

@@ -29,11 +29,7 @@ def ask_for_leave(user, number=0, **more):
 
 def bot_settings(app):
     """BOTS, as the portal would read it from the stand-in's variables."""
-    endings = {"app_id": "_ID", "secret": "_SECRET", "url": "_URL"}
-    named = {
-        key: next(value for name, value in app.settings.items() if name.endswith(end)) for key, end in endings.items()
-    }
-    return {app.name: named}
+    return {app.name: dict(zip(("app_id", "secret", "url"), app.settings.values(), strict=True))}
 
 
 def sender(user):

@@ -24,16 +24,17 @@ def last_working_day(exchange: Exchange, first: date, count: int) -> date:
     return working[:count][-1] if working else first
 
 
-def holiday_runs(holidays: list[Data]) -> list[Data]:
-    """Days off that lie together, under the name of their statutory day."""
+def special_days(result: Data) -> Data:
+    """Days off that lie together, under the name of their statutory day, and the make-up days."""
     runs: list[list[Data]] = []
-    for day in holidays:
+    for day in result["holidays"]:
         if not runs or (date.fromisoformat(day["date"]) - date.fromisoformat(runs[-1][-1]["date"])).days > 3:
             runs.append([])
         runs[-1].append(day)
     names = [mode([day["name"] for day in run if day["statutory"]] or [run[0]["name"]]) for run in runs]
     dates = [series(day["date"][5:] for day in run) for run in runs]
-    return [{"name": name, "dates": each} for name, each in zip(names, dates, strict=True)]
+    named = [{"name": name, "dates": each} for name, each in zip(names, dates, strict=True)]
+    return {"runs": named, "dates": series(day["date"] for day in result["makeUpDays"])}
 
 
 def show(exchange: Exchange, span: DateRange | None = None) -> str:
@@ -42,6 +43,5 @@ def show(exchange: Exchange, span: DateRange | None = None) -> str:
     if span is None and slots.has("next", "when") and not slots.has("workdays"):
         span = DateRange(exchange.today, exchange.today + _AHEAD, "festival")
     result = read(exchange, span)
-    listed = {"runs": holiday_runs(result["holidays"]), "dates": series(day["date"] for day in result["makeUpDays"])}
     # The weeks searched for a festival are ours, and their count of working days answers nothing.
-    return exchange.say("getWorkCalendar", result | listed, is_search=span and span.unit == "festival")
+    return exchange.say("getWorkCalendar", result | special_days(result), is_search=span and span.unit == "festival")
